@@ -1,0 +1,3 @@
+from parkour_mcp.cli import main
+
+main()

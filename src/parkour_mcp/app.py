@@ -1,0 +1,65 @@
+"""Wires settings, the client, the reader and the sources into one toolbox."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from typing import Self
+
+from parkour_mcp.calls import DEADLINE
+from parkour_mcp.clock import Clock
+from parkour_mcp.convert.workers import Workers
+from parkour_mcp.net.client import Client
+from parkour_mcp.net.guard import Guard
+from parkour_mcp.net.transport import GuardedTransport, Transport
+from parkour_mcp.reading.reader import Reader
+from parkour_mcp.settings import Settings
+from parkour_mcp.sources.base import Context
+from parkour_mcp.sources.registry import SOURCES
+from parkour_mcp.tools.fetch import FetchTools
+from parkour_mcp.tools.toolbox import Toolbox
+from parkour_mcp.toolspec import Resource
+
+
+@dataclass(frozen=True)
+class Seams:
+    """The far side of the network, and time. Tests replace these and nothing else."""
+
+    transport: Transport | None = None
+    guard: Guard | None = None
+    clock: Clock = field(default_factory=Clock)
+    deadline: float = DEADLINE
+
+
+class App:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        profile: str = "desktop",
+        only: Collection[str] | None = None,
+        local_files: bool = False,
+        seams: Seams | None = None,
+    ) -> None:
+        seams = seams or Seams()
+        guard = seams.guard or (Guard(allows=None) if settings.allow_private else Guard())
+        http = Client(settings, seams.transport or GuardedTransport(settings, guard), seams.clock)
+        self.context = Context(settings, http, Workers(), seams.clock)
+        sources = [source(self.context) for source in SOURCES]
+        reader = Reader(self.context, sources)
+        tools = [
+            *FetchTools(reader, profile, local_files).tools(),
+            *(tool for source in sources for tool in source.tools()),
+        ]
+        self.toolbox = Toolbox(tools, profile, only, seams.deadline)
+        self.resources: list[Resource] = [each for source in sources for each in source.resources()]
+        self._closing = AsyncExitStack()
+        self._closing.push_async_callback(http.close)
+        self._closing.push_async_callback(self.context.workers.close)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._closing.aclose()

@@ -1,0 +1,5 @@
+"""Bytes become a Document, one module for each format. Conversion runs in a worker process."""
+
+from parkour_mcp.convert.payload import Payload
+
+__all__ = ["Payload"]

@@ -1,0 +1,1 @@
+"""HTML to Markdown: small passes over the tree, then one call to turbohtml's writer."""

@@ -1,0 +1,80 @@
+"""Code blocks: the highlighters' many spellings become one <pre> of plain text."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element, Text
+
+from parkour_mcp.convert.html.tree import classes, drop, parent_of, words
+
+_GUTTER = re.compile(r"gutter|line-?n(?:os?|ums?|umbers?)\b|\blnt?\b|blob-num|ln-numbers")
+_INLINE_GUTTERS = (
+    ".linenos,.lineno,.line-number,.linenumber,.ln,.lnt,.gutter,.line-numbers-rows,"
+    ".react-syntax-highlighter-line-number,[data-nosnippet],button"
+)
+_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourcecode\s+|highlight\s+|hljs\s+)"
+    r"([a-z][\w+#-]{0,19})|^(rust|idl)\b"
+)
+_NO_LANGUAGE = ("default", "none", "text", "plaintext", "plain", "undefined", "notranslate", "hljs")
+_LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|$)")
+
+
+def tidy_code(body: Element) -> None:
+    for table in body.select("table:has(pre),table.highlight,table.hljs-ln"):
+        _drop_gutter_column(table)
+    for pre in list(body.iter_elements(("pre", "xmp", "listing"))):
+        pre.tag = "pre"
+        pre.attrs["data-language"] = _language(pre)
+        if pre.select_one(f"br,div,p,li,tr,sup,.line,.code-line,{_INLINE_GUTTERS}"):
+            _flatten(pre)
+
+
+def _drop_gutter_column(table: Element) -> None:
+    rows = [row.select(":scope > td") for row in table.iter_elements("tr")]
+    if not rows or any(len(cells) != 2 for cells in rows):
+        return
+    numbers = " ".join(" ".join(cells[0].stripped_strings) for cells in rows).split()
+    named = bool(_GUTTER.search(classes(rows[0][0])))
+    counting = rows[0][0].select_one("pre") and all(number.isdigit() for number in numbers)
+    if not (named or counting):
+        return
+    if len(rows) == 1 and rows[0][1].select_one("pre"):
+        rows[0][1].tag = "div"
+        table.replace_with(rows[0][1])
+    else:
+        code = "\n".join(cells[1].text.rstrip("\n") for cells in rows)
+        table.replace_with(Element("div" if table.closest("pre") else "pre", None, [Text(code)]))
+
+
+def _language(pre: Element) -> str:
+    parent = parent_of(pre)
+    for element in (pre.select_one("code"), pre, parent, parent and parent_of(parent)):
+        if element is None:
+            continue
+        found = _LANGUAGE.search(classes(element))
+        declared = element.attr("data-language") or element.attr("data-lang")
+        name = (declared or (found and (found[1] or found[2])) or "").lower()
+        if name not in _NO_LANGUAGE and re.fullmatch(r"[\w+#-]{1,20}", name):
+            return name
+    return ""
+
+
+def _flatten(pre: Element) -> None:
+    """Drop line numbers, and give lines that only markup separates a real line break."""
+    drop(
+        each
+        for each in pre.select(_INLINE_GUTTERS)
+        if each.tag == "button" or re.fullmatch(r"[\d ]*", words(each))
+    )
+    for power in pre.select("sup"):
+        power.insert(0, Text("^"))
+    for line_break in pre.select("br"):
+        line_break.replace_with(Text("\n"))
+    for line in reversed(pre.select("div,p,li,tr,span[class*=line]")):
+        if line.tag != "span" or _LINE.search(classes(line)):
+            following = line.next_sibling
+            breaks_next = following is not None and following.text.startswith("\n")
+            if not (line.text.endswith("\n") or breaks_next):
+                line.append(Text("\n"))

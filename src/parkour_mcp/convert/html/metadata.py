@@ -1,0 +1,114 @@
+"""What a page says about itself: title, author, date and <meta> values."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import turbohtml
+
+from parkour_mcp.document import Heading
+from parkour_mcp.envelope.fence import one_line
+
+_MAX_META = 200
+_AUTHOR = ("citation_author", "author", "dc.creator", "article:author", "parsely-author")
+_DATE = ("citation_publication_date", "citation_date", "article:published_time", "dc.date", "date")
+_REFRESH = re.compile(
+    r"""\s*(\d{1,4})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE
+)
+_SOON = 10
+
+
+@dataclass(frozen=True)
+class Metadata:
+    title: str
+    author: str
+    date: str
+    meta: dict[str, str]
+    """By lower-case name. The values of `citation_author` are joined by line feeds."""
+    linked_data: list[dict[str, Any]]
+
+    def choose_title(self, headings: Sequence[Heading]) -> str:
+        """The page's main heading, unless that is only the site's name."""
+        stated = [self.meta.get("og:title", ""), self.title]
+        top = [heading.title for heading in headings if heading.level == 1]
+        first = dict.fromkeys([*top[:5], *(each.title for each in headings[:3] if each.level <= 2)])
+        matching = [each for each in first if any(_holds(title, each) for title in stated)]
+        if matching and (top or 2 * max(map(len, matching)) > len(self.title)):
+            return max(matching, key=len)
+        if len(top) == 1 and (not self.title or _words(top[0]) & _words(self.title)):
+            return top[0]
+        same = (each.title for each in headings[:3] if each.title in stated)
+        return next(same, "") or self.title or stated[0]
+
+    def byline(self, opening: str) -> str:
+        """Author and date, unless the opening text already states them."""
+        author = f"By {self.author}" if self.author and self.author not in opening else ""
+        return " · ".join(filter(None, (author, "" if self.date in opening else self.date)))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w{3,}", text.casefold()))
+
+
+def _holds(title: str, heading: str) -> bool:
+    return re.sub(r"\W", "", heading.casefold()) in re.sub(r"\W", "", title.casefold())
+
+
+def read_metadata(page: turbohtml.Document) -> Metadata:
+    meta: dict[str, str] = {}
+    title = ""
+    linked: list[dict[str, Any]] = []
+    for element in page.iter_elements(("meta", "title", "script")):
+        if element.tag == "meta":
+            _record(element, meta)
+        elif element.tag == "title" and not element.closest("svg"):
+            title = title or one_line(element.text, 300)
+        elif element.attr("type") == "application/ld+json":
+            linked += _things(element.text)
+    dated = [thing for thing in linked if "datePublished" in thing]
+    authors = [*(_names(thing.get("author")) for thing in dated), *map(meta.get, _AUTHOR)]
+    author = next((each for each in authors if each and "://" not in each), "")
+    dates = [*(str(thing["datePublished"]) for thing in dated), *map(meta.get, _DATE)]
+    days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", each or "") for each in dates)
+    date = next((day[0].replace("/", "-") for day in days if day), "")
+    return Metadata(title, one_line(author.replace("\n", "; "), 200), date, meta, linked)
+
+
+def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:
+    content = one_line(element.attr("content") or "", 2000)
+    if (element.attr("http-equiv") or "").lower() == "refresh":
+        found = _REFRESH.match(content)
+        if found and int(found[1]) <= _SOON and not element.closest("noscript"):
+            meta.setdefault("refresh", found[2])
+        return
+    name = (element.attr("name") or element.attr("property") or "").lower()
+    if not name or not content or name == "refresh":
+        return
+    if name == "citation_author" and name in meta and len(meta[name]) < 20_000:
+        meta[name] += "\n" + content
+    elif len(meta) < _MAX_META:
+        meta.setdefault(name, content)
+
+
+def _things(source: str) -> Iterator[dict[str, Any]]:
+    try:
+        waiting = [json.loads(source, strict=False)]
+    except (ValueError, RecursionError):
+        return
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, list):
+            waiting += item[::-1]
+        elif isinstance(item, dict):
+            yield item
+            waiting.append(item.get("@graph"))
+
+
+def _names(author: object) -> str:
+    people = author if isinstance(author, list) else [author]
+    names = (each.get("name") if isinstance(each, dict) else each for each in people)
+    return ", ".join(name for name in names if isinstance(name, str))

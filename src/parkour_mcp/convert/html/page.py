@@ -1,0 +1,114 @@
+"""A whole page, or a fragment from an API, through the passes in order."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import turbohtml
+from turbohtml import Element
+
+from parkour_mcp.convert.challenge import is_challenge
+from parkour_mcp.convert.html import boilerplate, code, hidden, maths, structure, tables
+from parkour_mcp.convert.html.encoding import decode, is_known
+from parkour_mcp.convert.html.metadata import Metadata, read_metadata
+from parkour_mcp.convert.html.positions import Positions
+from parkour_mcp.convert.html.writer import Writer
+from parkour_mcp.convert.payload import Payload
+from parkour_mcp.document import Document, Format, Heading
+from parkour_mcp.envelope import Front, say
+
+_VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
+_SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
+_SHELL_TEXT = 150
+
+
+def convert(payload: Payload, format: Format = Format.HTML) -> Document:
+    page = _parse(payload)
+    metadata = read_metadata(page)
+    body = page.select_one("body") or Element("body")
+    scripted = next(page.iter_elements("script"), None) is not None
+    reveal(body)
+    trimmed = not payload.full_page and boilerplate.keep_main_content(body)
+    document = write(body, _base(page, payload.url), payload.url, payload.full_page)
+    front = _warnings(document.text, metadata.title, payload.body, scripted)
+    left_out = say("navigation and other surrounding text was left out; full_page=true keeps it")
+    whole_front = Front(info=left_out if trimmed else None)
+    return replace(_titled(document, metadata), front=front, whole_front=whole_front)
+
+
+def fragment(html: str, base_url: str) -> Document:
+    """HTML that is all content, such as a comment's body or an article from an API."""
+    body = turbohtml.parse(html, positions=False).select_one("body") or Element("body")
+    reveal(body)
+    return write(body, base_url, "", every_id=True)
+
+
+def reveal(body: Element) -> None:
+    """Leave the text that a person can see. Mathematics goes first: its source is hidden."""
+    maths.write_maths(body)
+    hidden.label_tabs(body)
+    hidden.drop_unseen(body)
+
+
+def write(body: Element, base_url: str, page_url: str, every_id: bool) -> Document:
+    code.tidy_code(body)
+    structure.normalise(body)
+    tables.unwrap_layout_tables(body)
+    positions = Positions(body, every_id)
+    text, headings, anchors = positions.extract(Writer(base_url, page_url).write(body))
+    return Document(text, "", Format.HTML, headings, anchors)
+
+
+def _parse(payload: Payload) -> turbohtml.Document:
+    body = payload.body
+    label = payload.charset if is_known(payload.charset) else None
+    if payload.media_type == "application/xhtml+xml" or payload.extension == ".xhtml":
+        declared = _XML_ENCODING.match(body)
+        text = decode(body, label or (declared[1].decode() if declared else None))
+        return turbohtml.parse(_SELF_CLOSED.sub(r"<\1\2></\1>", text), positions=False)
+    return turbohtml.parse(body, encoding=label, detect_encoding=True, positions=False)
+
+
+def _base(page: turbohtml.Document, url: str) -> str:
+    try:
+        return page.base_url(url)
+    except ValueError:
+        return url
+
+
+def _warnings(text: str, title: str, source: bytes, scripted: bool) -> Front:
+    if len(text) < 5000 and is_challenge(f"{title} {text}", source):
+        return Front(
+            warning=say("this looks like a bot challenge, not the page itself"),
+            hint=say("use another source for this content"),
+        )
+    if scripted and len(text) < _SHELL_TEXT and not re.search(r"\w[.。]$", text, re.MULTILINE):
+        return Front(warning=say("the page has almost no text without JavaScript"))
+    return Front()
+
+
+def _titled(document: Document, metadata: Metadata) -> Document:
+    """Give the text its title, once, with the byline under it."""
+    text, headings = document.text, list(document.headings)
+    title = metadata.choose_title(headings)
+    own = next((heading for heading in headings if heading.title == title), None)
+    at = own.start + len(text[own.start : own.start + 5000].partition("\n")[0]) if own else 0
+    byline = metadata.byline(text[max(0, at - 300) : at + 800])
+    if own:
+        addition = f"\n\n{byline}" if byline else ""
+    else:
+        addition = "".join(f"{line}\n\n" for line in (title and f"# {title}", byline) if line)
+    if not addition:
+        return replace(document, title=title, meta=metadata.meta)
+
+    def moved(offset: int) -> int:
+        return offset + len(addition) if offset >= at else offset
+
+    headings = [heading._replace(start=moved(heading.start)) for heading in headings]
+    if title and not own:
+        headings.insert(0, Heading(title, 0, 0))
+    anchors = {name: moved(offset) for name, offset in document.anchors.items()}
+    text = "".join((text[:at], addition, text[at:]))
+    return Document(text, title, Format.HTML, headings, anchors, meta=metadata.meta)

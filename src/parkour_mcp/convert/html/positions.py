@@ -1,0 +1,163 @@
+"""Where headings and ids end up in the Markdown.
+
+The writer reports no positions, so numbered marks are planted in the tree's text and cut out of
+the result. Looking for `#` lines instead would take shell comments for headings.
+"""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain, islice
+
+from turbohtml import Element, Node, Text
+
+from parkour_mcp.convert.html.tree import HEADINGS, has_text, parent_of
+from parkour_mcp.document import Heading
+from parkour_mcp.envelope.fence import one_line
+
+# Marking more ids than this slows the first answer. A link to one reads the full page instead.
+_MANY_IDS = 5000
+_SECTIONING = ("section", "article")
+_NOTE_MARK = re.compile(r"\[\^[^\]]+\]")
+
+
+@dataclass(frozen=True)
+class _Planted:
+    title: str
+    level: int
+    ids: list[str]
+
+
+class Positions:
+    def __init__(self, body: Element, every_id: bool) -> None:
+        self._opening = "\ufdd0" + secrets.token_hex(2)  # a page cannot forge a mark
+        self._targets: list[_Planted | str] = []
+        headings = [
+            (element, _Planted(title, level, _ids_of(element)))
+            for element, level in _levels(body)
+            if (title := one_line(_NOTE_MARK.sub("", _spaced_text(element))))
+        ]
+        named = body.select("[id],a[name]")
+        if every_id or len(named) <= _MANY_IDS:
+            self._mark_ids(named)
+        for element, heading in headings:
+            element.tag = f"h{min(heading.level, 6)}"
+            self._mark(_first_text(element), heading)
+
+    def extract(self, marked: str) -> tuple[str, list[Heading], dict[str, int]]:
+        """The text without marks, its headings and its anchors."""
+        parts = re.split(f"{self._opening}([0-9]+)\ufdd1", marked)
+        pieces, numbers = parts[::2], parts[1::2]
+        text = "".join(pieces)
+        headings: list[Heading] = []
+        anchors: dict[str, int] = {}
+        for number, offset in zip(numbers, accumulate(map(len, pieces)), strict=False):
+            target = self._targets[int(number)]
+            if isinstance(target, str):
+                anchors.setdefault(target, offset)
+                continue
+            start = text.rfind("\n", 0, offset) + 1
+            if not headings or start > headings[-1].start:
+                anchor = target.ids[0] if target.ids else ""
+                headings.append(Heading(target.title, target.level, start, anchor))
+            for name in target.ids:
+                anchors.setdefault(name, start)
+        return text, headings, anchors
+
+    def _mark_ids(self, named: list[Element]) -> None:
+        text = None
+        waiting = False
+        for element in named:
+            # A run of empty anchors shares one text; looking it up for each would be quadratic.
+            inside = _first_text(element)
+            if inside or not waiting or not _precedes_directly(element):
+                text = inside or _next_text(element)
+            waiting = inside is None
+            for name in _names(element):
+                self._mark(text, name)
+
+    def _mark(self, node: Text | None, target: _Planted | str) -> None:
+        if node is not None:
+            data = node.data
+            lead = len(data) - len(data.lstrip())
+            node.data = f"{data[:lead]}{self._opening}{len(self._targets)}\ufdd1{data[lead:]}"
+            self._targets.append(target)
+
+
+def _precedes_directly(element: Element) -> bool:
+    """Whether only blank space lies between this element and an empty anchor before it."""
+    for sibling in islice(element.previous_siblings, 2):
+        if has_text(sibling):
+            return False
+        if isinstance(sibling, Element):
+            return bool(_names(sibling))
+    return False
+
+
+def _names(element: Element) -> list[str]:
+    names = (element.attr("id"), element.attr("name") if element.tag == "a" else None)
+    return [name for name in names if name]
+
+
+def _spaced_text(heading: Element) -> str:
+    for part in heading.select("br,div,p"):
+        part.insert_before(Text(" "))
+    return heading.text
+
+
+def _first_text(node: Node) -> Text | None:
+    return _first_of(node.descendants)
+
+
+def _next_text(node: Node) -> Text | None:
+    return _first_of(islice(node.following, 2000)) or _first_of(islice(node.preceding, 2000))
+
+
+def _first_of(nodes: Iterator[Node]) -> Text | None:
+    for node in nodes:
+        if isinstance(node, Text) and node.data.strip():
+            return node
+    return None
+
+
+def _ids_of(heading: Element) -> list[str]:
+    """Its own id, those inside it, and those of the wrappers and empty anchors that it opens."""
+    own, inner = _names(heading), heading.select("[id],a[name]")
+    wrappers: list[str] = []
+    before: list[str] = []
+    node: Element | None = heading
+    while node is not None and node.tag != "body":
+        for sibling in islice(node.previous_siblings, 20):
+            if has_text(sibling):
+                node = None
+                break
+            before += _names(sibling) if isinstance(sibling, Element) else []
+        else:
+            node = parent_of(node)
+            wrappers += _names(node) if node else []
+    return [*own, *wrappers[:1], *chain.from_iterable(map(_names, inner)), *before, *wrappers[1:]]
+
+
+def _levels(body: Element) -> Iterator[tuple[Element, int]]:
+    """True levels: an <h1> in nested sections goes by its depth, an API entry by its heading."""
+    opened: dict[Node, int] = {}
+    last = 0
+    for heading in list(body.iter_elements(HEADINGS)):
+        if depth := heading.attr("data-entry-depth"):
+            yield heading, last + 1 + (int(depth) if depth.isdecimal() else 0)
+            continue
+        last = int(heading.tag[1])
+        holders = [up for up in heading.ancestors if _is_sectioning(up)]
+        if last > 1:
+            last += next((opened[up] - 1 for up in holders if up in opened), 0)
+        elif holders:
+            last = next((opened[up] + 1 for up in holders[1:] if up in opened), 1)
+            opened.setdefault(holders[0], last)
+        yield heading, last
+
+
+def _is_sectioning(node: Node) -> bool:
+    return isinstance(node, Element) and (node.tag in _SECTIONING or "-" in node.tag)

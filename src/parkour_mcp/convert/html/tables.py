@@ -1,0 +1,140 @@
+"""Data tables become pipe tables with their spans resolved; layout tables are unwrapped."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from turbohtml import Element
+
+from parkour_mcp.convert.html.tree import ANY_HEADING, child_elements, parent_of
+from parkour_mcp.envelope import say
+from parkour_mcp.errors import Unreadable
+
+MAX_COLUMNS = 200
+MAX_SPANNED_CELLS = 500_000
+_REPEATED_UP_TO = 60  # a longer cell that spans rows is not repeated in each
+_LONG_CELL = 2500
+
+
+def unwrap_layout_tables(body: Element) -> None:
+    for table in [table for table in body.iter_elements("table") if _is_layout(table)]:
+        for row in _rows(table):
+            group = parent_of(row)
+            # An equation and its number, or a bullet and its text, belong on one line.
+            inline = not row.select_one(f"p,div,table,ul,ol,pre,br,{ANY_HEADING}")
+            for cell in _cells(row):
+                cell.tag = "span" if inline else "div"
+                cell.insert_adjacent_html("beforeend", " ")
+            row.tag = "div"
+            if group:
+                group.tag = "div"
+        table.tag = "div"
+
+
+def _is_layout(table: Element) -> bool:
+    if table.attr("role") in ("presentation", "none") or table.has_class("ltx_eqn_table"):
+        return True
+    rows = [_cells(row) for row in _rows(table)]
+    if max(map(len, rows), default=0) <= 1:
+        return True
+    has_header = any(cell.tag == "th" for cells in rows for cell in cells)
+    if table.select_one(f"td :is(table,pre,{ANY_HEADING})"):
+        return not has_header or len(rows) == 1 or bool(table.select_one("td :is(h1,h2)"))
+    if has_header:
+        return False
+    return len(rows) == 1 or any(len(cell.text) > _LONG_CELL for cells in rows for cell in cells)
+
+
+def _rows(table: Element) -> list[Element]:
+    groups = child_elements(table)
+    groups.sort(key=lambda group: {"thead": 0, "tfoot": 2}.get(group.tag, 1))
+    rows = (
+        row for group in groups for row in ([group] if group.tag == "tr" else child_elements(group))
+    )
+    return [row for row in rows if row.tag == "tr"]
+
+
+def _cells(row: Element) -> list[Element]:
+    return [cell for cell in child_elements(row) if cell.tag in ("td", "th")]
+
+
+def cell_text(markdown: str) -> str:
+    """A cell's blocks on one line."""
+    if "\n" in markdown:
+        lines = (line.rstrip() for line in markdown.split("\n"))
+        kept = (line for line in lines if line and not re.fullmatch(r"`{3,}\S*|(?:\|---)+\|", line))
+        markdown = "<br>".join(kept)
+    return markdown.replace("|", "\\|")
+
+
+def pipe_table(table: Element, texts: Mapping[Element, str]) -> str:
+    """`texts` holds the Markdown of each cell and of the caption."""
+    rows = _rows(table)
+    grid = [row for row in _grid(rows, texts) if any(row)]
+    caption = "".join(
+        texts.get(each, "") for each in child_elements(table) if each.tag == "caption"
+    )
+    if not grid:
+        return caption
+    width = max(map(len, grid))
+    if width * len(grid) > MAX_SPANNED_CELLS + 4 * sum(map(len, grid)):
+        raise _too_many_cells()
+    first = _cells(rows[0])
+    in_head = (group := parent_of(rows[0])) and group.tag == "thead"
+    if not (
+        in_head
+        or all(cell.tag == "th" or not cell.text.strip() for cell in first)
+        or _is_bold(grid[0])
+    ):
+        grid.insert(0, [])  # the first row is data
+    lines = ["| " + " | ".join(row + [""] * (width - len(row))) + " |" for row in grid]
+    lines.insert(1, "|" + "---|" * width)
+    return f"{caption}\n\n".lstrip() + "\n".join(lines)
+
+
+def _is_bold(row: list[str]) -> bool:
+    return all(text.startswith("**") for text in row if text)
+
+
+def _grid(rows: list[Element], texts: Mapping[Element, str]) -> list[list[str]]:
+    grid: list[list[str]] = []
+    hanging: dict[int, tuple[int, str]] = {}  # column: (the last row that it covers, its text)
+    spanned = 0
+    for number, row in enumerate(rows):
+        if number and row.parent != rows[number - 1].parent:
+            hanging = {}  # a span ends with its row group
+        hanging = {column: held for column, held in hanging.items() if held[0] >= number}
+        line: list[str] = []
+        for cell in _cells(row):
+            while len(line) in hanging:
+                line.append(hanging[len(line)][1])
+            text = texts.get(cell, "")
+            short = len(text) <= _REPEATED_UP_TO
+            across = min(_span(cell, "colspan") or 1, max(1, MAX_COLUMNS - len(line)))
+            down = _span(cell, "rowspan") or len(rows)  # zero means to the end
+            for index in range(across):
+                if down > 1:
+                    hanging[len(line)] = (number + down - 1, text if short else "↑")
+                line.append(text if index == 0 or short else "←")
+            spanned += across - 1
+        line += [
+            hanging.get(column, (0, ""))[1]
+            for column in range(len(line), max(hanging, default=-1) + 1)
+        ]
+        spanned += len(hanging)
+        if spanned > MAX_SPANNED_CELLS:
+            raise _too_many_cells()
+        grid.append(line)
+    return grid
+
+
+def _span(cell: Element, name: str) -> int:
+    value = cell.attr(name)
+    found = re.match(r"\s*([0-9]{1,9})", value) if value else None
+    return int(found[1]) if found else 1
+
+
+def _too_many_cells() -> Unreadable:
+    cause = say("a table's spans expand to more than {} cells", MAX_SPANNED_CELLS)
+    return Unreadable(cause, say("look for the same data in another format"))

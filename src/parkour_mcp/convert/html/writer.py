@@ -1,0 +1,161 @@
+"""The tree as Markdown. turbohtml writes blocks and lists; these converters write the rest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from urllib.parse import urljoin
+
+from turbohtml import Element, Markdown, Node
+
+from parkour_mcp.convert.html.tables import cell_text, pipe_table
+from parkour_mcp.convert.html.tree import HEADINGS
+from parkour_mcp.document import code_block
+
+Converter = Callable[[Element, str], str]
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,]+|TM|(?:\[\^[^\]]+\][, ]*)+|\[.*\]\(.*\)")
+_ONE_LINK = re.compile(r"\[([^\[\]]*)\](\([^()\s]*\))")
+_UNSAFE_IN_URL = re.compile(r"[\s()<>]")
+_MARKS = re.compile("\ufdd0[^\ufdd1]*\ufdd1")
+
+
+class Writer:
+    def __init__(self, base: str, page: str) -> None:
+        """Links resolve against `base`; those into `page` itself stay `#fragment`."""
+        self._base = base
+        self._own = page + "#"
+        self._targets: dict[str, str] = {}
+        self._cells: dict[Element, str] = {}
+
+    def write(self, root: Node) -> str:
+        converters: dict[str, Converter] = {
+            **dict.fromkeys(("b", "strong"), _wrapper("**")),
+            **dict.fromkeys(("i", "em"), _wrapper("*")),
+            **dict.fromkeys(("del", "s", "strike"), _wrapper("~~")),
+            **dict.fromkeys(("td", "th", "caption"), self._cell),
+            **dict.fromkeys(HEADINGS, _heading),
+            "a": self._link,
+            "img": self._image,
+            "table": self._table,
+            "code": _inline_code,
+            "pre": _pre,
+            "sup": _superscript,
+            "sub": _subscript,
+            "dt": _wrapper("**"),
+            "dd": _definition,
+            "dl": lambda _, inner: inner.replace("\n\n: ", "\n: "),
+            "rt": lambda _, inner: f"({inner})" if inner else "",
+            "button": lambda _, inner: f" {inner} " if inner else "",
+        }
+        # Escapes would alter the text: `snake_case` must stay searchable and quotable.
+        escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
+        return root.to_markdown(Markdown(escaping=escaping, converters=converters))
+
+    def _link(self, element: Element, inner: str) -> str:
+        href = element.attr("href")
+        target = self._target(href) if href and inner else ""
+        if not target:
+            return inner
+        if "\n" in inner:
+            inner = " ".join(inner.split())
+        return target if inner == target else f"[{inner}]({target})"
+
+    def _image(self, element: Element, _: str) -> str:
+        """An image without a description tells a reader of text nothing."""
+        description = " ".join((element.attr("alt") or "").split())
+        if not description:
+            return ""
+        sources = (element.attr(name) or "" for name in ("data-src", "data-lazy-src", "src"))
+        target = next(filter(None, map(self._target, sources)), "")
+        return f"![{description}]({target})" if target else f"![{description}]"
+
+    def _target(self, reference: str) -> str:
+        if (known := self._targets.get(reference)) is None:
+            known = self._targets[reference] = self._resolve(reference.strip())
+        return known
+
+    def _resolve(self, url: str) -> str:
+        if url in ("", "#"):
+            return ""
+        if not url.startswith(("#", "https://", "http://")):
+            try:
+                url = urljoin(self._base, url)
+            except ValueError:
+                return ""
+            if url.lower().startswith(("javascript:", "data:", "blob:", "vbscript:")):
+                return ""
+        if url.startswith(self._own):
+            url = url[len(self._own) - 1 :]
+        return _UNSAFE_IN_URL.sub(lambda char: "".join(f"%{b:02X}" for b in char[0].encode()), url)
+
+    def _cell(self, element: Element, inner: str) -> str:
+        self._cells[element] = cell_text(inner)
+        return ""
+
+    def _table(self, element: Element, _: str) -> str:
+        return pipe_table(element, self._cells)
+
+
+def _wrapper(mark: str) -> Converter:
+    def wrap(_: Element, inner: str) -> str:
+        if not inner or "\n" in inner or (mark in inner and mark != "*"):
+            return inner
+        return f"{mark}{inner}{mark}"
+
+    return wrap
+
+
+def _heading(element: Element, inner: str) -> str:
+    text = " ".join(inner.split())
+    if "](#" in text:  # a heading's links into the page lead to itself or to the contents
+        text = re.sub(r"\[([^\[\]]*)\]\(#[^()\s]*\)", r"\1", text)
+    if element.attr("data-entry-depth") or element.has_class("code-header"):
+        text = _ticked(" ".join(element.text.split()))
+    return f"{'#' * int(element.tag[1])} {text}" if text else ""
+
+
+def _inline_code(element: Element, inner: str) -> str:
+    if not inner:
+        return ""
+    if inner[0] == "[" and (link := _ONE_LINK.fullmatch(inner)):
+        return f"[{_ticked(link[1].replace('`', ''))}]{link[2]}"
+    if "^" in inner and "](" not in inner:
+        return _ticked(inner)
+    return _ticked(" ".join(element.text.split())) or inner
+
+
+def _ticked(code: str) -> str:
+    if "`" not in code:
+        return f"`{code}`" if code else ""
+    ticks = "`" * (max(map(len, re.findall("`+", code))) + 1)
+    return f"{ticks} {code} {ticks}"
+
+
+def _pre(element: Element, _: str) -> str:
+    code = element.text.replace("\xa0", " ").rstrip()
+    return code_block(code, element.attr("data-language") or "") if code else ""
+
+
+def _definition(_: Element, inner: str) -> str:
+    return ": " + re.sub(r"\n(?=.)", "\n  ", inner) if inner else ""
+
+
+def _superscript(element: Element, inner: str) -> str:
+    if not inner or _NOT_A_POWER.fullmatch(_MARKS.sub("", inner)):
+        return inner
+    return "^" + _braced(element, inner)
+
+
+def _subscript(element: Element, inner: str) -> str:
+    if inner.isascii() and inner.isdigit():
+        return inner.translate(_SUBSCRIPTS)
+    return "_" + _braced(element, inner) if inner else ""
+
+
+def _braced(element: Element, inner: str) -> str:
+    """Braces wherever it would be unclear where the raised or lowered text ends."""
+    following = element.next_sibling
+    runs_on = following is not None and following.text[:1].isalnum()
+    return inner if (inner.isdigit() or len(inner) == 1) and not runs_on else f"{{{inner}}}"

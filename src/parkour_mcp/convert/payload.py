@@ -1,0 +1,35 @@
+"""What a converter is given."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+
+@dataclass(frozen=True)
+class Payload:
+    body: bytes
+    url: str
+    """Relative links resolve against it, and its last segment is the file name."""
+    content_type: str = ""
+    full_page: bool = False
+    """Keep navigation and other boilerplate, and the position of every id."""
+
+    @property
+    def media_type(self) -> str:
+        return self.content_type.partition(";")[0].partition(",")[0].strip().lower()
+
+    @property
+    def charset(self) -> str | None:
+        found = re.search(r"""charset\s*=\s*["']?([\w.:-]+)""", self.content_type, re.IGNORECASE)
+        return found[1] if found else None
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(unquote(urlsplit(self.url).path)).name
+
+    @property
+    def extension(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()

@@ -1,0 +1,103 @@
+"""Parsers run in child processes, so one that hangs or crashes costs one call."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar, cast
+
+from parkour_mcp.calls import step
+from parkour_mcp.convert.formats import convert
+from parkour_mcp.convert.payload import Payload
+from parkour_mcp.document import Document
+from parkour_mcp.envelope import say
+from parkour_mcp.errors import ParkourError, Unreadable
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MAX_WORKERS = 3
+MAX_IDLE = 2
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # -P keeps the user's working directory off the import path.
+        command = [sys.executable, "-P", "-m", "parkour_mcp.convert.worker"]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def exchange(self, job: object) -> tuple[Any, bool]:
+        """The job's result or error, and whether the worker is fit for another. Blocks."""
+        requests, results = self.process.stdin, self.process.stdout
+        assert requests and results
+        try:
+            pickle.dump(job, requests, pickle.HIGHEST_PROTOCOL)
+            requests.flush()
+            return cast(tuple[Any, bool], pickle.load(results))
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            crash = say("the parser crashed on this content")
+            return Unreadable(crash, say("look for the same content in another format")), False
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        for pipe in (self.process.stdin, self.process.stdout):
+            with contextlib.suppress(OSError):
+                assert pipe
+                pipe.close()
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._idle: list[_Worker] = []
+        self._busy = 0
+        self._places = asyncio.Semaphore(MAX_WORKERS)
+        self._stopping: set[asyncio.Future[None]] = set()
+
+    def warm_up(self) -> None:
+        """Start a worker now, so that it loads while the download runs."""
+        if not self._idle and not self._busy:
+            self._idle.append(_Worker())
+
+    async def convert(self, payload: Payload) -> Document:
+        return await self.run(convert, payload)
+
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a module-level function in a worker. Arguments and result must be picklable."""
+        with step(say("converting the content")):
+            async with self._places:
+                result = await self._exchange((function, args, kwargs))
+        if isinstance(result, ParkourError):
+            raise result
+        return cast(T, result)
+
+    async def close(self) -> None:
+        while self._idle:
+            self._retire(self._idle.pop())
+        await asyncio.gather(*self._stopping)
+
+    async def _exchange(self, job: object) -> object:
+        while self._idle and self._idle[-1].process.poll() is not None:
+            self._retire(self._idle.pop())
+        worker = self._idle.pop() if self._idle else _Worker()
+        reusable = False
+        self._busy += 1
+        try:
+            result, reusable = await asyncio.to_thread(worker.exchange, job)
+            return result
+        finally:
+            self._busy -= 1
+            if reusable and len(self._idle) < MAX_IDLE:
+                self._idle.append(worker)
+            else:
+                self._retire(worker)
+
+    def _retire(self, worker: _Worker) -> None:
+        worker.process.kill()
+        stopping = asyncio.get_running_loop().run_in_executor(None, worker.stop)
+        self._stopping.add(stopping)
+        stopping.add_done_callback(self._stopping.discard)

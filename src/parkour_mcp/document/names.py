@@ -1,0 +1,180 @@
+"""Finding sections by what a person calls them."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from urllib.parse import unquote
+
+from parkour_mcp.document.model import Document, Section
+
+_ORDINAL = re.compile(r"@([0-9]{1,9})")
+_OUTLINE_LINE = re.compile(r".*\(#([^\s()]+)\)(?: ~.*)?")
+_NTH = re.compile(r"(.+?)\s*[(\[]([0-9]{1,4})[)\]]")
+_NUMBERING = re.compile(
+    r"(?:(?:section|chapter|appendix|annex|part|§)\s*([0-9]+|[A-Z]\b)|([0-9]+|[A-Z](?=[.)])))"
+    r"((?:\.[0-9]+)*)[.):]?(?:\s+|$)",
+    re.IGNORECASE,
+)
+_GENERICS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
+_MAX_NAME = 500
+
+
+def _exact(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _folded(text: str) -> str:
+    """Letters and digits alone, so that a slug equals its heading."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return re.sub(r"[\W_]+", "", decomposed)
+
+
+def _number(text: str) -> str:
+    found = _NUMBERING.match(text)
+    return ((found[1] or found[2]) + found[3]).upper() if found else ""
+
+
+def _unnumbered(text: str) -> str:
+    found = _NUMBERING.match(text)
+    return text[found.end() :] if found else text
+
+
+def _unsigned(text: str) -> str:
+    """`23.1 Array.of ( ...items )` without its number and its parameters."""
+    return _GENERICS.sub("", _unnumbered(text)).partition("(")[0].strip()
+
+
+def _qualified_name(text: str) -> str:
+    words = _unsigned(text).split()
+    return words[-1].lstrip("@*&").rstrip(":") if words else ""
+
+
+def _short_name(text: str) -> str:
+    return re.split(r"\.|::", _qualified_name(text))[-1]
+
+
+def _word_starts(text: str) -> set[str]:
+    return {word[:3] for word in re.findall(r"[^\W_]+", text)}
+
+
+def _is_definition(section: Section) -> bool:
+    heading = section.heading
+    return heading.end is not None or bool(re.search(r"[(_]|\w\.\w", _unnumbered(heading.title)))
+
+
+_Key = Callable[[Section], str]
+# From strict to forgiving: how a section is keyed, and how the wanted name is.
+_TIERS: tuple[tuple[_Key, Callable[[str], str]], ...] = (
+    (lambda s: _exact(s.heading.title), _exact),
+    (lambda s: _number(s.heading.title), lambda n: "" if _unnumbered(n) else _number(n)),
+    (lambda s: s.anchor, str),
+    (lambda s: _exact(_unnumbered(s.heading.title)), _exact),
+    (lambda s: _qualified_name(s.heading.title) if _is_definition(s) else "", str),
+    (lambda s: _folded(s.heading.title), _folded),
+    (lambda s: _folded(_unnumbered(s.heading.title)), lambda n: _folded(_unnumbered(n))),
+    (lambda s: _folded(_unsigned(s.heading.title)), lambda n: _folded(_unsigned(n))),
+    (lambda s: _folded(s.anchor), _folded),
+    (
+        lambda s: _short_name(s.heading.title).casefold() if _is_definition(s) else "",
+        lambda n: _unsigned(n).casefold(),
+    ),
+)
+_BY_ANCHOR = 2
+
+
+class Names:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._tables: dict[int, dict[str, list[Section]]] = {}
+
+    def find(self, name: str) -> list[Section] | int | None:
+        """The sections that a name means, or the offset of another anchor of that name."""
+        name = name.strip()[:_MAX_NAME]
+        if ordinal := _ORDINAL.fullmatch(name):
+            return self._document.sections[int(ordinal[1]) :][:1] or None
+        if line := _OUTLINE_LINE.fullmatch(name):
+            name = "#" + line[1]
+        bare = name.lstrip("#").strip()
+        if name.startswith("#") and (found := self._by_anchor(bare)) is not None:
+            return found
+        if sections := self._by_title(name, _TIERS[:4]):
+            return sections
+        if (found := self._by_anchor(bare)) is not None:
+            return found
+        return self._by_path(bare, r"\s*>\s*") or self._loosely(unquote(bare)) or None
+
+    def nearest(self, name: str, most: int = 6) -> list[Section]:
+        wanted = _exact(_unnumbered(name.rpartition(">")[2].lstrip("# ")[:100]))
+        words = _word_starts(wanted)
+        matcher = difflib.SequenceMatcher(None, b=wanted, autojunk=False)
+
+        def likeness(section: Section) -> float:
+            title = _exact(_unnumbered(section.heading.title))[:100]
+            shared = len(words & _word_starts(title)) / max(1, len(words))
+            matcher.set_seq1(title)
+            close = shared or (matcher.real_quick_ratio() > 0.6 and matcher.quick_ratio() > 0.6)
+            return (matcher.ratio() if close else 0) + shared**2 / 2 + (wanted in title) / 2
+
+        scored = [(likeness(section), section) for section in self._document.sections]
+        scored.sort(key=lambda pair: -pair[0])
+        return [section for score, section in scored[:most] if score >= 0.6]
+
+    def _by_anchor(self, anchor: str) -> list[Section] | int | None:
+        document = self._document
+        for spelling in (anchor, unquote(anchor), f"user-content-{anchor}"):
+            if sections := self._table(_BY_ANCHOR).get(spelling):
+                return sections
+            if (offset := document.anchors.get(spelling)) is not None:
+                section = document.section_at(offset)
+                on_heading = section and document.text.find("\n", section.own.start, offset) < 0
+                return [section] if section and on_heading else offset
+        return None
+
+    def _by_title(
+        self, name: str, tiers: Iterable[tuple[_Key, Callable[[str], str]]]
+    ) -> list[Section]:
+        for index, (_, keyed) in enumerate(tiers):
+            if (key := keyed(name)) and (sections := self._table(index).get(key)):
+                return sections
+        return []
+
+    def _loosely(self, name: str) -> list[Section]:
+        if (nth := _NTH.fullmatch(name)) and int(nth[2]) > 0:
+            repeats = self._by_title(nth[1], _TIERS)
+            if len(repeats) > 1 and (sections := repeats[int(nth[2]) - 1 :][:1]):
+                return sections
+        if not _unnumbered(name):  # a number that no heading has must not match by its digits
+            return self._by_title(name, _TIERS[:4])
+        return self._by_title(name, _TIERS) or self._by_path(name, r"\.|::|#")
+
+    def _by_path(self, name: str, separator: str) -> list[Section]:
+        *outer, last = re.split(separator, name)
+        if not outer:
+            return []
+        ancestors = [self._every_meaning(part) for part in outer]
+        return [
+            section
+            for section in map(self._document.sections.__getitem__, self._every_meaning(last))
+            if self._lies_under(section, ancestors)
+        ]
+
+    def _every_meaning(self, name: str) -> dict[int, None]:
+        """Section numbers from all tiers, the stricter first."""
+        tables = ((self._table(index), keyed(name)) for index, (_, keyed) in enumerate(_TIERS))
+        return {s.number: None for table, key in tables if key for s in table.get(key, ())}
+
+    def _lies_under(self, section: Section, ancestors: list[dict[int, None]]) -> bool:
+        lineage = self._document.lineage(section)
+        next(lineage)
+        return all(any(each.number in wanted for each in lineage) for wanted in ancestors[::-1])
+
+    def _table(self, index: int) -> dict[str, list[Section]]:
+        if index not in self._tables:
+            table: dict[str, list[Section]] = {}
+            for section in self._document.sections:
+                table.setdefault(_TIERS[index][0](section), []).append(section)
+            self._tables[index] = table
+        return self._tables[index]

@@ -1,0 +1,87 @@
+"""The search language. Every string is a query: what is not an operator is text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+MAX_TERMS = 64
+_MAX_DEPTH = 8
+_TOKEN = re.compile(
+    r"""(?P<sign>[+-](?=[\w"(]))?
+    (?: "(?P<phrase>[^"]*)"(?:~(?P<gap>[0-9]{1,3}))?
+      | (?P<open>\() | (?P<close>\))
+      | (?P<word>(?:[^\s()"]|(?<=\w)\([^\s()"]*\))+) )""",
+    re.VERBOSE,
+)
+_FUZZY = re.compile(r"(\w+)~\d?")
+
+
+@dataclass(frozen=True)
+class Term:
+    text: str
+    quoted: bool = False
+    gap: int = 0
+    fuzzy: bool = False
+
+
+@dataclass
+class Group:
+    must: list[Term | Group] = field(default_factory=list)
+    should: list[Term | Group] = field(default_factory=list)
+    must_not: list[Term | Group] = field(default_factory=list)
+
+
+def parse_query(query: str, is_flag: Callable[[str], bool]) -> Group:
+    """`is_flag` tells `-rf`, which the document spells that way, from the operator in `-word`."""
+    tokens = list(_TOKEN.finditer(re.sub("[“”„]", '"', query)))[:MAX_TERMS]
+    group = _group(iter(tokens), is_flag, 0)
+    if not (group.must or group.should):  # nothing but exclusions: they were meant as words
+        return Group(should=group.must_not or [Term(query.strip())])
+    return group
+
+
+def _group(tokens: Iterator[re.Match[str]], is_flag: Callable[[str], bool], depth: int) -> Group:
+    """OR parts runs of terms that AND ties together; `a b` is `a OR b`."""
+    group = Group()
+    operator = ""
+    for token in tokens:
+        if token["close"] and depth:
+            break
+        if token["word"] in ("AND", "OR", "NOT") and not token["sign"]:
+            operator = token["word"]
+            continue
+        node, sign = _node(token, tokens, is_flag, depth)
+        if node is None:
+            continue
+        if sign == "-" or operator == "NOT":
+            group.must_not.append(node)
+        elif operator == "AND" and group.should:
+            group.should.append(Group(must=[group.should.pop(), node]))
+        elif sign == "+" or (operator == "AND" and group.must):
+            group.must.append(node)
+        else:
+            group.should.append(node)
+        operator = ""
+    return group
+
+
+def _node(
+    token: re.Match[str],
+    tokens: Iterator[re.Match[str]],
+    is_flag: Callable[[str], bool],
+    depth: int,
+) -> tuple[Term | Group | None, str]:
+    sign, word = token["sign"] or "", token["word"]
+    if token["open"] and depth < _MAX_DEPTH:
+        return _group(tokens, is_flag, depth + 1), sign
+    if token["phrase"] and token["phrase"].strip():
+        return Term(token["phrase"].strip(), quoted=True, gap=int(token["gap"] or 0)), sign
+    if not word:
+        return None, sign
+    if fuzzy := _FUZZY.fullmatch(word):
+        return Term(fuzzy[1], fuzzy=True), sign
+    if sign == "-" and is_flag(sign + word):
+        return Term(sign + word), ""
+    return Term(word), sign

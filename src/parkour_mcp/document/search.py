@@ -1,0 +1,201 @@
+"""BM25 over slices. FTS5 scores each term; operators and literal symbols are applied here."""
+
+from __future__ import annotations
+
+import difflib
+import math
+import re
+import sqlite3
+import threading
+import weakref
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from parkour_mcp.document.model import Document, Format
+from parkour_mcp.document.query import MAX_TERMS, Group, Term, parse_query
+from parkour_mcp.document.slices import Slice
+from parkour_mcp.document.words import (
+    LINK_TARGET,
+    STOP_WORDS,
+    UNSPACED_RUN,
+    camel_case_parts,
+    indexable,
+    split_humps,
+)
+
+Scores = dict[int, float]
+
+_SCHEMA = """
+CREATE VIRTUAL TABLE slices USING fts5(
+    body, heading, content='', tokenize='porter unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(slices, row);
+"""
+_MATCH = "SELECT rowid, -bm25(slices, 1.0, 1.5) FROM slices WHERE slices MATCH ?"
+_NEIGHBOURS = 0.4  # the weight of two query words that stand together in the text
+_PARTIAL = 0.3  # the weight of a part of a compound, a single character or a near spelling
+_PUNCTUATION = "?!.,;:'’`*¿¡。，、？！；：「」『』（）《》"
+_REMEMBERED = 16
+_MOST_LITERALS = 20_000
+
+
+class SearchIndex:
+    def __init__(self, document: Document, slices: list[Slice]) -> None:
+        self._document = document
+        self._slices = slices
+        self._lock = threading.Lock()
+        self._answers: dict[str, list[tuple[int, float]]] = {}
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._db.close)
+        self._db.executescript(_SCHEMA)
+        with self._db:
+            insert = "INSERT INTO slices(rowid, body, heading) VALUES (?, ?, ?)"
+            self._db.executemany(insert, self._rows())
+
+    def search(self, query: str) -> list[tuple[int, float]]:
+        """Slice numbers with their scores, best first."""
+        with self._lock:
+            if query not in self._answers:
+                if len(self._answers) >= _REMEMBERED:
+                    self._answers.clear()
+                scores = self._group(parse_query(query, self._is_flag))
+                self._answers[query] = sorted(scores.items(), key=lambda hit: (-hit[1], hit[0]))
+            return self._answers[query]
+
+    def _rows(self) -> Iterator[tuple[int, str, str]]:
+        text, kind = self._document.text, self._document.format
+        for number, (span, section, _, _) in enumerate(self._slices):
+            body = text[span.start : span.end]
+            heading = section.heading.title[:200] if section else ""
+            if kind.is_markdown:
+                body = LINK_TARGET.sub("]", body)
+            elif kind is not Format.TEXT:
+                body = f"{body}\n{camel_case_parts(body)}"
+                heading = f"{heading} {camel_case_parts(heading)}"
+            yield number, _storable(indexable(body)), _storable(indexable(heading))
+
+    def _group(self, group: Group) -> Scores:
+        required = [self._node(node) for node in group.must]
+        telling = [node for node in group.should if not _is_stop_word(node)]
+        optional = [self._node(node) for node in (telling if telling or required else group.should)]
+        total = _sum((scores, 1.0) for scores in required + optional)
+        for first, second in pairwise(group.should):
+            if isinstance(first, Term) and isinstance(second, Term):
+                if _is_stop_word(first) and _is_stop_word(second):
+                    continue
+                for number, score in self._match(_phrase(f"{first.text} {second.text}")).items():
+                    if number in total:
+                        total[number] += score * _NEIGHBOURS
+        excluded = {number for node in group.must_not for number in self._node(node, exact=True)}
+        return {
+            number: score
+            for number, score in total.items()
+            if number not in excluded and all(number in scores for scores in required)
+        }
+
+    def _node(self, node: Term | Group, exact: bool = False) -> Scores:
+        if isinstance(node, Group):
+            return self._group(node)
+        if node.gap:
+            words = " ".join(map(_phrase, node.text.split()[:MAX_TERMS]))
+            return self._match(f"NEAR({words}, {node.gap + len(node.text.split()) - 2})")
+        if node.fuzzy:
+            return self._fuzzy(node.text)
+        text = node.text.strip(_PUNCTUATION)
+        if not re.search(r"[^\W_]", text):
+            return self._literal(node.text)
+        if not (node.quoted or exact) and UNSPACED_RUN.search(text):
+            return self._unspaced(text)
+        return self._word(text, strict=node.quoted or exact)
+
+    def _word(self, text: str, strict: bool) -> Scores:
+        """A word, a phrase, or a name with symbols in it, whose exact spelling ranks first."""
+        text = re.sub(r"['’]s$", "", text)
+        scores = self._match(_phrase(text))
+        if re.search(r"[^\w\s'’]|_", text) and (literal := self._literal(text)):
+            if strict or len(re.sub(r"\W", "", text)) == 1:  # `C++` must not find every `C`
+                scores = {number: score for number, score in scores.items() if number in literal}
+            return _sum([(scores, 0.5), (literal, 1.0)])
+        if scores or strict:
+            return scores
+        parts = re.findall(r"[^\W_]+", split_humps(text))[:MAX_TERMS]
+        if len(parts) > 1:
+            telling = (part for part in parts if part.lower() not in STOP_WORDS)
+            return self._match(_phrase(" ".join(parts))) or _sum(
+                (self._match(_phrase(part)), 2 * _PARTIAL) for part in telling
+            )
+        # Covers the start of a camelCase name, and endings that the English stemmer does not know.
+        stem = text[: max(5, len(text) - 2)]
+        return _sum([(self._match(_phrase(stem) + "*"), 2 * _PARTIAL)]) if len(text) >= 5 else {}
+
+    def _unspaced(self, text: str) -> Scores:
+        """Chinese, Japanese and the like: overlapping pairs of characters stand in for words."""
+        parts: list[tuple[Scores, float]] = []
+        for index, run in enumerate(UNSPACED_RUN.split(text[: 2 * MAX_TERMS])):
+            if index % 2 == 0:
+                parts += [(self._match(_phrase(word)), 1.5) for word in re.findall(r"\w+", run)]
+                continue
+            pairs = [(self._match(_phrase(a + b)), 1.0) for a, b in dict.fromkeys(pairwise(run))]
+            if len(run) > 2 or not any(scores for scores, _ in pairs):
+                pairs += [(self._match(_phrase(char)), _PARTIAL) for char in dict.fromkeys(run)]
+            parts += pairs
+        return _sum(parts)
+
+    def _fuzzy(self, word: str) -> Scores:
+        known = [row[0] for row in self._db.execute("SELECT term FROM vocabulary")]
+        near = difflib.get_close_matches(word.lower()[:40], known, n=4, cutoff=0.72)
+        spellings = ((self._match(_phrase(each) + "*"), _PARTIAL) for each in near)
+        return _sum([(self._match(_phrase(word)), 1.0), *spellings])
+
+    def _literal(self, text: str) -> Scores:
+        """The index drops symbols, so these are counted in the text itself."""
+        before = r"(?<![^\W_]" + "." * len(text) + ")" if text[:1].isalnum() else ""
+        after = r"(?![^\W_])" if text[-1:].isalnum() else ""
+        pattern = re.escape(text) + before + after if text else "(?!)"
+        source = self._document.text
+        found = re.search(pattern, source)
+        counts: Counter[int] = Counter()
+        matches = re.finditer(pattern, source, 0 if found else re.IGNORECASE)
+        for _, match in zip(range(_MOST_LITERALS), matches, strict=False):
+            counts[bisect_right(self._slices, match.start(), key=_start) - 1] += 1
+        counts.pop(-1, None)
+        rarity = math.log(1 + len(self._slices) / max(1, len(counts)))
+        return {number: rarity * 2.2 * count / (count + 1.2) for number, count in counts.items()}
+
+    def _is_flag(self, text: str) -> bool:
+        pattern = rf"{re.escape(text)}(?<![^\s`\[|(]{'.' * len(text)})(?![\w-])"
+        return bool(re.search(pattern, self._document.text))
+
+    def _match(self, expression: str) -> Scores:
+        return dict(self._db.execute(_MATCH, (expression,)))
+
+
+def _start(each: Slice) -> int:
+    return each.span.start
+
+
+def _storable(text: str) -> str:
+    """SQLite takes neither NUL nor half of a surrogate pair."""
+    if not text.isascii():
+        text = text.encode("utf-8", "replace").decode("utf-8")
+    return text.replace("\0", " ")
+
+
+def _phrase(text: str) -> str:
+    return '"' + _storable(indexable(text)).replace('"', '""') + '"'
+
+
+def _is_stop_word(node: Term | Group) -> bool:
+    plain = isinstance(node, Term) and not node.quoted
+    word = node.text.strip(_PUNCTUATION) if isinstance(node, Term) else ""
+    shouted = len(word) > 1 and word.isupper()  # WHO, IT and DES are names
+    return plain and not shouted and (word.lower() in STOP_WORDS or not word)
+
+
+def _sum(parts: Iterable[tuple[Scores, float]]) -> Scores:
+    total: Scores = {}
+    for scores, weight in parts:
+        for number, score in scores.items():
+            total[number] = total.get(number, 0.0) + score * weight
+    return total

@@ -1,0 +1,30 @@
+"""What a tool answers: trusted frontmatter, then outside text in a fence."""
+
+from parkour_mcp.envelope.reply import Front, Reply
+from parkour_mcp.envelope.safe import (
+    FETCH,
+    OUTLINE,
+    NextCall,
+    Safe,
+    Value,
+    echo,
+    ident,
+    joined,
+    link,
+    say,
+)
+
+__all__ = [
+    "FETCH",
+    "OUTLINE",
+    "Front",
+    "NextCall",
+    "Reply",
+    "Safe",
+    "Value",
+    "echo",
+    "ident",
+    "joined",
+    "link",
+    "say",
+]

@@ -1,0 +1,36 @@
+"""An answer before it is rendered."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from parkour_mcp.envelope.safe import Value
+
+Entry = Value | Sequence[Value]
+
+
+class Front:
+    """Frontmatter entries in order. None is left out; a key given twice becomes a list."""
+
+    def __init__(self, **entries: Entry | None) -> None:
+        self.entries = tuple((key, value) for key, value in entries.items() if value is not None)
+
+    def __add__(self, other: Front) -> Front:
+        total = Front()
+        total.entries = self.entries + other.entries
+        return total
+
+    def __contains__(self, key: str) -> bool:
+        return any(key == name for name, _ in self.entries)
+
+
+@dataclass(frozen=True)
+class Reply:
+    front: Front = field(default_factory=Front)
+    body: str = ""
+    """Outside text. The renderer puts it in the fence."""
+    is_error: bool = False
+
+    def plus(self, front: Front) -> Reply:
+        return replace(self, front=self.front + front)

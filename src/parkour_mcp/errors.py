@@ -1,0 +1,80 @@
+"""Failures that the model can act on. They are raised, and rendered in one place.
+
+ParkourError
+├── BadInput         the caller's arguments are wrong
+├── NotConfigured    a key, a setting or a program is missing
+├── Refused          the address guard said no
+├── TooLarge         a size limit was passed
+├── Unreachable      DNS, TLS, a reset or a timeout
+├── HttpError        the server answered with an error status
+│   └── RateLimited
+├── NotFound         a service says that the thing does not exist
+├── BadReply         a service answered in a shape that we do not know
+└── Unreadable       the content cannot be converted
+"""
+
+from __future__ import annotations
+
+from parkour_mcp.envelope import Front, Reply, Safe, Value
+
+
+class ParkourError(Exception):
+    """`cause` says what happened, `hint` is the way forward, `detail` is outside text to fence."""
+
+    def __init__(
+        self,
+        cause: Safe,
+        hint: Value | None = None,
+        *,
+        detail: str = "",
+        front: Front | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.hint = hint
+        self.detail = detail
+        self.front = front or Front()
+
+    def reply(self) -> Reply:
+        front = Front(error=self.cause, hint=self.hint) + self.front
+        return Reply(front, self.detail, is_error=True)
+
+
+class BadInput(ParkourError):
+    pass
+
+
+class NotConfigured(ParkourError):
+    pass
+
+
+class Refused(ParkourError):
+    pass
+
+
+class TooLarge(ParkourError):
+    limit = 0
+
+
+class Unreachable(ParkourError):
+    pass
+
+
+class HttpError(ParkourError):
+    status = 0
+
+
+class RateLimited(HttpError):
+    status = 429
+
+
+class NotFound(ParkourError):
+    pass
+
+
+class BadReply(ParkourError):
+    pass
+
+
+class Unreadable(ParkourError):
+    pass

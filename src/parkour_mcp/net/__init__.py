@@ -1,0 +1,1 @@
+"""All network traffic: the guarded client, pacing and the browser."""

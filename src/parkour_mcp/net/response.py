@@ -1,0 +1,106 @@
+"""A whole HTTP response, and typed models of the JSON in one."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from functools import cache
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+
+from parkour_mcp.envelope import Safe, ident, say
+from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.errors import BadReply, HttpError
+
+T = TypeVar("T")
+
+_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_LATER = say("try again later")
+
+
+class Model(BaseModel):
+    """The fields that we use of an API's reply. A null counts as absent, so defaults apply."""
+
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, coerce_numbers_to_str=True, populate_by_name=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {key: value for key, value in data.items() if value is not None}
+        return data
+
+
+@dataclass(frozen=True)
+class Response:
+    url: str
+    """After redirects."""
+    status: int
+    headers: Mapping[str, str]
+    """Looked up without regard to case."""
+    body: bytes
+    service: Safe
+
+    @property
+    def text(self) -> str:
+        """For API replies, which are UTF-8. Pages go through `convert`."""
+        return self.body.decode("utf-8-sig", "replace")
+
+    def json(self, shape: type[T]) -> T:
+        """The body as a Model, a list of them, or any other type that pydantic knows."""
+        try:
+            adapter: TypeAdapter[T] = _adapter(shape)  # type: ignore[arg-type]
+            return adapter.validate_json(self.text)
+        except ValidationError as error:
+            fault = error.errors(include_url=False)[0]
+        if fault["type"] == "json_invalid":
+            cause = say("{} answered with something other than JSON", self.service)
+            raise BadReply(cause, _LATER, detail=self.extract())
+        raise BadReply(
+            say("{} answered in an unexpected shape", self.service),
+            say("try again later; if it persists, the API has changed"),
+            detail=f"At {'.'.join(map(str, fault['loc'])) or 'the top'}: {fault['msg']}",
+        )
+
+    def extract(self) -> str:
+        """The first words of an error page."""
+        start = self.body[:30_000].decode("utf-8", "replace")
+        return "" if "\0" in start else one_line(html.unescape(_MARKUP.sub(" ", start)), 400)
+
+    def retry_after(self, now: datetime) -> float | None:
+        value = self.headers.get("retry-after", "").strip()
+        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):
+            return float(value)
+        try:
+            return max(0.0, (parsedate_to_datetime(value) - now).total_seconds())
+        except (ValueError, TypeError, OverflowError):
+            return None
+
+    def error(self) -> HttpError:
+        phrase = next((known.phrase for known in HTTPStatus if known == self.status), None)
+        name = ident(phrase, r"[\w '-]+") or say("error")
+        cause = say("{} answered HTTP {} {}", self.service, self.status, name)
+        error = HttpError(cause, _advice(self.status), detail=self.extract())
+        error.status = self.status
+        return error
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def _advice(status: int) -> Safe:
+    if status in (404, 410):
+        return say("check the address or identifier")
+    if status in (401, 402, 403, 407, 451):
+        return say("access needs a login or is refused to automated clients; use another source")
+    return _LATER if status >= 500 or status == 408 else say("check the address and arguments")

@@ -1,0 +1,191 @@
+"""From a URL to a Document: route, cache, then a source or a plain fetch."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from urllib.parse import urldefrag
+
+from parkour_mcp.convert import Payload
+from parkour_mcp.document import Document, Format
+from parkour_mcp.document.indexed import Indexed
+from parkour_mcp.envelope import Front, say
+from parkour_mcp.errors import BadInput, BadReply, HttpError, ParkourError, Unreachable
+from parkour_mcp.net.client import LARGE_LIMIT, MAX_REDIRECTS, MIB
+from parkour_mcp.net.transport import proxy_for
+from parkour_mcp.net.urls import resolve
+from parkour_mcp.reading.cache import Flights, TwoQueues
+from parkour_mcp.reading.page import Entry, Page, Request
+from parkour_mcp.reading.plain import TooLargeToReadWhole, fetch_page, validators_of
+from parkour_mcp.sources.base import Ask, Context, Found, Handover, Route, Source
+
+FRESH_SECONDS = 600
+_MENTION_AGE = 60
+_STUB = 600  # a page with more text than this is read, even if it asks to refresh elsewhere
+
+Load = Callable[[Entry | None], Awaitable[Entry]]
+"""Given the stale entry, if there is one."""
+
+
+class Reader:
+    def __init__(self, context: Context, sources: Sequence[Source]) -> None:
+        self._context = context
+        self._sources = sources
+        self._cache: TwoQueues[Entry] = TwoQueues()
+        self._flights: Flights[Entry] = Flights()
+
+    async def open(self, request: Request) -> Page:
+        """Follow handovers until there is a document."""
+        ask, front, plain = request.ask, Front(), False
+        focus, subject = ask.fragment, None
+        for _ in range(MAX_REDIRECTS + 1):
+            route = None if plain else self._route(ask)
+            focus = focus if route is None or route.focus is None else route.focus
+            entry, age = await self._entry(replace(request, ask=ask), route, offer=not plain)
+            subject = subject or entry.subject
+            if isinstance(entry.content, Indexed):
+                entry = await self._full_page(entry) if request.full_page else entry
+                return await self._page(entry, request, front + age, focus, subject)
+            handover = entry.content
+            url, fragment = urldefrag(handover.url)
+            ask, focus = replace(ask, url=url, fragment=fragment or ask.fragment), fragment or focus
+            front, subject, plain = (
+                front + handover.front,
+                subject or handover.subject,
+                handover.plain,
+            )
+        raise BadReply(say("more than {} redirects", MAX_REDIRECTS), say("use another source"))
+
+    async def open_file(self, path: Path, request: Request) -> Page:
+        """For the command line alone."""
+        try:
+            if path.stat().st_size > LARGE_LIMIT:
+                cause = say("the file is larger than the limit of {} MiB", LARGE_LIMIT // MIB)
+                raise BadInput(cause, say("split the file"))
+            body = await asyncio.to_thread(path.read_bytes)
+        except OSError:
+            raise BadInput(say("the file cannot be opened"), say("check its permissions")) from None
+        payload = Payload(body, request.ask.url, full_page=request.full_page)
+        return await self._page(
+            await self._convert(payload), request, Front(), request.ask.fragment
+        )
+
+    def _route(self, ask: Ask) -> Route | None:
+        return next(filter(None, (source.route(ask) for source in self._sources)), None)
+
+    async def _entry(
+        self, request: Request, route: Route | None, offer: bool
+    ) -> tuple[Entry, Front]:
+        ask = request.ask
+        if route:
+            return await self._cached(route.key, request, partial(self._from_source, route, ask))
+        key, load = ("web", ask.url, offer), partial(self._from_web, request, offer)
+        try:
+            return await self._cached(key, request, load)
+        except TooLargeToReadWhole:
+            if not request.wants_a_part:
+                raise
+            return await self._cached(key, request, load)  # it had joined a whole read
+
+    async def _cached(self, key: Hashable, request: Request, load: Load) -> tuple[Entry, Front]:
+        known = self._cache.get(key)
+        age = self._context.clock.monotonic() - known.loaded_at if known else 0
+        if known and not request.ask.refresh and (age < FRESH_SECONDS or request.continuing):
+            return known, _age(age)
+
+        async def load_and_keep() -> Entry:
+            entry = await load(None if request.ask.refresh else known)
+            self._cache.put(key, entry, entry.weight)
+            return entry
+
+        try:
+            return await self._flights.join(key, load_and_keep), Front()
+        except ParkourError as error:
+            if known is None or request.ask.refresh or not _is_outage(error):
+                raise
+            return known, _age(age) + Front(warning=say("not checked for changes: {}", error.cause))
+
+    async def _from_source(self, route: Route, ask: Ask, stale: Entry | None) -> Entry:
+        try:
+            loaded = await route.load()
+        except ParkourError as error:
+            if stale or not (route.fallback and _is_outage(error)):
+                raise
+            loaded = await self._fall_back(ask, error)
+        now = self._context.clock.monotonic()
+        if isinstance(loaded, Document):
+            return Entry(Indexed(loaded), "", now)
+        if isinstance(loaded, Found):
+            return Entry(Indexed(loaded.document), "", now, loaded.subject)
+        return Entry(loaded or Handover(ask.url, plain=True), "", now)
+
+    async def _fall_back(self, ask: Ask, failure: ParkourError) -> Handover:
+        try:
+            await self._entry(Request(ask), None, offer=False)
+        except ParkourError:
+            raise failure from None
+        warning = say("read as a plain page, because {}", failure.cause)
+        return Handover(ask.url, Front(warning=warning), plain=True)
+
+    async def _from_web(self, request: Request, offer: bool, stale: Entry | None) -> Entry:
+        context, ask = self._context, request.ask
+        context.workers.warm_up()
+        response = await fetch_page(context.http, request, stale.validators if stale else {})
+        if stale and response.status == 304:
+            return replace(stale, loaded_at=context.clock.monotonic())
+        arrived = replace(ask, url=urldefrag(response.url).url)
+        payload = Payload(response.body, arrived.url, response.headers.get("content-type", ""))
+        if offer:
+            for source in self._sources:
+                source.notice(arrived, response)
+            if self._route(arrived):  # a redirect or the response has shown whose URL this is
+                return Entry(Handover(response.url), "", context.clock.monotonic())
+        return replace(await self._convert(payload), validators=validators_of(response))
+
+    async def _convert(self, payload: Payload) -> Entry:
+        document = await self._context.workers.convert(payload)
+        now = self._context.clock.monotonic()
+        target = resolve(payload.url, document.meta.get("refresh", ""))
+        is_stub = len(document.text) < _STUB and not payload.url.startswith("file:")
+        if is_stub and target and urldefrag(target).url != payload.url:
+            return Entry(Handover(target), payload.url, now)
+        trimmed = document.format is Format.HTML and not payload.full_page
+        return Entry(Indexed(document), payload.url, now, payload=payload if trimmed else None)
+
+    async def _full_page(self, entry: Entry) -> Entry:
+        if entry.payload is None:
+            return entry
+        payload = replace(entry.payload, full_page=True)
+        key = ("full", entry.url, hash(payload.body))
+        request = Request(Ask(entry.url), continuing=True)
+        full, _ = await self._cached(key, request, lambda _: self._convert(payload))
+        return full if isinstance(full.content, Indexed) else replace(entry, payload=None)
+
+    async def _page(
+        self, entry: Entry, request: Request, front: Front, focus: str, subject: object = None
+    ) -> Page:
+        assert isinstance(entry.content, Indexed)
+        document, url = entry.content.document, entry.url or request.ask.url
+        front += document.front
+        for source in self._sources:
+            front += await source.annotate(url, document, subject)
+        settings = self._context.settings
+        if not settings.allow_private and entry.url.startswith("http") and proxy_for(url, settings):
+            front += Front(warning=say("fetched through a proxy, so the address check is weaker"))
+        return Page(entry.content, url, front, focus, has_fuller_form=entry.payload is not None)
+
+
+def _is_outage(error: ParkourError) -> bool:
+    """Whether the service failed, as opposed to saying that the thing does not exist."""
+    if isinstance(error, HttpError):
+        return error.status not in (404, 410)
+    return isinstance(error, Unreachable | BadReply)
+
+
+def _age(seconds: float) -> Front:
+    if seconds <= _MENTION_AGE:
+        return Front()
+    return Front(cached=say("{} min ago; refresh=true reloads it", round(seconds / 60)))

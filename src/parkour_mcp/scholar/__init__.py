@@ -1,0 +1,1 @@
+"""Works, retraction checks, the research shelf and its exports."""

@@ -1,0 +1,112 @@
+"""The user's settings: environment variables, then files in ~/.config/parkour/."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import LiteralString
+
+from parkour_mcp.envelope import Safe, echo, say
+
+KEYS = {
+    "GITHUB_TOKEN": "Opens private repositories and code search; 5,000 requests an hour, not 60.",
+    "KAGI_API_KEY": "Needed by `kagi_search`. Kagi charges for each search.",
+    "S2_API_KEY": "Takes Semantic Scholar requests out of the shared anonymous pool.",
+    "REDDIT_CLIENT_ID": "The id of your own Reddit app; Reddit is then read through its API.",
+    "REDDIT_CLIENT_SECRET": "That app's secret, if it has one.",
+}
+VARIABLES = {
+    "S2_ACCEPT_TOS": "`1` accepts Semantic Scholar's API licence and turns on its tool and URLs."
+    " So does a file named `s2_accept_tos`.",
+    "MCP_ALLOW_PRIVATE_IPS": "`1` permits loopback, private, link-local and reserved addresses.",
+    "MCP_CONTACT_EMAIL": "A contact address, sent only to the APIs that ask for one.",
+    "PLAYWRIGHT_BROWSER": "`auto` (default), `chromium`, `firefox` or `webkit`.",
+    "MCP_AUTO_INSTALL_BROWSER": "`1` lets the first render download a missing browser.",
+    "PARKOUR_DATA_DIR": "Where the shelf is stored, instead of the user's data folder.",
+    "PARKOUR_SHELF": "The default shelf's name, instead of one for each working directory."
+    " `:memory:` stores nothing.",
+    "PARKOUR_REDDIT_ARCHIVE": "`0` stops Reddit being read from a third-party archive when there"
+    " is no client id.",
+    "HTTP_PROXY": "Proxy for http URLs. Lower-case proxy variables work too, and win.",
+    "HTTPS_PROXY": "Proxy for https URLs.",
+    "ALL_PROXY": "Proxy for both; may be `socks5://`.",
+    "NO_PROXY": "Comma-separated hosts that are reached directly.",
+    "SSL_CERT_FILE": "A PEM file of certificates to trust instead of the system's.",
+    "SSL_CERT_DIR": "A folder of such certificates.",
+}
+# Claude Desktop on Windows has passed sensitive settings on without decrypting them.
+_UNDECRYPTED = "__encrypted__:"
+
+
+@dataclass(frozen=True)
+class Settings:
+    env: Mapping[str, str] = field(repr=False)
+    config_dir: Path
+    working_dir: Path
+
+    @classmethod
+    def from_environment(cls) -> Settings:
+        return cls(dict(os.environ), Path.home() / ".config" / "parkour", Path.cwd())
+
+    def text(self, name: str) -> str | None:
+        return _usable(self.env.get(name, ""))
+
+    def switch(self, name: str, default: bool = False) -> bool:
+        value = self.text(name)
+        return default if value is None else value.lower() in ("1", "true", "yes", "on")
+
+    def key(self, name: str) -> str | None:
+        """A credential from its variable, else from its file. A placeholder is no key."""
+        for value in (self.text(name), _read_key(self.key_file(name))):
+            if value and not value.startswith(_UNDECRYPTED):
+                return value
+        return None
+
+    def key_file(self, name: str) -> Path:
+        return self.config_dir / name.lower()
+
+    def how_to_set(self, name: LiteralString) -> Safe:
+        advice = say("set {} or write it to {}", echo(name), echo(str(self.key_file(name))))
+        if self.env.get(name, "").startswith(_UNDECRYPTED):
+            return say("{} (the client passed the variable still encrypted: use the file)", advice)
+        return advice
+
+    @property
+    def allow_private(self) -> bool:
+        return self.switch("MCP_ALLOW_PRIVATE_IPS")
+
+    @property
+    def proxies(self) -> dict[str, str]:
+        """Proxy variables by scheme: http, https, all and no."""
+        found = {
+            scheme: self.text(f"{scheme}_proxy") or self.text(f"{scheme.upper()}_PROXY")
+            for scheme in ("http", "https", "all", "no")
+        }
+        return {scheme: value for scheme, value in found.items() if value}
+
+
+def _usable(value: str) -> str | None:
+    """Clients pass an unset setting on as an empty string or as the literal `${NAME}`."""
+    value = value.strip()
+    return None if not value or (value.startswith("${") and value.endswith("}")) else value
+
+
+def _read_key(path: Path) -> str | None:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    if readable_by_others(path):
+        with contextlib.suppress(OSError):
+            path.chmod(0o600)
+    # PowerShell's `>` writes UTF-16, and Notepad may add a byte order mark.
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return _usable(data.decode(encoding, "replace"))
+
+
+def readable_by_others(path: Path) -> bool:
+    return os.name == "posix" and bool(path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO))

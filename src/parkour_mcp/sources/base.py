@@ -1,0 +1,115 @@
+"""What a source is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from parkour_mcp.clock import Clock
+from parkour_mcp.convert.workers import Workers
+from parkour_mcp.document import Document
+from parkour_mcp.envelope import Front
+from parkour_mcp.net.client import Client
+from parkour_mcp.net.response import Response
+from parkour_mcp.net.urls import host_of
+from parkour_mcp.settings import Settings
+from parkour_mcp.toolspec import Resource, Tool
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    http: Client
+    workers: Workers
+    clock: Clock
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A fetch tool's request for a URL."""
+
+    url: str
+    """Valid http(s), without its fragment."""
+    fragment: str = ""
+    targeted: bool = False
+    """Whether the call wants an outline or a part, and so the full text of a paper."""
+    refresh: bool = False
+
+    @cached_property
+    def host(self) -> str:
+        """Lower-case, without port or final dot."""
+        return host_of(self.url)
+
+    @cached_property
+    def path(self) -> str:
+        """Still percent-encoded."""
+        return urlsplit(self.url).path
+
+    @cached_property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(urlsplit(self.url).query))
+
+
+@dataclass(frozen=True)
+class Found:
+    """A document together with the thing that it is about, such as a paper's Work."""
+
+    document: Document
+    subject: object
+
+
+@dataclass(frozen=True)
+class Handover:
+    """The content is at another URL: another source's, or a plain page or file."""
+
+    url: str
+    front: Front = field(default_factory=Front)
+    subject: object = None
+    plain: bool = False
+    """Fetch it as it is, without offering it to the sources."""
+
+
+Loaded = Document | Found | Handover | None
+"""None means "not mine after all": the URL is read as a plain page."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """A source's claim on a URL."""
+
+    key: str
+    """The result is cached under this. Start it with the source's name."""
+    load: Callable[[], Awaitable[Loaded]]
+    focus: str | None = None
+    """The section that the URL points at, if not its fragment. "" ignores the fragment."""
+    fallback: bool = True
+    """Whether the plain page may be read when the API is down, limited or changed."""
+
+
+class Source:
+    """A service. Every method has a default, so a source defines only what it offers."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.settings = context.settings
+        self.http = context.http
+
+    def tools(self) -> Sequence[Tool[Any]]:
+        return ()
+
+    def resources(self) -> Sequence[Resource]:
+        return ()
+
+    def route(self, ask: Ask) -> Route | None:
+        """Claim a URL by its looks alone, without any request."""
+        return None
+
+    def notice(self, ask: Ask, response: Response) -> None:
+        """Learn from a plain fetch whose site this is. `route` is then asked once more."""
+
+    async def annotate(self, url: str, document: Document, subject: object) -> Front:
+        """Frontmatter for an answer from any document, cached or not. Must not raise."""
+        return Front()

@@ -1,0 +1,204 @@
+"""The two fetch tools: an outline, and a read of the whole or of a part."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from parkour_mcp.document import Format
+from parkour_mcp.document.quotes import MAX_QUOTE
+from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, Reply, echo, joined, link, say
+from parkour_mcp.errors import BadInput
+from parkour_mcp.net.urls import normalise
+from parkour_mcp.reading.page import Page, Request
+from parkour_mcp.reading.reader import Reader
+from parkour_mcp.reading.select import outline, passages, quote, search, sections
+from parkour_mcp.reading.select.view import DEFAULT_TOKENS, View
+from parkour_mcp.sources.base import Ask
+from parkour_mcp.toolspec import Arguments, Tool
+
+T = TypeVar("T")
+
+_SMALL = 300_000  # characters; work on a larger document leaves the event loop
+
+_READ = (
+    "Read a URL word for word as Markdown: all of it, a section, the best passages for a search,"
+    " or a check of a quotation. Fetches from the user's device and extracts exactly instead of"
+    " summarising. {complement} Reads HTML, PDF, DOCX, Markdown, text, JSON, feeds and source code;"
+    " GitHub, arXiv, DOIs, PubMed, RFCs, wikis, Reddit, Discourse, Hacker News and Stack Exchange"
+    " through their APIs. Use one of section, search, slices, quote. For a long document, start"
+    " with {web_fetch_sections}."
+)
+_OUTLINE = (
+    "Outline a URL before reading it: its headings (a thread's comments, a source file's"
+    " definitions), each with its anchor and ~tokens including subsections. Fetched from the"
+    " user's device, exact, not summarised. {complement} Then read with {web_fetch_incisive}."
+)
+COMPLEMENTS = {
+    "desktop": "Use it as the fallback when web_fetch is refused with PERMISSIONS_ERROR.",
+    "code": "Unlike WebFetch, it keeps the details that a summary drops.",
+}
+
+
+class PageArguments(Arguments):
+    url: str = Field(description="http(s) URL or DOI; a #fragment selects that place")
+    refresh: bool = Field(False, description="Reload instead of using the cached copy")
+    full_page: bool = Field(False, description="Keep navigation, footers and sidebars")
+
+
+class OutlineArguments(PageArguments):
+    slice: int = Field(0, description="Window of 100 entries; -1 is the last")
+    depth: int | None = Field(None, ge=1, description="Levels to list")
+    under: str | None = Field(None, description="List only this section's subtree")
+
+
+class ReadArguments(PageArguments):
+    section: str | list[str] | None = Field(
+        None,
+        description="Heading, #anchor, number, 'Parent > Child', comment id, definition name,"
+        " L10-L20, page=3 or JSON Pointer",
+    )
+    auto_expand: bool = Field(False, description="Include subsections or replies")
+    search: str | None = Field(
+        None,
+        max_length=2000,
+        description='Words or a question (BM25). Also "phrase", +must, -not, AND, OR, fuzzy~',
+    )
+    slices: int | list[int] | None = Field(None, description="Slice numbers, as search shows them")
+    quote: str | None = Field(
+        None, max_length=MAX_QUOTE, description="A sentence to verify before citing it"
+    )
+    max_tokens: int = Field(DEFAULT_TOKENS, ge=1, description="Budget for the whole answer")
+    offset: int | None = Field(None, ge=0, description="The next_offset of a cut answer")
+
+    @property
+    def names(self) -> list[str]:
+        given = [self.section] if isinstance(self.section, str) else self.section or []
+        return [name for name in given if name.strip()]
+
+    @property
+    def numbers(self) -> list[int]:
+        return [self.slices] if isinstance(self.slices, int) else self.slices or []
+
+    def selections(self) -> list[str]:
+        given = {
+            "section": self.names,
+            "search": (self.search or "").strip(),
+            "slices": self.numbers,
+            "quote": (self.quote or "").strip(),
+        }
+        return [name for name, value in given.items() if value]
+
+
+class FetchTools:
+    def __init__(self, reader: Reader, profile: str, local_files: bool) -> None:
+        self._reader = reader
+        self._complement = COMPLEMENTS[profile]
+        self._local_files = local_files
+
+    def tools(self) -> list[Tool[Any]]:
+        read, listed = (
+            text.replace("{complement}", self._complement) for text in (_READ, _OUTLINE)
+        )
+        return [
+            Tool(FETCH, "WebFetchIncisive", read, ReadArguments, self._read),
+            Tool(OUTLINE, "WebFetchSections", listed, OutlineArguments, self._outline),
+        ]
+
+    async def _outline(self, given: OutlineArguments) -> Reply:
+        page = await self._open(given, targeted=True, continuing=given.slice != 0)
+        view = _view(page, given)
+        return await _run(
+            page, partial(outline.outline, view, given.slice, given.depth, given.under)
+        )
+
+    async def _read(self, given: ReadArguments) -> Reply:
+        chosen = given.selections()
+        if len(chosen) > 1:
+            cause = say("{} cannot be combined", joined(map(echo, chosen), " and "))
+            raise BadInput(cause, say("make one call for each"))
+        # An offset alone continues whichever document the plain read gave.
+        continuing = given.offset is not None or bool(given.numbers)
+        page = await self._open(given, targeted=bool(chosen), continuing=continuing)
+        names = given.names or ([f"#{page.focus}"] if page.focus and not chosen else [])
+        if names and page.has_fuller_form and await _lacks_anchor(page, names):
+            fuller = given.model_copy(update={"full_page": True, "refresh": False})
+            full = await self._open(fuller, targeted=bool(chosen), continuing=True)
+            if not await _lacks_anchor(full, names):
+                page, given = full, fuller
+        view = replace(_view(page, given), max_tokens=given.max_tokens)
+        return await _run(page, partial(_select, view, page, given, names))
+
+    async def _open(self, given: PageArguments, targeted: bool, continuing: bool) -> Page:
+        typed, _, fragment = given.url.strip().partition("#")
+        fragment = _without_directive(fragment)
+        path = _existing_file(typed) if self._local_files else None
+        url = path.resolve().as_uri() if path else normalise(typed)
+        ask = Ask(url, fragment, targeted, given.refresh)
+        request = Request(ask, given.full_page, continuing)
+        return await (self._reader.open_file(path, request) if path else self._reader.open(request))
+
+
+def _without_directive(fragment: str) -> str:
+    """Text directives, app routes and `#top` name no section."""
+    fragment = fragment.partition(":~:")[0]
+    return "" if fragment == "top" or fragment.startswith("!") else fragment
+
+
+def _existing_file(typed: str) -> Path | None:
+    try:
+        path = Path(typed).expanduser()
+        return path if path.is_file() else None
+    except (OSError, ValueError, RuntimeError):
+        return None
+
+
+def _view(page: Page, given: PageArguments) -> View:
+    kind = page.indexed.document.format
+    named = kind not in (Format.HTML, Format.MARKDOWN, Format.THREAD)
+    front = Front(source=link(page.url), content_type=kind if named else None) + page.front
+    address = NextCall(
+        FETCH, url=echo(given.url.strip().partition("#")[0]), full_page=given.full_page or None
+    )
+    return View(page.indexed, address, front)
+
+
+def _select(view: View, page: Page, given: ReadArguments, names: list[str]) -> Reply:
+    offset = given.offset or 0
+    if names:
+        asked = [echo(name) for name in given.names]
+        again = view.fetch(
+            section=asked[0] if len(asked) == 1 else asked or None,
+            auto_expand=given.auto_expand or None,
+        )
+        if not asked:  # the URL itself names the place
+            again = again.but(url=echo(given.url))
+        return sections.sections(view, names, given.auto_expand, offset, again)
+    match given.selections():
+        case ["search"]:
+            return search.search(view, given.search or "", offset)
+        case ["slices"]:
+            return search.slices(view, given.numbers, offset)
+        case ["quote"]:
+            return quote.quote(view, given.quote or "", page.url)
+    return passages.whole(view, offset)
+
+
+async def _lacks_anchor(page: Page, names: list[str]) -> bool:
+    """Whether a name that could be an id is missing: it may lie in what was left out."""
+
+    def check() -> bool:
+        ids = (name for name in names if " " not in name.strip())
+        return any(sections.find(page.indexed, name) is None for name in ids)
+
+    return await _run(page, check)
+
+
+async def _run(page: Page, work: Callable[[], T]) -> T:
+    return work() if len(page.indexed.document.text) < _SMALL else await asyncio.to_thread(work)

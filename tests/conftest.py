@@ -1,0 +1,40 @@
+import pytest
+from support import FakeClock, Origin, connect
+from support.origin import ToOrigin
+
+from parkour_mcp.app import Seams
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+def origin():
+    with Origin() as server:
+        yield server
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+def start(origin, clock, tmp_path):
+    """`async with start(KAGI_API_KEY="k") as parkour`: upper-case names are settings."""
+
+    def new_server(deadline=60, **options):
+        env = {name: options.pop(name) for name in list(options) if name.isupper()}
+        seams = Seams(ToOrigin(origin), clock=clock, deadline=deadline)
+        return connect(tmp_path, env, seams, **options)
+
+    return new_server
+
+
+@pytest.fixture
+async def parkour(start):
+    """A server with default settings, whose every request goes to `origin`."""
+    async with start() as server:
+        yield server
