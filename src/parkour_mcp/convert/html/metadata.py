@@ -86,8 +86,8 @@ def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:
             meta.setdefault("refresh", found[2])
         return
     name = (element.attr("name") or element.attr("property") or "").lower()
-    if not name or not content or name == "refresh":
-        return
+    if not name or not content or name == "refresh" or name.startswith("parkour:"):
+        return  # those names are ours, and a page must not be able to set them
     if name == "citation_author" and name in meta and len(meta[name]) < 20_000:
         meta[name] += "\n" + content
     elif len(meta) < _MAX_META:

@@ -22,6 +22,7 @@ _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
 _SHELL_TEXT = 150
+_SHELL = "parkour:shell"
 
 
 def convert(payload: Payload, format: Format = Format.HTML) -> Document:
@@ -32,10 +33,11 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     reveal(body)
     trimmed = not payload.full_page and boilerplate.keep_main_content(body)
     document = write(body, _base(page, payload.url), payload.url, payload.full_page)
-    front = _warnings(document.text, metadata.title, payload.body, scripted)
+    front, marks = _warnings(document.text, metadata.title, payload.body, scripted)
     left_out = say("navigation and other surrounding text was left out; full_page=true keeps it")
     whole_front = Front(info=left_out if trimmed else None)
-    return replace(_titled(document, metadata), front=front, whole_front=whole_front)
+    meta = metadata.meta | marks
+    return replace(_titled(document, metadata), front=front, whole_front=whole_front, meta=meta)
 
 
 def fragment(html: str, base_url: str) -> Document:
@@ -78,15 +80,14 @@ def _base(page: turbohtml.Document, url: str) -> str:
         return url
 
 
-def _warnings(text: str, title: str, source: bytes, scripted: bool) -> Front:
+def _warnings(text: str, title: str, source: bytes, scripted: bool) -> tuple[Front, dict[str, str]]:
+    """What to tell the model, and the marks that tell the reader the same."""
     if len(text) < 5000 and is_challenge(f"{title} {text}", source):
-        return Front(
-            warning=say("this looks like a bot challenge, not the page itself"),
-            hint=say("use another source for this content"),
-        )
+        warning = say("this looks like a bot challenge, not the page itself")
+        return Front(warning=warning, hint=say("use another source for this content")), {}
     if scripted and len(text) < _SHELL_TEXT and not re.search(r"\w[.。]$", text, re.MULTILINE):
-        return Front(warning=say("the page has almost no text without JavaScript"))
-    return Front()
+        return Front(warning=say("the page has almost no text without JavaScript")), {_SHELL: "1"}
+    return Front(), {}
 
 
 def _titled(document: Document, metadata: Metadata) -> Document:
@@ -101,7 +102,7 @@ def _titled(document: Document, metadata: Metadata) -> Document:
     else:
         addition = "".join(f"{line}\n\n" for line in (title and f"# {title}", byline) if line)
     if not addition:
-        return replace(document, title=title, meta=metadata.meta)
+        return replace(document, title=title)
 
     def moved(offset: int) -> int:
         return offset + len(addition) if offset >= at else offset
@@ -111,4 +112,4 @@ def _titled(document: Document, metadata: Metadata) -> Document:
         headings.insert(0, Heading(title, 0, 0))
     anchors = {name: moved(offset) for name, offset in document.anchors.items()}
     text = "".join((text[:at], addition, text[at:]))
-    return Document(text, title, Format.HTML, headings, anchors, meta=metadata.meta)
+    return Document(text, title, Format.HTML, headings, anchors)
