@@ -15,6 +15,9 @@ from parkour_mcp.envelope import Front
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.urls import host_of
+from parkour_mcp.scholar.crossref import Crossref
+from parkour_mcp.scholar.identifiers import Identifier
+from parkour_mcp.scholar.work import Work
 from parkour_mcp.settings import Settings
 from parkour_mcp.toolspec import Resource, Tool
 
@@ -25,6 +28,11 @@ class Context:
     http: Client
     workers: Workers
     clock: Clock
+
+    @cached_property
+    def crossref(self) -> Crossref:
+        """One for all sources, so that they share its queue and what it remembers."""
+        return Crossref(self.http, self.clock)
 
 
 @dataclass(frozen=True)
@@ -110,6 +118,22 @@ class Source:
     def notice(self, ask: Ask, response: Response) -> None:
         """Learn from a plain fetch whose site this is. `route` is then asked once more."""
 
+    async def look_up(self, identifier: Identifier) -> Work | None:
+        """The work behind an identifier, for the shelf's `add` and `verify`.
+
+        None if the scheme is not this source's. Raise NotFound only when the service says that
+        there is no such thing: that is reported as an invented citation. Any other ParkourError
+        means "not checked". The caller checks for retractions and shelves.
+        """
+        return None
+
+    async def prepare(self, identifiers: Sequence[Identifier]) -> None:
+        """`look_up` is about to be asked for these: a slow service may fetch them in one go."""
+
     async def annotate(self, url: str, document: Document, subject: object) -> Front:
         """Frontmatter for an answer from any document, cached or not. Must not raise."""
         return Front()
+
+    async def annotate_part(self, url: str, document: Document, subject: object) -> Front:
+        """The same for a call that asks for an outline or a part, or continues a cut answer."""
+        return await self.annotate(url, document, subject)

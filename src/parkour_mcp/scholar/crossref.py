@@ -1,0 +1,123 @@
+"""Crossref's record of a DOI, and the one retraction check."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from parkour_mcp.calls import SIDE_DEADLINE, time_left
+from parkour_mcp.clock import Clock
+from parkour_mcp.envelope import Safe, say
+from parkour_mcp.errors import BadReply, NotFound, ParkourError, Unreachable
+from parkour_mcp.net.client import Client
+from parkour_mcp.net.response import Model
+from parkour_mcp.net.service import Service
+from parkour_mcp.scholar.csl import Item
+from parkour_mcp.scholar.identifiers import ARXIV_DOI, RFC_DOI, doi_path
+from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.scholar.versions import cited_doi, doi_rank, merge, plausibly_one
+from parkour_mcp.scholar.work import Kind, Work
+
+CROSSREF = Service(
+    say("Crossref"),
+    interval=0.2,
+    limit_hint=say("setting MCP_CONTACT_EMAIL raises Crossref's limits"),
+    wants_contact=True,
+)
+_FAILURE_KEPT = 60.0  # so that reading on in a paper does not wait for Crossref at every call
+
+
+class _Reply(Model):
+    message: Item
+
+
+@dataclass(frozen=True)
+class Checked:
+    work: Work
+    """With Crossref's notices, and as its journal version if it has one."""
+    gap: Safe | None = None
+    """Why the check could not be made."""
+    failed: bool = False
+    """Whether that is a fault that may pass, as opposed to a work that Crossref does not cover."""
+
+
+class Crossref:
+    def __init__(self, http: Client, clock: Clock) -> None:
+        self._http = http
+        self._records: Memo[Work | ParkourError] = Memo(clock)
+        self.one_at_a_time = asyncio.Lock()
+        """Crossref's public pool allows one request at once."""
+
+    async def record(self, doi: str, seconds: float = SIDE_DEADLINE) -> Work:
+        """Raises NotFound for a DOI of another agency too. Recent outcomes are remembered."""
+        outcome = self._records.get(doi)
+        if outcome is None:
+            try:
+                async with asyncio.timeout(time_left() - 1), self.one_at_a_time:
+                    outcome = self._records.get(doi) or await self._fetch(doi, seconds)
+            except TimeoutError:
+                outcome = _slow()
+        if isinstance(outcome, ParkourError):
+            raise outcome.with_traceback(None)
+        return outcome
+
+    async def check(self, work: Work) -> Checked:
+        """Look for notices on the work and on its journal version. Never raises."""
+        if work.doi.startswith(RFC_DOI) or work.kind in (Kind.SOFTWARE, Kind.DATASET):
+            return Checked(work)
+        asked: list[str] = []
+        errors: list[ParkourError] = []
+        while len(asked) < 3 and (doi := _next_doi(work, asked)):
+            asked.append(doi)
+            try:
+                work = _with_record(work, doi, await self.record(doi))
+            except ParkourError as error:
+                errors.append(error)
+        if faults := [error for error in errors if not isinstance(error, NotFound)]:
+            return Checked(work, faults[0].cause, failed=True)
+        if len(errors) == len(asked) and (work.identifiers or work.kind is not Kind.REPORT):
+            return Checked(work, say("Crossref has no record of this work"))
+        return Checked(work)
+
+    async def _fetch(self, doi: str, seconds: float) -> Work | ParkourError:
+        outcome: Work | ParkourError
+        try:
+            async with asyncio.timeout(seconds):
+                outcome = await self._request(doi)
+        except TimeoutError:
+            outcome = _slow()
+        except ParkourError as error:
+            outcome = error
+        if isinstance(outcome, Work | NotFound):
+            self._records.put(doi, outcome)
+        else:
+            self._records.put(doi, outcome, _FAILURE_KEPT)
+        return outcome
+
+    async def _request(self, doi: str) -> Work:
+        url = "https://api.crossref.org/works/" + doi_path(doi)
+        response = await self._http.get(url, service=CROSSREF, tolerate=(404,))
+        if response.status == 404:
+            raise NotFound(say("Crossref has no such DOI"), say("check the DOI"))
+        item = response.json(_Reply).message
+        if not item.doi:
+            raise BadReply(say("Crossref answered without a record"), say("try again later"))
+        return item.work(doi)
+
+
+def _next_doi(work: Work, asked: list[str]) -> str | None:
+    """Its own DOI, then its journal version's. arXiv's own DOIs are not Crossref's."""
+    is_preprint = work.kind is Kind.PREPRINT or doi_rank(work.doi) < 3
+    wanted = (work.doi, cited_doi(work), *(work.other_dois[:1] if is_preprint else ()))
+    return next((d for d in wanted if d and d not in asked and not d.startswith(ARXIV_DOI)), None)
+
+
+def _with_record(work: Work, doi: str, record: Work) -> Work:
+    if doi == work.doi or plausibly_one(work, record):
+        return merge(work, record)
+    # Authors type a preprint's journal DOI themselves, and some give that of the whole volume.
+    return replace(work, other_dois=tuple(other for other in work.other_dois if other != doi))
+
+
+def _slow() -> Unreachable:
+    return Unreachable(say("timed out waiting for Crossref"), say("try again later"))

@@ -1,0 +1,83 @@
+"""Telling whether two records are one work, and making one record of them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import fields, replace
+from difflib import SequenceMatcher
+
+from parkour_mcp.scholar.identifiers import ARXIV_DOI
+from parkour_mcp.scholar.text import folded
+from parkour_mcp.scholar.work import Kind, Notice, Work
+
+# bioRxiv and medRxiv, told by their digits from the journals under the same prefix; Research
+# Square, SSRN, Preprints.org, ChemRxiv, TechRxiv, OSF and Authorea.
+_PREPRINT_DOI = (
+    r"10\.(?:(?:1101|64898)/[0-9]|21203/|2139/ssrn|20944/|26434/|36227/|312[0-9]{2}/osf|22541/)"
+)
+_OF_THE_WORK = ("authors", "year", "abstract", "arxiv", "pmid", "pmcid", "title", "source")
+"""What one version may lend to another. A preprint's venue or month is not the article's."""
+
+
+def doi_rank(doi: str) -> int:
+    """A journal's DOI outranks a preprint server's, which outranks arXiv's."""
+    if not doi:
+        return 0
+    return 1 if doi.startswith(ARXIV_DOI) else 2 if re.match(_PREPRINT_DOI, doi) else 3
+
+
+def merge(old: Work, new: Work) -> Work:
+    """The more final version's record, its gaps filled from the other. Notices are never lost."""
+    lead, other = (new, old) if _standing(new) >= _standing(old) else (old, new)
+    same = (lead.kind is Kind.PREPRINT) == (other.kind is Kind.PREPRINT)
+    names = [field.name for field in fields(Work)] if same else _OF_THE_WORK
+    gaps = {name: getattr(other, name) for name in names if not getattr(lead, name)}
+    if lead.year and lead.year != other.year:
+        gaps |= {"month": lead.month, "day": lead.day}
+    gaps |= {
+        "other_dois": (*lead.other_dois, *other.dois),
+        "notices": _distinct((*old.notices, *new.notices)),
+    }
+    return replace(lead, **gaps)
+
+
+def cited_doi(work: Work) -> str:
+    """The DOI to cite it by: a journal's, even if only the preprint's record has been seen."""
+    return max(work.dois, key=doi_rank, default="")
+
+
+def same_title(first: str, second: str) -> bool:
+    """Allowing for case, accents, punctuation, a slip, a dropped subtitle and `RETRACTED:`."""
+    ones, others = _title_forms(first), _title_forms(second)
+    if ones[0] in others or others[0] in ones:
+        return True
+    return SequenceMatcher(None, ones[0], others[0], autojunk=False).ratio() >= 0.93
+
+
+def plausibly_one(first: Work, second: Work) -> bool:
+    """Titles change on the way to a journal, but some author stays."""
+    ones, others = ({folded(a.family or a.name) for a in w.authors} for w in (first, second))
+    return bool(ones & others) or same_title(first.title, second.title)
+
+
+def _standing(work: Work) -> tuple[bool, int, bool]:
+    final = work.kind is not Kind.PREPRINT and doi_rank(work.doi) not in (1, 2)
+    # Among records of one version, the registry's is trusted over an index's or a page's.
+    return final, doi_rank(work.doi), work.source in ("doi", "arxiv", "ietf")
+
+
+def _distinct(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
+    """One of each. A notice without a DOI says nothing more than one of its kind that has one."""
+    cited = {notice.change for notice in notices if notice.doi}
+    kept: dict[object, Notice] = {}
+    for notice in sorted(notices, key=lambda each: each.date or "unknown"):
+        if notice.doi or notice.change not in cited:
+            kept.setdefault((notice.change, notice.doi), notice)
+    return tuple(kept.values())
+
+
+def _title_forms(title: str) -> list[str]:
+    """The letters and digits of the whole title, then of each part before a subtitle."""
+    text = re.sub(r"^(?:retracted|withdrawn)(?: article)?:|^rfc ?\d+:", "", folded(title[:400]))
+    ends = [len(text), *(found.start() for found in re.finditer(r"[:?.] | [-–—(]|—", text))]
+    return [re.sub(r"[\W_]", "", text[:end].replace("&", "and")) for end in ends]
