@@ -1,10 +1,6 @@
 """Every source, in the order in which they are offered a URL."""
 
 from parkour_mcp.sources.base import Source
+from parkour_mcp.sources.packages import Packages
 
-SOURCES: tuple[type[Source], ...] = (
-    # scholarship
-    # code
-    # wikis and forums
-    # search
-)
+SOURCES: tuple[type[Source], ...] = (Packages,)
