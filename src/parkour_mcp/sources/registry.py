@@ -1,6 +1,10 @@
 """Every source, in the order in which they are offered a URL."""
 
 from parkour_mcp.sources.base import Source
+from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.packages import Packages
 
-SOURCES: tuple[type[Source], ...] = (Packages,)
+SOURCES: tuple[type[Source], ...] = (
+    Packages,
+    Kagi,
+)
