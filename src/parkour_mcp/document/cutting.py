@@ -65,9 +65,17 @@ def piece(document: Document, span: Span) -> str:
         lead = f"{_indent(opened)}{opened[2]}{opened[3][:40]}\n"
     else:
         lead = _table_header(document.text, floor, span.start)
-    text = (lead + text).strip("\n")
+    text = (lead + _quote_mark(document, span.start) + text).strip("\n")
     left_open = _open_fence(text) if span.end < len(document.text) else None
     return f"{text}\n{_indent(left_open)}{left_open[2]}" if left_open else text
+
+
+def _quote_mark(document: Document, start: int) -> str:
+    """The rest of a comment's line stays quoted, or it could pass for another's header."""
+    if document.format is not Format.THREAD:
+        return ""
+    line = document.text.rfind("\n", 0, start) + 1
+    return "> " if line < start and document.text[line] == ">" else ""
 
 
 def _open_fence(text: str) -> re.Match[str] | None:

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from parkour_mcp.document.model import Document, Section
+from parkour_mcp.document.model import Document, Format, Section
 
 _ORDINAL = re.compile(r"@([0-9]{1,9})")
 _OUTLINE_LINE = re.compile(r".*\(#([^\s()]+)\)(?: ~.*)?")
@@ -98,7 +98,8 @@ class Names:
         if line := _OUTLINE_LINE.fullmatch(name):
             name = "#" + line[1]
         bare = name.lstrip("#").strip()
-        if name.startswith("#") and (found := self._by_anchor(bare)) is not None:
+        by_id = name.startswith("#") or self._document.format is Format.THREAD
+        if by_id and (found := self._by_anchor(bare)) is not None:
             return found
         if sections := self._by_title(name, _TIERS[:4]):
             return sections
@@ -154,19 +155,19 @@ class Names:
         *outer, last = re.split(separator, name)
         if not outer:
             return []
-        ancestors = [self._every_meaning(part) for part in outer]
-        return [
-            section
-            for section in map(self._document.sections.__getitem__, self._every_meaning(last))
-            if self._lies_under(section, ancestors)
-        ]
+        candidates = [self._document.sections[number] for number in self._every_meaning(last)]
+        strict = [{each.number for each in self._by_title(part, _TIERS)} for part in outer]
+        for ancestors in (strict, [set(self._every_meaning(part)) for part in outer]):
+            if found := [each for each in candidates if self._lies_under(each, ancestors)]:
+                return found
+        return []
 
     def _every_meaning(self, name: str) -> dict[int, None]:
         """Section numbers from all tiers, the stricter first."""
         tables = ((self._table(index), keyed(name)) for index, (_, keyed) in enumerate(_TIERS))
         return {s.number: None for table, key in tables if key for s in table.get(key, ())}
 
-    def _lies_under(self, section: Section, ancestors: list[dict[int, None]]) -> bool:
+    def _lies_under(self, section: Section, ancestors: list[set[int]]) -> bool:
         lineage = self._document.lineage(section)
         next(lineage)
         return all(any(each.number in wanted for each in lineage) for wanted in ancestors[::-1])

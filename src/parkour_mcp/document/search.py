@@ -119,15 +119,19 @@ class SearchIndex:
             return _sum([(scores, 0.5), (literal, 1.0)])
         if scores or strict:
             return scores
-        parts = re.findall(r"[^\W_]+", split_humps(text))[:MAX_TERMS]
-        if len(parts) > 1:
-            telling = (part for part in parts if part.lower() not in STOP_WORDS)
-            return self._match(_phrase(" ".join(parts))) or _sum(
-                (self._match(_phrase(part)), 2 * _PARTIAL) for part in telling
-            )
+        return self._approximately(text)
+
+    def _approximately(self, word: str) -> Scores:
+        """A word that is not there as written: its parts together, its start, or any part."""
+        parts = re.findall(r"[^\W_]+", split_humps(word))[:MAX_TERMS]
+        if len(parts) > 1 and (together := self._match(_phrase(" ".join(parts)))):
+            return together
         # Covers the start of a camelCase name, and endings that the English stemmer does not know.
-        stem = text[: max(5, len(text) - 2)]
-        return _sum([(self._match(_phrase(stem) + "*"), 2 * _PARTIAL)]) if len(text) >= 5 else {}
+        start = _phrase(word[: max(5, len(word) - 2)]) + "*"
+        if len(word) >= 5 and (begun := self._match(start)):
+            return _sum([(begun, 2 * _PARTIAL)])
+        telling = [part for part in parts if part.lower() not in STOP_WORDS and part != word]
+        return _sum((self._match(_phrase(part)), 2 * _PARTIAL) for part in telling)
 
     def _unspaced(self, text: str) -> Scores:
         """Chinese, Japanese and the like: overlapping pairs of characters stand in for words."""

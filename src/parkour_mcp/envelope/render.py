@@ -59,6 +59,6 @@ def _scalar(value: Value, names: Mapping[str, str] | None) -> str | None:
 def _entry(key: str, values: list[str], is_list: bool) -> str:
     if is_list and all(re.fullmatch(r"[\w./-]+", value) for value in values):
         return f"{key}: [{', '.join(values)}]"
-    if len(values) == 1:
+    if len(values) == 1 and not is_list:
         return f"{key}: {values[0]}"
     return "\n".join([f"{key}:", *(f"  - {value}" for value in values)])

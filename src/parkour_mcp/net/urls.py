@@ -11,6 +11,7 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _PATH = re.compile(r"[/\\~]|\.\.?[/\\]|[a-z]:[/\\]", re.IGNORECASE)
 _DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 _ARXIV = re.compile(r"arxiv:\s*(\S+)", re.IGNORECASE)
+_CLONE = re.compile(r"(?:(?:ssh://)?git@|git://|git\+https://)([\w.-]+)[:/](\S+)")
 _EXAMPLE = say("give a full web address, such as https://example.org/page")
 
 
@@ -25,6 +26,8 @@ def normalise(typed: str) -> str:
         return "https://doi.org/" + doi[1].replace("?", "%3F").replace("#", "%23")
     if paper := _ARXIV.fullmatch(url):
         return "https://arxiv.org/abs/" + paper[1]
+    if clone := _CLONE.fullmatch(url):
+        url = f"https://{clone[1]}/{clone[2]}"
     if url.startswith("//"):
         url = "https:" + url
     scheme = _SCHEME.match(url)

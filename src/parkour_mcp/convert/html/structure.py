@@ -6,7 +6,7 @@ import re
 
 from turbohtml import Element, Text
 
-from parkour_mcp.convert.html.tree import ANY_HEADING, HEADINGS, drop, parent_of, words
+from parkour_mcp.convert.html.tree import ANY_HEADING, HEADINGS, drop, has_text, parent_of, words
 
 _RENAMED = {
     **dict.fromkeys(("center", "fieldset", "legend", "hgroup", "dialog", "form", "search"), "div"),
@@ -17,6 +17,7 @@ _RENAMED = {
     "emu-mods": "sub",
 }
 _PARSER_DEPTH = 500
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _PERMALINK_MARKS = frozenset(
     ("", "¶", "#", "§", "🔗", "⚓", "⚓︎", "∞", "permalink", "link", "anchor")
 )
@@ -42,6 +43,7 @@ def normalise(body: Element) -> None:
     _drop_permalinks(body)
     _open_linked_cards(body)
     _label_footnotes(body)
+    _letter_lists(body)
 
 
 def _refill_headings(body: Element) -> None:
@@ -130,5 +132,30 @@ def _label_footnotes(body: Element) -> None:
             notes.tag = "div"
             for item in items:
                 item.tag = "div"
-                first = item.select_one(":scope > p:first-child") or item
-                first.insert(0, Text(f"[^{labels[item.attr('id') or '']}]: "))
+                _prefix(item, f"[^{labels[item.attr('id') or '']}]: ")
+
+
+def _letter_lists(body: Element) -> None:
+    """Markdown only counts in digits, but a text that says "see (b)" needs its letters."""
+    for ordered in list(body.iter_elements("ol")):
+        kind, start = ordered.attr("type") or "", ordered.attr("start") or "1"
+        if kind in ("a", "A", "i", "I"):
+            ordered.tag = "ul"
+            first = int(start) if re.fullmatch("[0-9]{1,6}", start) else 1
+            for number, item in enumerate(ordered.select(":scope > li"), first):
+                label = _counted(number, kind.lower())
+                _prefix(item, f"({label.upper() if kind.isupper() else label}) ")
+
+
+def _counted(number: int, kind: str) -> str:
+    if kind == "a" and 1 <= number <= 26:
+        return chr(ord("a") + number - 1)
+    if kind == "i" and 1 <= number < 40:
+        return "x" * (number // 10) + _ROMAN_UNITS[number % 10]
+    return str(number)
+
+
+def _prefix(item: Element, label: str) -> None:
+    first = item.select_one(":scope > p:first-child")
+    opens_it = first and not any(map(has_text, first.previous_siblings))
+    (first if first and opens_it else item).insert(0, Text(label))

@@ -73,7 +73,7 @@ def _take_section(
 ) -> None:
     document, section = view.document, found[0]
     own = document.text[section.own.start : min(section.own.end, section.own.start + 2000)]
-    bare = len(own) < 2000 and not re.search(r"\n.*\w", own)
+    bare = len(own) < 2000 and not re.search(r"\n.*[^\s*_-]", own)
     if bare and not expand and section.own != section.whole:
         chosen.front += Front(
             info=say("the heading has no text of its own, so its subsections follow")

@@ -1,0 +1,117 @@
+import pytest
+
+from parkour_mcp.convert.html.page import fragment
+
+BASE = "https://example.org/docs/page"
+CASES = {
+    "power": ("2<sup>53</sup> and x<sup>n+1</sup>, a<sup>2</sup>b", "2^53 and x^{n+1}, a^{2}b"),
+    "ordinal": ("the 4<sup>th</sup> H<sub>2</sub>O x<sub>i</sub>", "the 4th H₂O x_i"),
+    "no escapes": ("snake_case * [x] &lt;b&gt;", "snake_case * [x] <b>"),
+    "touching emphasis": ("a<b>(b)</b>c <del>9</del>", "a**(b)**c ~~9~~"),
+    "link": ('<a href="../a b(1)" title="t">x</a>', "[x](https://example.org/a%20b%281%29)"),
+    "links to nowhere": ('<a href="javascript:f()">x</a> <a href="/y"></a><a>z</a>', "x z"),
+    "link in code": ('<code><a href="#t">Type</a></code>', "[`Type`](#t)"),
+    "backticks in code": ("<code>a`b</code>", "`` a`b ``"),
+    "lazy image": (
+        '<img alt="Map" src="data:," data-src="/m.png">',
+        "![Map](https://example.org/m.png)",
+    ),
+    "card": (
+        '<a href="/p"><h2>Post</h2><p>Text</p></a>',
+        "## [Post](https://example.org/p)\n\nText",
+    ),
+    "permalink": ('<h2>Use<a class="headerlink" href="#u">¶</a></h2>', "## Use"),
+    "definitions": ("<dl><dt>A<dd>one<dt>B<dd>two</dl>", "**A**\n: one\n\n**B**\n: two"),
+    "task list": ("<ul><li><input type=checkbox checked>Done</ul>", "- [x] Done"),
+    "lettered list": ("<ol type=a start=2><li>x<li>y</ol>", "- (b) x\n- (c) y"),
+    "code language": (
+        '<div class="highlight-python"><pre>a = 1</pre></div>',
+        "```python\na = 1\n```",
+    ),
+    "code lines": ("<pre><div>a</div><div> b</div></pre>", "```\na\n b\n```"),
+    "code gutter": (
+        '<pre><span class="linenos">1</span>a\n<span class="linenos">2</span>b</pre>',
+        "```\na\nb\n```",
+    ),
+    "gutter table": ("<table><tr><td><pre>1\n2</pre><td><pre>a\nb</pre></table>", "```\na\nb\n```"),
+    "fence in code": ("<pre>```\nx\n```</pre>", "````\n```\nx\n```\n````"),
+    "spans": (
+        "<table><tr><th>A<th>B<th>C<tr><td rowspan=2>x<td colspan=2>y<tr><td>1<td>a|b</table>",
+        "| A | B | C |\n|---|---|---|\n| x | y | y |\n| x | 1 | a\\|b |",
+    ),
+    "no header": (
+        "<table><tr><td>a<td>1<tr><td>b<td>2</table>",
+        "|  |  |\n|---|---|\n| a | 1 |\n| b | 2 |",
+    ),
+    "layout": ("<table><tr><td><h2>Menu</h2><td><p>Text</table>", "## Menu\n\nText"),
+    "mathml": (
+        "<math><mfrac><mn>3</mn><msup><mi>x</mi><mn>2</mn></msup></mfrac></math>",
+        r"$\frac{3}{x^{2}}$",
+    ),
+    "katex": (
+        '<span class="katex"><math><semantics><mi>r</mi><annotation encoding="application/x-tex">'
+        'r^2</annotation></semantics></math><span class="katex-html">r2</span></span>',
+        "$r^2$",
+    ),
+    "mathjax": ('<p><script type="math/tex; mode=display">a=b</script>', "$$a=b$$"),
+    "footnote": (
+        '<p>1874<sup><a href="#n">1</a></sup></p>'
+        '<ol><li id=n>Parish <a role=doc-backlink href=#r>↩</a></ol>',
+        "1874[^1]\n\n[^1]: Parish",
+    ),
+    "tabs": (
+        "<div><div role=tablist><button role=tab>Linux</button><button role=tab>Mac</button></div>"
+        "<div role=tabpanel>apt</div><div role=tabpanel hidden>brew</div></div>",
+        "**Linux**\n\napt\n\n**Mac**\n\nbrew",
+    ),
+    "hidden": ('<p>a<span style="display: none">b</span></p><p hidden>c</p><!-- d -->', "a"),
+    "deep nesting": ("<div><font>" * 400 + "<h2>End</h2><p>Text</p>", "## End\n\nText"),
+}
+
+
+@pytest.mark.parametrize(("html", "markdown"), CASES.values(), ids=CASES)
+def test_markup_becomes_markdown(html, markdown):
+    assert fragment(html, BASE).text == markdown
+
+
+async def test_the_title_comes_once_with_author_and_date(parkour, origin):
+    page = """<title>Weirs | Site</title><meta name=author content="Ann Lee">
+    <meta property="article:published_time" content="2024-03-02T10:00Z">
+    <h1>Weirs</h1><p>Text.</p>"""
+    answer = await parkour.read(origin.serve("/", page))
+    assert answer.body == "# Weirs\n\nBy Ann Lee · 2024-03-02\n\nText."
+
+
+async def test_links_resolve_against_base(parkour, origin):
+    url = origin.serve("/a/b", '<base href="/lib/"><p>See <a href="c">this</a> for more.</p>')
+    assert f"[this]({origin.base}/lib/c)" in (await parkour.read(url)).body
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [
+        ("<p>café €</p>".encode("cp1252"), "text/html; charset=iso-8859-1"),
+        ("<meta charset=latin1><p>café €</p>".encode("cp1252"), "text/html"),
+        ("<p>café €</p>".encode("utf-8-sig"), "text/html; charset=iso-8859-1"),
+        ("<p>café €</p>".encode("utf-16"), None),
+        ("<p>café €</p>".encode(), "text/html; charset=nonsense"),
+        ("<!doctype html><p>café €</p>".encode(), "application/octet-stream"),
+        ('<html><script src="a"/><p>café €</p></html>'.encode(), "application/xhtml+xml"),
+    ],
+)
+async def test_encodings_and_types_are_decided_as_a_browser_does(
+    parkour, origin, body, content_type
+):
+    assert (await parkour.read(origin.serve("/", body, content_type=content_type))).body == "café €"
+
+
+async def test_a_challenge_is_flagged_but_an_article_about_one_is_not(parkour, origin):
+    check = "<title>Just a moment...</title><p>Verify you are human.</p>"
+    assert "challenge" in (await parkour.read(origin.serve("/a", check))).said("warning")
+    article = origin.serve("/b", check + "<p>Sites say this to filter traffic.</p>" * 50)
+    assert "warning" not in (await parkour.read(article)).front
+
+
+async def test_runaway_table_spans_are_refused(parkour, origin):
+    page = "<table><tr><th>a<th>b" + "<tr><td colspan=999 rowspan=0>x<td>y" + "<tr><td>z" * 5000
+    assert "spans" in (await parkour.read(origin.serve("/", page))).said("error")

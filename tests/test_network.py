@@ -1,0 +1,140 @@
+import gzip
+import shutil
+import ssl
+import subprocess
+
+import pytest
+from support import Origin, Response, connect
+
+MIB = 1 << 20
+PRIVATE = {"MCP_ALLOW_PRIVATE_IPS": "1"}
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("", "empty"),
+        ("ftp://example.org/", "scheme ftp"),
+        ("javascript:alert(1)", "scheme javascript"),
+        ("file:///etc/hosts", "local files"),
+        ("/etc/hosts", "local files"),
+        (r"C:\notes.txt", "local files"),
+        ("https://", "not a valid URL"),
+        ("two words", "not a valid URL"),
+        ("https://example.org:port/", "not a valid URL"),
+    ],
+)
+async def test_a_bad_url_names_its_fault(parkour, origin, url, cause):
+    assert cause in (await parkour.read(url)).said("error")
+    assert not origin.requests
+
+
+async def test_no_scheme_means_https_and_the_request_is_honest(parkour, origin):
+    origin.serve("https://example.org:8443/a", "<p>Text.</p>")
+    assert (await parkour.read(" example.org:8443/a ")).front[
+        "source"
+    ] == "https://example.org:8443/a"
+    headers = origin.requests[0].headers
+    assert headers["User-Agent"].startswith("Parkour/")
+    assert headers["Accept"].startswith("text/markdown")
+
+
+@pytest.mark.parametrize("typed", ["git@example.org:a/b.git", "git+https://example.org/a/b.git"])
+async def test_a_clone_address_means_its_web_page(parkour, origin, typed):
+    origin.serve("https://example.org/a/b.git", "<p>Text.</p>")
+    assert (await parkour.read(typed)).body == "Text."
+
+
+async def test_a_server_that_rejects_markdown_is_asked_for_html(parkour, origin):
+    url = origin.handle(
+        "/",
+        lambda r: Response(status=406) if "markdown" in r.headers["Accept"] else Response("<p>Hi."),
+    )
+    assert (await parkour.read(url)).body == "Hi."
+
+
+async def test_redirects_and_refreshes_are_followed_with_their_cookies(parkour, origin):
+    url = origin.serve("/a", status=302, headers={"Location": "/b", "Set-Cookie": "seen=1"})
+    origin.serve("/b", "<meta http-equiv=refresh content=\"0; URL='c'\">")
+    origin.serve("/c", "<p>Arrived.</p>")
+    answer = await parkour.read(url)
+    assert (answer.body, answer.front["source"]) == ("Arrived.", origin.base + "/c")
+    assert [request.headers["Cookie"] for request in origin.requests] == [None, "seen=1", None]
+
+
+@pytest.mark.parametrize(
+    ("location", "cause"), [("/", "10 redirects"), ("file:///x", "not an http")]
+)
+async def test_bad_redirects_are_errors(parkour, origin, location, cause):
+    url = origin.serve("/", status=301, headers={"Location": location})
+    assert cause in (await parkour.read(url)).said("error")
+
+
+async def test_a_missing_page_hints_at_the_archive_without_fetching_it(parkour, origin):
+    url = origin.serve("https://example.org/old", "<h1>Gone fishing</h1>", 410)
+    origin.serve(f"https://web.archive.org/web/{url}", "<p>The old text.</p>")
+    answer = await parkour.read(url)
+    assert "410 Gone" in answer.said("error") and answer.body == "Gone fishing"
+    assert origin.urls == [url]
+    assert (await parkour.follow(answer)).body == "The old text."
+
+
+async def test_a_passing_fault_is_retried_once(parkour, origin):
+    replies = [Response(status=503), Response("<p>Back.</p>")]
+    assert (await parkour.read(origin.handle("/", lambda _: replies.pop(0)))).body == "Back."
+
+
+async def test_after_a_429_the_host_is_left_alone_for_as_long_as_it_asked(parkour, origin, clock):
+    url = origin.serve("/", status=429, headers={"Retry-After": "90"})
+    assert "90 s" in (await parkour.read(url)).said("hint")
+    clock.seconds += 30
+    assert "60 s" in (await parkour.read(url + "other")).said("hint")
+    assert len(origin.requests) == 1
+    clock.seconds += 61
+    assert not (await parkour.read(origin.serve("/", "<p>Open.</p>"))).is_error
+
+
+async def test_a_large_page_is_read_by_parts_and_not_whole(parkour, origin):
+    url = origin.serve("/", "<h1>Big</h1><p>Start.</p><!--" + " " * 6 * MIB + "-->")
+    refused = await parkour.read(url)
+    assert "5 MiB" in refused.said("error")
+    assert "- Big" in (await parkour.follow(refused)).body
+
+
+async def test_the_limit_counts_decompressed_bytes(parkour, origin):
+    url = origin.serve("/", gzip.compress(b"a" * 51 * MIB, 1), headers={"Content-Encoding": "gzip"})
+    assert "50 MiB" in (await parkour.outline(url)).said("error")
+
+
+async def test_a_body_that_breaks_off_is_never_a_partial_answer(parkour, origin):
+    url = origin.serve("/", lambda: [b"<p>Half"], headers={"Content-Length": 999})
+    assert "broke" in (await parkour.read(url)).said("error")
+
+
+async def test_binary_content_names_its_type_and_size(parkour, origin):
+    url = origin.serve("/", b"\x89PNG\r\n\x1a\n" + bytes(92), content_type="image/png")
+    error = (await parkour.read(url)).said("error")
+    assert "image/png" in error and "100 bytes" in error
+
+
+async def test_the_deadline_names_the_slow_step(start, origin):
+    url = origin.handle("/", lambda _: origin.closing.wait() and Response())
+    async with start(deadline=0.3) as parkour:
+        assert "while fetching from 127.0.0.1" in (await parkour.read(url)).said("error")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs the openssl command")
+async def test_a_certificate_is_checked_and_ssl_cert_file_is_honoured(tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "cert.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
+    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run([*command.split(), *names, *files], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with Origin(tls=tls) as origin:
+        url = origin.serve("/", "<p>Secure.</p>").replace("http:", "https:")
+        async with connect(tmp_path, PRIVATE) as parkour:
+            assert "certificate is not trusted" in (await parkour.read(url)).said("error")
+        async with connect(tmp_path, PRIVATE | {"SSL_CERT_FILE": str(certificate)}) as parkour:
+            assert (await parkour.read(url)).body == "Secure."

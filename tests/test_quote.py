@@ -1,0 +1,57 @@
+import pytest
+
+PAGE = """<h1>Trial</h1><p>Intro.</p><h2>Results</h2>
+<p>The drug did <b>not</b> reduce deaths in the 1,204 patients, and it’s “safe” — in
+<a href="/a_(b)">most eﬀective doses</a><sup><a href="#n">3</a></sup> of 13.5 mg.</p>
+<p>Nurses can't give it alone. The mean change was -5 points over 2<sup>53</sup> runs.</p>
+<p>Set <code>max_size</code> first. 入冬以后请给水管套上防冻棉套。</p>"""
+
+
+@pytest.mark.parametrize(
+    ("quotation", "verdict"),
+    [
+        ("The drug did not reduce deaths in the 1,204 patients", "exact"),
+        ('"The drug  did **not**\nreduce deaths"', "exact"),
+        ('it\'s "safe" - in most effective doses of 13.5 mg.', "exact"),
+        ("The drug did not reduce deaths ... in most effective doses", "exact"),
+        ("… reduce deaths […] patients …", "exact"),
+        ("Set max_size first.", "exact"),
+        ("请给水管套上防冻棉套", "exact"),
+        ("The drug did reduce deaths in the 1,204 patients", "close"),
+        ("The drug did ... reduce deaths in the 1,204 patients", "close"),
+        ("The drug did not reduce deaths in the 1,240 patients", "close"),
+        ("The drug did not reduce deaths in the 1.204 patients", "close"),
+        ("in most effective doses of 3.5 mg", "close"),
+        ("in most effective doses of 13", "close"),
+        ("Nurses can", "close"),
+        ("The mean change was 5 points", "close"),
+        ("5 points over", "close"),
+        ("change was -5 points over 253 runs", "close"),
+        ("the drug did not reduce deaths", "close"),
+        ("Surgery cured every one of the patients within a week", "not_found"),
+        ("zeppelins", "not_found"),
+    ],
+)
+async def test_verdicts(parkour, origin, quotation, verdict):
+    answer = await parkour.read(origin.serve("/", PAGE), quote=quotation)
+    assert answer.front["quote"] == verdict
+
+
+async def test_the_answer_has_the_real_wording_its_place_and_a_link(parkour, origin):
+    url = origin.serve("/", PAGE)
+    answer = await parkour.read(url, quote="The drug did reduce deaths in the 1,204 patients")
+    assert "--- source (Results) ---" in answer.body and "did **not** reduce" in answer.body
+    assert 'the quotation has nothing, the source has "not"' in answer.body
+    assert f"{url}#:~:text=The%20drug%20did%20not,in%20the%201%2C204%20patients" in answer.body
+
+
+async def test_a_quotation_is_found_across_slices_and_wrapped_lines(parkour, origin):
+    lines = [f"Line {n} of the log says that the level" for n in range(300)]
+    url = origin.serve("/log.txt", "\n".join(lines), content_type="text/plain")
+    answer = await parkour.read(url, quote=" ".join(lines[140:175]))
+    assert answer.front["quote"] == "exact"
+
+
+async def test_an_invented_quotation_leads_to_a_search(parkour, origin):
+    answer = await parkour.read(origin.serve("/", PAGE), quote="Surgery cured all of our patients")
+    assert "matched_slices" in (await parkour.follow(answer)).front

@@ -1,0 +1,96 @@
+import pytest
+
+TOPICS = {
+    "Tides": "The gauge measures how the harbour fills. Readings were calibrated in spring.",
+    "Pushing": "Use --force-with-lease so that a push cannot discard work, and rm -rf with care.",
+    "Forcing": "A lease with force is something else: force with lease, lease with force.",
+    "Idents": "Call Ident::new to make one, or getElementById and snake_case_name elsewhere.",
+    "Novelty": "A new ident is not a new idea; ident new is not either.",
+    "Languages": "C++ adds classes, and the ?. operator is not among them.",
+    "Letters": "C comes after B, and C comes before D.",
+    "Garden": "入冬以后请给水管套上防冻棉套以免夜里开裂。",
+    "Station": "東京駅の改札は朝五時に開きます。",
+    "Spring": "The harbour is dredged in early spring by the WHO of boats.",
+}
+PAGE = "<h1>Notes</h1><p>Intro.</p>" + "".join(f"<h2>{k}</h2><p>{v}</p>" for k, v in TOPICS.items())
+
+
+@pytest.fixture
+def find(parkour, origin):
+    url = origin.serve("/", PAGE)
+
+    async def headings(query):
+        answer = await parkour.read(url, search=query)
+        assert not answer.is_error
+        return [line[3:] for line in answer.body.split("\n") if line.startswith("## ")]
+
+    return headings
+
+
+@pytest.mark.parametrize(
+    ("query", "best"),
+    [
+        ("When were the gauges calibrated?", "Tides"),
+        ("measuring", "Tides"),
+        ("--force-with-lease", "Pushing"),
+        ("rm -rf", "Pushing"),
+        ("Ident::new", "Idents"),
+        ("Ident::new()", "Idents"),
+        ("getElement", "Idents"),
+        ("snake_case", "Idents"),
+        ("C++", "Languages"),
+        ("?.", "Languages"),
+        ("水管为什么会开裂？", "Garden"),
+        ("改札は何時に開きますか", "Station"),
+        ("calibarted~", "Tides"),
+        ("WHO", "Spring"),
+    ],
+)
+async def test_the_best_hit_is_what_a_person_means(find, query, best):
+    assert (await find(query))[0] == best
+
+
+@pytest.mark.parametrize(
+    ("query", "hits"),
+    [
+        ("harbour spring", {"Tides", "Spring"}),
+        ("harbour -dredged", {"Tides"}),
+        ("harbour NOT dredged", {"Tides"}),
+        ("+dredged harbour", {"Spring"}),
+        ("harbour AND gauge", {"Tides"}),
+        ("(gauge OR classes) AND harbour", {"Tides"}),
+        ('"early spring"', {"Spring"}),
+        ('"dredged spring"', set()),
+        ('"dredged spring"~2', {"Spring"}),
+        ("C++", {"Languages"}),
+    ],
+)
+async def test_operators(find, query, hits):
+    assert set(await find(query)) == hits
+
+
+async def test_hits_are_labelled_and_lead_to_neighbours_and_to_more(parkour, origin):
+    text = "".join(f"<p>Silt layer {n} settles. {'Sand follows it. ' * 30}</p>" for n in range(20))
+    url = origin.serve(
+        "/", f"<h1>Rivers</h1><p>Intro.</p><h2>Delta</h2><p>x</p><h3>Beds</h3>{text}"
+    )
+    answer = await parkour.read(url, search="silt 7")
+    best = answer.front["matched_slices"][0]
+    assert f"--- slice {best} (Delta > Beds (8/20)) ---\nSilt layer 7 " in answer.body
+    around = await parkour.follow(answer, index=1)
+    assert "layer 6 " in around.body and "layer 8 " in around.body
+    more = await parkour.follow(answer)
+    assert not set(more.front["matched_slices"]) & set(answer.front["matched_slices"])
+
+
+async def test_no_hit_and_no_such_slice_say_so(parkour, origin):
+    url = origin.serve("/", PAGE)
+    nothing = await parkour.read(url, search="zeppelin")
+    assert nothing.front["matched_slices"] == "none"
+    assert "Tides" in (await parkour.follow(nothing)).body
+    assert (await parkour.read(url, slices=[1, 99])).front["slices_not_found"] == [99]
+
+
+async def test_link_targets_are_not_searched(parkour, origin):
+    url = origin.serve("/", '<p>See <a href="/zeppelin">the airship</a>.</p>')
+    assert (await parkour.read(url, search="zeppelin")).front["matched_slices"] == "none"
