@@ -56,7 +56,7 @@ CASES = {
     "mathjax": ('<p><script type="math/tex; mode=display">a=b</script>', "$$a=b$$"),
     "footnote": (
         '<p>1874<sup><a href="#n">1</a></sup></p>'
-        '<ol><li id=n>Parish <a role=doc-backlink href=#r>↩</a></ol>',
+        "<ol><li id=n>Parish <a role=doc-backlink href=#r>↩</a></ol>",
         "1874[^1]\n\n[^1]: Parish",
     ),
     "tabs": (

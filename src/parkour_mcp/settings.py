@@ -18,6 +18,7 @@ KEYS = {
     "S2_API_KEY": "Takes Semantic Scholar requests out of the shared anonymous pool.",
     "REDDIT_CLIENT_ID": "The id of your own Reddit app; Reddit is then read through its API.",
     "REDDIT_CLIENT_SECRET": "That app's secret, if it has one.",
+    "PARKOUR_HTTP_TOKEN": "The bearer token that `--transport http` then demands of clients.",
 }
 VARIABLES = {
     "S2_ACCEPT_TOS": "`1` accepts Semantic Scholar's API licence and turns on its tool and URLs."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import gc
+import sys
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -13,19 +14,42 @@ def register(parser: argparse.ArgumentParser) -> None:
         default="desktop",
         help="tool names: snake_case for desktop (default), PascalCase for code",
     )
+    parser.add_argument("--tools", type=_names, metavar="A,B", help="offer only these tools")
+    parser.add_argument(
+        "--transport", choices=("stdio", "http"), default="stdio", help="default: stdio"
+    )
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="for http; any address but loopback needs PARKOUR_HTTP_TOKEN (default: 127.0.0.1)",
+    )
+    parser.add_argument("--port", type=int, default=8000, help="for http (default: 8000)")
     parser.set_defaults(run=_serve)
+
+
+def _names(text: str) -> list[str]:
+    names = text.replace(",", " ").split()
+    if not names:
+        raise argparse.ArgumentTypeError("name at least one tool")
+    return names
 
 
 def _serve(options: argparse.Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
     import asyncio
 
-    from parkour_mcp import server
     from parkour_mcp.app import App
+    from parkour_mcp.errors import ParkourError
+    from parkour_mcp.server import http, stdio
     from parkour_mcp.settings import Settings
 
-    app = App(Settings.from_environment(), profile=options.profile)
-    gc.freeze()
-    gc.enable()
-    asyncio.run(server.serve_stdio(app))
+    try:
+        app = App(Settings.from_environment(), profile=options.profile, only=options.tools)
+        gc.freeze()
+        gc.enable()
+        over_http = options.transport == "http"
+        asyncio.run(http.serve(app, options.host, options.port) if over_http else stdio.serve(app))
+    except ParkourError as error:
+        print(f"parkour-mcp: {error.cause} ({error.hint})", file=sys.stderr)
+        return 2
     return 0

@@ -95,6 +95,8 @@ class Route:
     """The section that the URL points at, if not its fragment. "" ignores the fragment."""
     fallback: bool = True
     """Whether the plain page may be read when the API is down, limited or changed."""
+    shown: str | None = None
+    """The address for `source` and hints, when the typed one holds a secret."""
 
 
 class Source:

@@ -7,7 +7,6 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 
 from parkour_mcp import __version__
 from parkour_mcp.app import App
@@ -94,9 +93,3 @@ def describe(toolbox: Toolbox, tool: Tool[Any]) -> types.Tool:
         annotations=annotations,
         _meta=meta,
     )
-
-
-async def serve_stdio(app: App) -> None:
-    server = build_server(app)
-    async with app, stdio_server() as (requests, replies):
-        await server.run(requests, replies, server.create_initialization_options())

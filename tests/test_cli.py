@@ -1,0 +1,111 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx2
+import mcp
+import pytest
+from support import Answer, Parkour
+
+COMMAND = [sys.executable, "-m", "parkour_mcp"]
+PAGE = "<h1>Tides</h1><p>Intro.</p><h2>Neap</h2><p>The range is small at Søby.</p>"
+
+
+@pytest.fixture
+def env(tmp_path):
+    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+    legacy_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path))
+    return kept | legacy_locale | home | {"MCP_ALLOW_PRIVATE_IPS": "1"}
+
+
+@pytest.fixture
+def cli(env, tmp_path):
+    def run(*arguments, command=COMMAND):
+        options = {"capture_output": True, "encoding": "utf-8", "stdin": subprocess.DEVNULL}
+        return subprocess.run([*command, *arguments], env=env, cwd=tmp_path, timeout=60, **options)
+
+    return run
+
+
+async def test_the_commands_print_the_tools_answers(cli, origin, parkour):
+    url = origin.serve("/", PAGE)
+    expected = (await parkour.read(url, section="Neap")).text + "\n"
+    assert cli("read", url, "--section", "Neap").stdout == expected
+    assert cli("call", "WebFetchIncisive", f"url={url}", "section=Neap").stdout == expected
+
+
+async def test_a_local_file_is_readable_from_the_command_line_alone(cli, tmp_path, parkour):
+    path = tmp_path / "tide notes.html"
+    path.write_text(PAGE, "utf-8")
+    assert "- Neap" in Answer(cli("sections", path.name).stdout).body
+    assert "Søby" in Answer(cli("read", f"{path}#neap").stdout).body
+    for url in (str(path), path.as_uri()):
+        assert "local files cannot be read" in (await parkour.read(url)).said("error")
+
+
+def test_a_failure_goes_to_stderr_with_status_1(cli):
+    done = cli("read", "./missing.html")
+    assert (done.returncode, done.stdout) == (1, "") and Answer(done.stderr, is_error=True)
+
+
+def test_the_commands_do_not_import_mcp(cli, origin):
+    traced = [sys.executable, "-X", "importtime", "-m", "parkour_mcp"]
+    lines = cli("read", origin.serve("/", PAGE), command=traced).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "parkour_mcp.app" in imported
+    assert not imported & {"mcp", "playwright", "turbohtml", "yaml", "tree_sitter", "liteparse"}
+
+
+@pytest.mark.parametrize("client", ["claude-code", "claude-desktop", "cursor", "vscode"])
+def test_a_config_snippet_starts_this_installation(cli, client):
+    snippet = cli("config", client).stdout
+    if client == "claude-code":
+        command = shlex.split(snippet.partition(" -- ")[2], posix=os.name != "nt")
+    else:
+        server = json.loads(snippet)["servers" if client == "vscode" else "mcpServers"]["parkour"]
+        command = [server["command"], *server["args"]]
+    assert os.path.isabs(command[0])
+    assert cli("--version", command=command).stdout == cli("--version").stdout != ""
+
+
+def test_an_unknown_tool_stops_the_start(cli):
+    done = cli("--tools", "web_fetch_section")
+    assert done.returncode == 2 and "did you mean web_fetch_sections" in done.stderr
+
+
+@contextmanager
+def serving(env):
+    command = [*COMMAND, "--transport", "http", "--port", "0"]
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            yield server.stderr.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+async def test_http_serves_both_generations_and_checks_origin_and_host(env, origin):
+    with serving(env) as address:
+        for mode in ("auto", "legacy"):
+            async with mcp.Client(address, mode=mode) as client:
+                assert "Søby" in (await Parkour(client).read(origin.serve("/", PAGE))).body
+        for headers, status in (({"Origin": "https://a.test"}, 403), ({"Host": "a.test"}, 421)):
+            assert httpx2.post(address, headers=headers, trust_env=False).status_code == status
+
+
+def test_http_demands_the_token_when_there_is_one(env):
+    hello = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    with serving(env | {"PARKOUR_HTTP_TOKEN": "open-sesame"}) as address:
+        for token, status in (("wrong", 401), ("open-sesame", 200)):
+            accept = "application/json, text/event-stream"
+            headers = {"Authorization": f"Bearer {token}", "Accept": accept}
+            reply = httpx2.post(address, json=hello, headers=headers, trust_env=False)
+            assert reply.status_code == status
+
+
+def test_http_beyond_loopback_does_not_start_without_a_token(cli):
+    done = cli("--transport", "http", "--host", "0.0.0.0")
+    assert done.returncode == 2 and "PARKOUR_HTTP_TOKEN" in done.stderr
