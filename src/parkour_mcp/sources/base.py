@@ -45,6 +45,7 @@ class Ask:
     targeted: bool = False
     """Whether the call wants an outline or a part, and so the full text of a paper."""
     refresh: bool = False
+    full_page: bool = False
 
     @cached_property
     def host(self) -> str:
