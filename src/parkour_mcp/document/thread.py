@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from parkour_mcp.document.builder import Builder
 from parkour_mcp.document.model import Document, Format
-from parkour_mcp.envelope import Front
+from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.envelope.fence import one_line, visible
 from parkour_mcp.envelope.tokens import tokens
+
+_READABLE_DEPTH = 10  # below this, an outline line names its parent: indents are hard to count
+_LOOKS_LIKE_A_HEADER = re.compile(r'[()>~"\u2012-\u2015（）]| - ')
 
 
 @dataclass(frozen=True)
@@ -25,11 +31,33 @@ class Comment:
     parent: str | None = None
     """The id of the comment that it answers. One whose parent is absent stands at the top."""
     labels: Sequence[str] = ()
-    """Such as "accepted answer" or "src/app.py:12"."""
+    """Such as "accepted answer" or "src/app.py:12". Never text that the author chooses freely."""
     aliases: Sequence[str] = ()
     """The #fragments that the site uses for it."""
     unloaded: str = ""
-    """A line about replies that were not loaded, with the URL that loads them."""
+    """A line about replies that were not loaded, where no URL loads them. Else use a Gap."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Comments that were not loaded."""
+
+    count: int
+    url: str
+    """Fetching it loads them, or the first batch of them."""
+    parent: str | None = None
+    """The id of the comment that they answer."""
+    exact: bool = True
+    """False if `count` is only the least that there can be."""
+
+    @property
+    def amount(self) -> str:
+        return f"{self.count}{'' if self.exact else '+'}" if self.count else "any"
+
+
+class _Placed(NamedTuple):
+    comment: Comment
+    depth: int
 
 
 @dataclass(frozen=True)
@@ -39,59 +67,94 @@ class Thread:
     """The opening post first. Siblings keep this order."""
     facts: Sequence[tuple[str, object]] = ()
     """`Label: value` lines under the title."""
+    gaps: Sequence[Gap] = ()
 
     def builder(self) -> Builder:
-        """The thread, written; more sections can follow."""
+        """The thread, written; more sections can follow. `front()` belongs with the result."""
         builder = Builder(self.title)
         builder.fields(self.facts)
-        for comment, parent, depth in self._in_reading_order():
-            _write(builder, comment, parent, depth)
+        placed = list(self._in_reading_order())
+        gaps: dict[str | None, list[Gap]] = {comment.id: [] for comment, _ in placed}
+        for gap in self.gaps:
+            gaps.setdefault(gap.parent if gap.parent in gaps else None, []).append(gap)
+        for comment, depth in placed:
+            _write(builder, comment, depth, gaps[comment.id])
+        for gap in gaps.get(None, ()):
+            builder.heading("More comments", 2, entry=f"{gap.amount} more not loaded: {gap.url}")
+            builder.text(f"[{gap.amount} further comments not loaded: {one_line(gap.url)}]")
         return builder
 
-    def document(self, front: Front | None = None) -> Document:
-        return self.builder().build(front, Format.THREAD)
+    def front(self) -> Front:
+        """The count of what was not loaded, and the call that loads the most of it."""
+        if not self.gaps:
+            return Front()
+        total = sum(gap.count for gap in self.gaps)
+        exact = all(gap.exact for gap in self.gaps)
+        amount = say("{}", total) if exact else say("at least {}", total) if total else say("some")
+        largest = max(self.gaps, key=lambda gap: gap.count)
+        call = NextCall(FETCH, url=link(largest.url))
+        if len(self.gaps) == 1:
+            return Front(note=say("{} comments not loaded; load them with {}", amount, call))
+        where = say("in {} places, each marked with its URL", len(self.gaps))
+        return Front(note=say("{} comments not loaded, {}; the largest is {}", amount, where, call))
 
-    def _in_reading_order(self) -> Iterator[tuple[Comment, Comment | None, int]]:
+    def document(self, front: Front | None = None) -> Document:
+        return self.builder().build((front or Front()) + self.front(), Format.THREAD)
+
+    def _in_reading_order(self) -> Iterator[_Placed]:
         by_id = {comment.id: comment for comment in self.comments}
         replies: dict[str | None, list[Comment]] = {}
         for comment in by_id.values():
-            replies.setdefault(comment.parent if comment.parent in by_id else None, []).append(
-                comment
-            )
+            parent = comment.parent if comment.parent in by_id else None
+            replies.setdefault(parent, []).append(comment)
         seen: set[str] = set()
         # Every comment is offered as a root last, so that a cycle of parents loses none.
         for root in [*replies.get(None, []), *by_id.values()]:
-            stack: list[tuple[Comment, Comment | None, int]] = [(root, None, 0)]
+            stack = [_Placed(root, 0)]
             while stack:
-                comment, parent, depth = stack.pop()
+                comment, depth = placed = stack.pop()
                 if comment.id not in seen:
                     seen.add(comment.id)
-                    yield comment, parent, depth
-                    stack += [(each, comment, depth + 1) for each in replies.get(comment.id, [])][
-                        ::-1
+                    yield placed
+                    stack += [
+                        _Placed(each, depth + 1) for each in replies.get(comment.id, [])[::-1]
                     ]
 
 
-def _write(builder: Builder, comment: Comment, parent: Comment | None, depth: int) -> None:
-    title = f"{comment.id} — {one_line(comment.author, 60) or '[unknown]'}"
+def quoted(text: str) -> str:
+    """A person's words as a block quote, so that no line of them can pass for a header of ours."""
+    lines = visible(text).strip("\n").rstrip().split("\n")
+    return "\n".join(f"> {line}" if line else ">" for line in lines) if any(lines) else ""
+
+
+def signature(author: str) -> str:
+    """A name that could pass for the rest of a header, such as "Ann (moderator)", gets quotes."""
+    name = one_line(author, 60) or "[unknown]"
+    return json.dumps(name, ensure_ascii=False) if _LOOKS_LIKE_A_HEADER.search(name) else name
+
+
+def when(time: datetime) -> str:
+    return f"{time.astimezone(UTC) if time.tzinfo else time:%Y-%m-%d %H:%M}"
+
+
+def _write(builder: Builder, comment: Comment, depth: int, gaps: Sequence[Gap]) -> None:
+    title = f"{comment.id} — {signature(comment.author)}"
     details = [
         *([f"score {comment.score}"] if comment.score is not None else []),
-        *([_when(comment.time)] if comment.time else []),
+        *([when(comment.time)] if comment.time else []),
         *comment.labels,
     ]
-    entry = f"{title}{_bracketed(details)} ~{tokens(comment.body)}"
-    line = title + _bracketed([*details, *([f"reply to {parent.id}"] if parent else [])])
+    answering = [*details, f"reply to {comment.parent}"] if comment.parent else details
+    entry = title + _bracketed(details if 0 < depth <= _READABLE_DEPTH else answering)
+    entry += f" ~{tokens(comment.body)}"
+    entry += "".join(f" [{gap.amount} not loaded]" for gap in gaps)
     for alias in comment.aliases:
         builder.anchor(alias)
-    builder.heading(title, depth + 2, comment.id, entry=entry, line=line)
-    # Quoted, so that no line of a comment can pass for the header of another.
-    lines = visible(comment.body).strip("\n").rstrip().split("\n")
-    builder.text("\n".join(f"> {each}".rstrip() for each in lines) if any(lines) else "")
+    builder.heading(title, depth + 2, comment.id, entry=entry, line=title + _bracketed(answering))
+    builder.text(quoted(comment.body))
     builder.text(f"[{one_line(comment.unloaded)}]" if comment.unloaded else "")
-
-
-def _when(time: datetime) -> str:
-    return f"{time.astimezone(UTC) if time.tzinfo else time:%Y-%m-%d %H:%M}"
+    for gap in gaps:
+        builder.text(f"[{gap.amount} further replies not loaded: {one_line(gap.url)}]")
 
 
 def _bracketed(details: list[str]) -> str:
