@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import os
 import pickle
 import subprocess
 import sys
@@ -28,7 +29,11 @@ class _Worker:
     def __init__(self) -> None:
         # -P keeps the user's working directory off the import path.
         command = [sys.executable, "-P", "-m", "parkour_mcp.convert.worker"]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        # Huge pages spare a large parse some 60,000 page faults. Only glibc reads this.
+        env = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env
+        )
 
     def exchange(self, job: object) -> tuple[Any, bool]:
         """The job's result or error, and whether the worker is fit for another. Blocks."""

@@ -102,6 +102,10 @@ class Document:
     def line_starts(self) -> list[int]:
         return [0, *(found.end() for found in re.finditer("\n", self.text))]
 
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [heading.start for heading in self.headings]
+
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
@@ -110,9 +114,11 @@ class Document:
 
     def section_at(self, offset: int) -> Section | None:
         """The innermost section that holds this offset."""
-        after = bisect_right(self.sections, offset, key=lambda section: section.whole.start)
-        candidates = self.lineage(self.sections[after - 1]) if after else ()
-        return next((section for section in candidates if offset < section.whole.end), None)
+        after = bisect_right(self._starts, offset)
+        section = self.sections[after - 1] if after else None
+        while section and offset >= section.whole.end:
+            section = None if section.parent is None else self.sections[section.parent]
+        return section
 
     def lineage(self, section: Section) -> Iterator[Section]:
         """The section, then its ancestors outward."""

@@ -73,7 +73,7 @@ class SearchIndex:
             elif kind is not Format.TEXT:
                 body = f"{body}\n{camel_case_parts(body)}"
                 heading = f"{heading} {camel_case_parts(heading)}"
-            yield number, _storable(indexable(body)), _storable(indexable(heading))
+            yield number, indexable(body), indexable(heading)
 
     def _group(self, group: Group) -> Scores:
         required = [self._node(node) for node in group.must]
@@ -179,15 +179,8 @@ def _start(each: Slice) -> int:
     return each.span.start
 
 
-def _storable(text: str) -> str:
-    """SQLite takes neither NUL nor half of a surrogate pair."""
-    if not text.isascii():
-        text = text.encode("utf-8", "replace").decode("utf-8")
-    return text.replace("\0", " ")
-
-
 def _phrase(text: str) -> str:
-    return '"' + _storable(indexable(text)).replace('"', '""') + '"'
+    return '"' + indexable(text).replace('"', '""') + '"'
 
 
 def _is_stop_word(node: Term | Group) -> bool:

@@ -9,7 +9,8 @@ _UNSPACED = (
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
 )
 UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
-LINK_TARGET = re.compile(r"\]\([^\s()]*(?:\([^\s()]*\)[^\s()]*)*\)")
+LINK_TARGET = re.compile(r"\]\([^ \n()]*+(?:\([^ \n()]*+\)[^ \n()]*+)*+\)")
+_ASCII = bytes(range(128))
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAMEL_CASE = re.compile(r"\b\w*?[a-zA-Z0-9][A-Z][a-z]\w*")
 
@@ -25,10 +26,20 @@ STOP_WORDS = frozenset(f"{_ENGLISH} {_OTHER_LANGUAGES}".split())
 
 
 def indexable(text: str) -> str:
+    """As SQLite should see it: no NUL or half surrogate pair, and unspaced scripts spaced."""
+    text = text.replace("\0", " ")
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFKC", text.replace("\xad", ""))
-    return UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+    # Most texts have a few characters beyond ASCII; looking at those alone saves two slow scans.
+    encoded = text.encode("utf-8", "replace")
+    rare = encoded.translate(None, _ASCII).decode("utf-8")
+    text = encoded.decode("utf-8")
+    if "\xad" in rare or not unicodedata.is_normalized("NFKC", rare):
+        text = unicodedata.normalize("NFKC", text.replace("\xad", ""))
+        rare = unicodedata.normalize("NFKC", rare)
+    if UNSPACED_RUN.search(rare):
+        text = UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+    return text
 
 
 def split_humps(name: str) -> str:

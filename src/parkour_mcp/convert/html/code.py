@@ -6,6 +6,7 @@ import re
 
 from turbohtml import Element, Text
 
+from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.tree import classes, drop, parent_of, words
 
 _GUTTER = re.compile(r"gutter|line-?n(?:os?|ums?|umbers?)\b|\blnt?\b|blob-num|ln-numbers")
@@ -18,17 +19,22 @@ _LANGUAGE = re.compile(
     r"([a-z][\w+#-]{0,19})|^(rust|idl)\b"
 )
 _NO_LANGUAGE = ("default", "none", "text", "plaintext", "plain", "undefined", "notranslate", "hljs")
+_LINE_TAGS = ("br", "div", "p", "li", "tr", "sup", "button")
+_LINE_MARKUP = re.compile(r'class="[^"]*?(?:line|ln|gutter)|data-nosnippet')
 _LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|$)")
 
 
-def tidy_code(body: Element) -> None:
-    for table in body.select("table:has(pre),table.highlight,table.hljs-ln"):
-        _drop_gutter_column(table)
-    for pre in list(body.iter_elements(("pre", "xmp", "listing"))):
+def tidy_code(census: Census) -> None:
+    for table in census.tagged("table"):
+        if table.select_one("pre") or re.search(r"highlight|hljs-ln", classes(table)):
+            _drop_gutter_column(table)
+    for pre in census.tagged("pre", "xmp", "listing"):
         pre.tag = "pre"
         pre.attrs["data-language"] = _language(pre)
-        if pre.select_one(f"br,div,p,li,tr,sup,.line,.code-line,{_INLINE_GUTTERS}"):
+        if next(pre.iter_elements(_LINE_TAGS), None) or _LINE_MARKUP.search(pre.inner_html):
             _flatten(pre)
+        if not pre.select_one("[id],a[name]"):
+            pre.text = pre.text  # spares later passes the highlighter's many spans
 
 
 def _drop_gutter_column(table: Element) -> None:

@@ -15,17 +15,19 @@ _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 
 def write_maths(body: Element) -> None:
-    scripts = [s for s in body.iter_elements("script") if "math/tex" in (s.attr("type") or "")]
+    found = list(body.iter_elements(("script", "math", "img")))
+    scripts = [each for each in found if "math/tex" in (each.attr("type") or "")]
     if scripts:
         drop(body.select(_RENDERED_COPIES))
     for script in scripts:
         _write(script, script.text, "mode=display" in (script.attr("type") or ""))
-    for math in list(body.iter_elements("math")):
-        wrapper = math.closest(".katex-display") or math.closest(_WRAPPERS) or math
-        display = math.attr("display") == "block" or "katex-display" in classes(wrapper)
-        _write(wrapper, _tex(math), display)
-    for image in body.select("img.latex[alt],img.math[alt],img.tex[alt]"):
-        _write(image, image.attr("alt") or "", display=False)
+    for element in found:
+        if element.tag == "math":
+            wrapper = element.closest(".katex-display") or element.closest(_WRAPPERS) or element
+            display = element.attr("display") == "block" or "katex-display" in classes(wrapper)
+            _write(wrapper, _tex(element), display)
+        elif element.tag == "img" and element.matches(".latex[alt],.math[alt],.tex[alt]"):
+            _write(element, element.attr("alt") or "", display=False)
 
 
 def _tex(math: Element) -> str:

@@ -9,11 +9,10 @@ import turbohtml
 from turbohtml import Element
 
 from parkour_mcp.convert.challenge import is_challenge
-from parkour_mcp.convert.html import boilerplate, code, hidden, maths, structure, tables
+from parkour_mcp.convert.html import boilerplate, hidden, maths
 from parkour_mcp.convert.html.encoding import decode, is_known
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
-from parkour_mcp.convert.html.positions import Positions
-from parkour_mcp.convert.html.writer import Writer
+from parkour_mcp.convert.html.rewrite import write as write
 from parkour_mcp.convert.payload import Payload
 from parkour_mcp.document import Document, Format, Heading
 from parkour_mcp.envelope import Front, say
@@ -52,15 +51,6 @@ def reveal(body: Element) -> None:
     maths.write_maths(body)
     hidden.label_tabs(body)
     hidden.drop_unseen(body)
-
-
-def write(body: Element, base_url: str, page_url: str, every_id: bool) -> Document:
-    code.tidy_code(body)
-    structure.normalise(body)
-    tables.unwrap_layout_tables(body)
-    positions = Positions(body, every_id)
-    text, headings, anchors = positions.extract(Writer(base_url, page_url).write(body))
-    return Document(text, "", Format.HTML, headings, anchors)
 
 
 def _parse(payload: Payload) -> turbohtml.Document:

@@ -103,7 +103,7 @@ def _names(element: Element) -> list[str]:
 
 
 def _spaced_text(heading: Element) -> str:
-    for part in heading.select("br,div,p"):
+    for part in list(heading.iter_elements(("br", "div", "p"))):
         part.insert_before(Text(" "))
     return heading.text
 
@@ -143,21 +143,30 @@ def _ids_of(heading: Element) -> list[str]:
 
 def _levels(body: Element) -> Iterator[tuple[Element, int]]:
     """True levels: an <h1> in nested sections goes by its depth, an API entry by its heading."""
-    opened: dict[Node, int] = {}
+    opened: dict[Element, int] = {}
     last = 0
     for heading in list(body.iter_elements(HEADINGS)):
         if depth := heading.attr("data-entry-depth"):
             yield heading, last + 1 + (int(depth) if depth.isdecimal() else 0)
             continue
         last = int(heading.tag[1])
-        holders = [up for up in heading.ancestors if _is_sectioning(up)]
-        if last > 1:
-            last += next((opened[up] - 1 for up in holders if up in opened), 0)
-        elif holders:
-            last = next((opened[up] + 1 for up in holders[1:] if up in opened), 1)
-            opened.setdefault(holders[0], last)
+        holder = _holder(heading) if opened or last == 1 else None
+        if holder and last == 1 and holder not in opened:
+            last = opened[holder] = _level_around(_holder(holder), opened) + 1
+        elif holder:
+            last += max(0, _level_around(holder, opened) - 1)
         yield heading, last
 
 
-def _is_sectioning(node: Node) -> bool:
-    return isinstance(node, Element) and (node.tag in _SECTIONING or "-" in node.tag)
+def _holder(node: Element) -> Element | None:
+    """The nearest sectioning element around a node. Any custom element may be one."""
+    parent = parent_of(node)
+    while parent and parent.tag not in _SECTIONING and "-" not in parent.tag:
+        parent = parent_of(parent)
+    return parent
+
+
+def _level_around(holder: Element | None, opened: dict[Element, int]) -> int:
+    while holder and holder not in opened:
+        holder = _holder(holder)
+    return opened[holder] if holder else 0

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from turbohtml import Element
 
+from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.tree import ANY_HEADING, child_elements, parent_of
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import Unreadable
@@ -17,8 +18,8 @@ _REPEATED_UP_TO = 60  # a longer cell that spans rows is not repeated in each
 _LONG_CELL = 2500
 
 
-def unwrap_layout_tables(body: Element) -> None:
-    for table in [table for table in body.iter_elements("table") if _is_layout(table)]:
+def unwrap_layout_tables(census: Census) -> None:
+    for table in [table for table in census.tagged("table") if _is_layout(table)]:
         for row in _rows(table):
             group = parent_of(row)
             # An equation and its number, or a bullet and its text, belong on one line.
@@ -35,15 +36,17 @@ def unwrap_layout_tables(body: Element) -> None:
 def _is_layout(table: Element) -> bool:
     if table.attr("role") in ("presentation", "none") or table.has_class("ltx_eqn_table"):
         return True
-    rows = [_cells(row) for row in _rows(table)]
-    if max(map(len, rows), default=0) <= 1:
+    rows = _rows(table)
+    if not any(len(_cells(row)) > 1 for row in rows):
         return True
-    has_header = any(cell.tag == "th" for cells in rows for cell in cells)
+    has_header = any(cell.tag == "th" for row in rows for cell in _cells(row))
     if table.select_one(f"td :is(table,pre,{ANY_HEADING})"):
         return not has_header or len(rows) == 1 or bool(table.select_one("td :is(h1,h2)"))
     if has_header:
         return False
-    return len(rows) == 1 or any(len(cell.text) > _LONG_CELL for cells in rows for cell in cells)
+    return len(rows) == 1 or any(
+        len(cell.text) > _LONG_CELL for row in rows for cell in _cells(row)
+    )
 
 
 def _rows(table: Element) -> list[Element]:
@@ -71,7 +74,11 @@ def cell_text(markdown: str) -> str:
 def pipe_table(table: Element, texts: Mapping[Element, str]) -> str:
     """`texts` holds the Markdown of each cell and of the caption."""
     rows = _rows(table)
-    grid = [row for row in _grid(rows, texts) if any(row)]
+    if table.select_one("[colspan],[rowspan]"):
+        grid = _grid(rows, texts)
+    else:
+        grid = [[texts.get(cell, "") for cell in _cells(row)] for row in rows]
+    grid = [row for row in grid if any(row)]
     caption = "".join(
         texts.get(each, "") for each in child_elements(table) if each.tag == "caption"
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from turbohtml import Element, Markdown, Node
 
@@ -18,6 +18,9 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,]+|TM|(?:\[\^[^\]]+\][, ]*)+|\[.*\]\(.*\)")
 _ONE_LINK = re.compile(r"\[([^\[\]]*)\](\([^()\s]*\))")
 _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
+# A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
+_NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
+_OUR_LINK = "parkour-link"
 _MARKS = re.compile("\ufdd0[^\ufdd1]*\ufdd1")
 
 
@@ -30,13 +33,15 @@ class Writer:
         self._cells: dict[Element, str] = {}
 
     def write(self, root: Node) -> str:
+        for link in root.select(_NOT_SIMPLE_LINKS):
+            link.tag = _OUR_LINK
         converters: dict[str, Converter] = {
             **dict.fromkeys(("b", "strong"), _wrapper("**")),
             **dict.fromkeys(("i", "em"), _wrapper("*")),
             **dict.fromkeys(("del", "s", "strike"), _wrapper("~~")),
             **dict.fromkeys(("td", "th", "caption"), self._cell),
             **dict.fromkeys(HEADINGS, _heading),
-            "a": self._link,
+            _OUR_LINK: self._link,
             "img": self._image,
             "table": self._table,
             "code": _inline_code,
@@ -51,7 +56,9 @@ class Writer:
         }
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
-        return root.to_markdown(Markdown(escaping=escaping, converters=converters))
+        text = root.to_markdown(Markdown(escaping=escaping, converters=converters))
+        # Each level of very deep nesting leaves a blank line behind.
+        return re.sub("\n{20,}", "\n\n", text) if "\n" * 20 in text else text
 
     def _link(self, element: Element, inner: str) -> str:
         href = element.attr("href")
@@ -88,7 +95,7 @@ class Writer:
                 return ""
         if url.startswith(self._own):
             url = url[len(self._own) - 1 :]
-        return _UNSAFE_IN_URL.sub(lambda char: "".join(f"%{b:02X}" for b in char[0].encode()), url)
+        return _UNSAFE_IN_URL.sub(_percent_encoded, url)
 
     def _cell(self, element: Element, inner: str) -> str:
         self._cells[element] = cell_text(inner)
@@ -96,6 +103,10 @@ class Writer:
 
     def _table(self, element: Element, _: str) -> str:
         return pipe_table(element, self._cells)
+
+
+def _percent_encoded(char: re.Match[str]) -> str:
+    return quote(char[0], safe="")
 
 
 def _wrapper(mark: str) -> Converter:
@@ -123,6 +134,8 @@ def _inline_code(element: Element, inner: str) -> str:
         return f"[{_ticked(link[1].replace('`', ''))}]{link[2]}"
     if "^" in inner and "](" not in inner:
         return _ticked(inner)
+    if inner.isalnum():
+        return f"`{inner}`"
     return _ticked(" ".join(element.text.split())) or inner
 
 

@@ -1,0 +1,34 @@
+"""From a cleaned tree to a Document: the rewriting passes in order, then the writer."""
+
+from __future__ import annotations
+
+from turbohtml import Element
+
+from parkour_mcp.convert.html import code, notes, structure, tables
+from parkour_mcp.convert.html.census import Census
+from parkour_mcp.convert.html.positions import Positions
+from parkour_mcp.convert.html.writer import Writer
+from parkour_mcp.document import Document, Format
+
+_PASSES = (
+    code.tidy_code,
+    structure.refill_headings,
+    structure.break_grammar_lines,
+    structure.rename,
+    structure.list_api_entries,
+    structure.drop_permalinks,
+    structure.open_linked_cards,
+    notes.bracket_margin_notes,
+    notes.label_footnotes,
+    notes.letter_lists,
+    tables.unwrap_layout_tables,
+)
+
+
+def write(body: Element, base_url: str, page_url: str, every_id: bool) -> Document:
+    census = Census(body, also=structure.RENAMED)
+    for rewrite in _PASSES:
+        rewrite(census)
+    positions = Positions(body, every_id)
+    text, headings, anchors = positions.extract(Writer(base_url, page_url).write(body))
+    return Document(text, "", Format.HTML, headings, anchors)
