@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from parkour_mcp.document.builder import Builder
 from parkour_mcp.document.model import Document, Format
-from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
+from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, joined, link, say
 from parkour_mcp.envelope.fence import one_line, visible
 from parkour_mcp.envelope.tokens import tokens
 
@@ -49,6 +49,12 @@ class Gap:
     """The id of the comment that they answer."""
     exact: bool = True
     """False if `count` is only the least that there can be."""
+    are_answers: bool = False
+    """On a question-and-answer site, where "comments" are something else."""
+
+    @property
+    def noun(self) -> str:
+        return "answers" if self.are_answers else "comments"
 
     @property
     def amount(self) -> str:
@@ -80,26 +86,36 @@ class Thread:
         for comment, depth in placed:
             _write(builder, comment, depth, gaps[comment.id])
         for gap in gaps.get(None, ()):
-            builder.heading("More comments", 2, entry=f"{gap.amount} more not loaded: {gap.url}")
-            builder.text(f"[{gap.amount} further comments not loaded: {one_line(gap.url)}]")
+            line = one_line(f"[{gap.amount} further {gap.noun} not loaded: {gap.url}]")
+            builder.heading(f"More {gap.noun}", 2, entry=line)
+            builder.text(line)
         return builder
 
     def front(self) -> Front:
         """The count of what was not loaded, and the call that loads the most of it."""
         if not self.gaps:
             return Front()
-        total = sum(gap.count for gap in self.gaps)
-        exact = all(gap.exact for gap in self.gaps)
-        amount = say("{}", total) if exact else say("at least {}", total) if total else say("some")
         largest = max(self.gaps, key=lambda gap: gap.count)
         call = NextCall(FETCH, url=link(largest.url))
+        what = joined(filter(None, (self._unloaded(True), self._unloaded(False))), " and ")
         if len(self.gaps) == 1:
-            return Front(note=say("{} comments not loaded; load them with {}", amount, call))
+            return Front(note=say("{} not loaded; load them with {}", what, call))
         where = say("in {} places, each marked with its URL", len(self.gaps))
-        return Front(note=say("{} comments not loaded, {}; the largest is {}", amount, where, call))
+        return Front(note=say("{} not loaded, {}; the largest is {}", what, where, call))
 
     def document(self, front: Front | None = None) -> Document:
         return self.builder().build((front or Front()) + self.front(), Format.THREAD)
+
+    def _unloaded(self, answers: bool) -> Safe | None:
+        gaps = [gap for gap in self.gaps if gap.are_answers == answers]
+        if not gaps:
+            return None
+        total = sum(gap.count for gap in gaps)
+        noun = say("answer") if answers else say("comment")
+        counted = say("1 {}", noun) if total == 1 else say("{} {}s", total, noun)
+        if not total:
+            return say("any further {}s", noun)
+        return counted if all(gap.exact for gap in gaps) else say("at least {}", counted)
 
     def _in_reading_order(self) -> Iterator[_Placed]:
         by_id = {comment.id: comment for comment in self.comments}

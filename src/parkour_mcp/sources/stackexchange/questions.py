@@ -1,0 +1,162 @@
+"""A question with its answers and their comments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from parkour_mcp.calls import optional
+from parkour_mcp.convert.workers import Workers
+from parkour_mcp.document import Document
+from parkour_mcp.document.thread import Comment, Gap, Thread
+from parkour_mcp.envelope import Front, say
+from parkour_mcp.sources.common.markup import to_markdown
+from parkour_mcp.sources.stackexchange.api import Api, Post, Wrapper
+from parkour_mcp.sources.stackexchange.urls import Discussion, Site, comment_id
+
+_ANSWERS = 50
+_COMMENT_PAGES = 3
+_COMMENTS_DEADLINE = 20.0
+# The converter drops a picture without a description, but here one can be the whole answer.
+_UNDESCRIBED_PICTURE = re.compile(r'<img\b(?![^<>]*\balt="[^"])')
+
+
+class Questions:
+    def __init__(self, api: Api, workers: Workers) -> None:
+        self._api = api
+        self._workers = workers
+
+    async def load(self, wanted: Discussion) -> Document | None:
+        self._workers.warm_up()
+        found = await self._posts(wanted.site, "/questions/{}", [wanted.question])
+        if not found:
+            return None
+        question = found[0]
+        answers, gaps = await self._answers(wanted, question)
+        # The same posts for every link into the page, so that pages of comments line up.
+        posts = [question, *answers] if wanted.page == 1 else answers
+        comments, more = await self._comments(wanted, posts)
+        linked = await self._linked(wanted, [question, *answers], comments or [])
+        front = self._api.front()
+        if comments is None:
+            front += Front(warning=say("comments could not be loaded; refresh=true tries again"))
+        if more:
+            later = replace(wanted, comments_page=wanted.comments_page + _COMMENT_PAGES)
+            gaps.append(Gap(1, later.url, exact=False))
+        if wanted.comments_page > 1:
+            posts, gaps = [], gaps[-1:] if more else []
+        written = await self._written(wanted, question, [*posts, *(comments or ()), *linked])
+        return Thread(question.title, written, _facts(wanted, question), gaps).document(front)
+
+    async def _answers(self, wanted: Discussion, question: Post) -> tuple[list[Post], list[Gap]]:
+        if question.answer_count == 0:
+            return [], []
+        reply = await self._api.get(
+            wanted.site,
+            "/questions/{}/answers",
+            [wanted.question],
+            filter="withbody",
+            sort="votes",
+            order="desc",
+            pagesize=_ANSWERS,
+            page=wanted.page,
+        )
+        answers, accepted = list(reply.posts), question.accepted_answer_id
+        if accepted and wanted.page == 1 and all(each.number != accepted for each in answers):
+            answers += await self._posts(wanted.site, "/answers/{}", [accepted])
+        answers.sort(key=lambda each: (not _is_accepted(each, question), -(each.score or 0)))
+        if not reply.has_more:
+            return answers, []
+        left = (question.answer_count or 0) - (wanted.page - 1) * _ANSWERS - len(answers)
+        following = replace(wanted, page=wanted.page + 1, comments_page=1)
+        return answers, [Gap(max(left, 1), following.url, exact=left > 0, are_answers=True)]
+
+    async def _comments(
+        self, wanted: Discussion, posts: Sequence[Post]
+    ) -> tuple[list[Post] | None, bool]:
+        """The comments, or None if they failed, and whether there are more."""
+
+        async def pages() -> tuple[list[Post], bool]:
+            comments: list[Post] = []
+            for page in range(wanted.comments_page, wanted.comments_page + _COMMENT_PAGES):
+                reply = await self._comments_on(wanted.site, [post.number for post in posts], page)
+                comments += reply.posts
+                if not reply.has_more:
+                    return comments, False
+            return comments, True
+
+        if not posts:
+            return [], False
+        return await optional(pages(), _COMMENTS_DEADLINE) or (None, False)
+
+    async def _linked(
+        self, wanted: Discussion, posts: Sequence[Post], comments: Sequence[Post]
+    ) -> list[Post]:
+        """What the link points at, if the pages that were loaded do not hold it."""
+        if wanted.post is None or any(_id(each) == wanted.target for each in (*posts, *comments)):
+            return []
+        linked: list[Post] = []
+        if all(post.number != wanted.post for post in posts):
+            found = await self._posts(wanted.site, "/answers/{}", [wanted.post])
+            linked = [answer for answer in found if answer.question_id == wanted.question]
+            if not linked:
+                return []
+        reply = await optional(self._comments_on(wanted.site, [wanted.post], 1))
+        return linked + (reply.posts if reply else [])
+
+    async def _comments_on(self, site: Site, posts: Sequence[int], page: int) -> Wrapper:
+        order = {"sort": "creation", "order": "asc"}
+        return await self._api.get(
+            site, "/posts/{}/comments", posts, filter="withbody", pagesize=100, page=page, **order
+        )
+
+    async def _posts(self, site: Site, method: str, ids: Sequence[int]) -> list[Post]:
+        return (await self._api.get(site, method, ids, filter="withbody")).posts
+
+    async def _written(
+        self, wanted: Discussion, question: Post, posts: Sequence[Post]
+    ) -> list[Comment]:
+        fragments = [_UNDESCRIBED_PICTURE.sub('<img alt="image"', post.body) for post in posts]
+        bodies = await self._workers.run(to_markdown, fragments, wanted.url)
+        return [_comment(post, body, question) for post, body in zip(posts, bodies, strict=True)]
+
+
+def _id(post: Post) -> str:
+    return comment_id(post.number) if post.comment_id else str(post.number)
+
+
+def _is_accepted(post: Post, question: Post) -> bool:
+    named = post.answer_id is not None and post.answer_id == question.accepted_answer_id
+    return post.is_accepted or named
+
+
+def _comment(post: Post, body: str, question: Post) -> Comment:
+    number, parent = post.number, None
+    if post.comment_id:
+        labels, parent = [], str(post.post_id or question.number)
+        aliases = [f"comment{number}_{parent}", f"comment-{number}"]
+    elif post.answer_id:
+        labels = ["accepted answer" if _is_accepted(post, question) else "answer"]
+        aliases = [f"answer-{number}"]
+    else:
+        labels, aliases = ["question"], ["question"]
+    if post is not question and post.owner.user_id and post.owner.user_id == question.owner.user_id:
+        labels.append("asker")
+    if post.last_edit_date:
+        labels.append(f"edited {post.last_edit_date.date()}")
+    author, time = post.owner.display_name, post.creation_date
+    return Comment(_id(post), author, body, time, post.score, parent, labels, aliases)
+
+
+def _facts(wanted: Discussion, question: Post) -> list[tuple[str, object]]:
+    return [
+        ("Tags", ", ".join(question.tags)),
+        ("Answers", question.answer_count),
+        ("Views", question.view_count),
+        ("Closed", question.closed_reason),
+        (
+            "Licence",
+            f"{question.content_license}, from {Discussion(wanted.site, wanted.question).url}",
+        ),
+    ]
