@@ -3,8 +3,10 @@
 from parkour_mcp.sources.base import Source
 from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.packages import Packages
+from parkour_mcp.sources.reddit import Reddit
 
 SOURCES: tuple[type[Source], ...] = (
     Packages,
+    Reddit,
     Kagi,
 )
