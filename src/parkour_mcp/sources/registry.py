@@ -1,6 +1,7 @@
 """Every source, in the order in which they are offered a URL."""
 
 from parkour_mcp.sources.base import Source
+from parkour_mcp.sources.hackernews import HackerNews
 from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.packages import Packages
 from parkour_mcp.sources.reddit import Reddit
@@ -8,5 +9,6 @@ from parkour_mcp.sources.reddit import Reddit
 SOURCES: tuple[type[Source], ...] = (
     Packages,
     Reddit,
+    HackerNews,
     Kagi,
 )
