@@ -5,10 +5,12 @@ from parkour_mcp.sources.hackernews import HackerNews
 from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.packages import Packages
 from parkour_mcp.sources.reddit import Reddit
+from parkour_mcp.sources.stackexchange import StackExchange
 
 SOURCES: tuple[type[Source], ...] = (
     Packages,
     Reddit,
     HackerNews,
+    StackExchange,
     Kagi,
 )
