@@ -43,6 +43,7 @@ def find(parkour, origin):
         ("水管为什么会开裂？", "Garden"),
         ("改札は何時に開きますか", "Station"),
         ("calibarted~", "Tides"),
+        ("calibratted", "Tides"),
         ("WHO", "Spring"),
     ],
 )
@@ -94,3 +95,14 @@ async def test_no_hit_and_no_such_slice_say_so(parkour, origin):
 async def test_link_targets_are_not_searched(parkour, origin):
     url = origin.serve("/", '<p>See <a href="/zeppelin">the airship</a>.</p>')
     assert (await parkour.read(url, search="zeppelin")).front["matched_slices"] == "none"
+
+
+async def test_the_documents_own_subject_still_counts(parkour, origin):
+    bridges = "".join(f"<h2>Part {n}</h2><p>Bridge building, note {n}.</p>" for n in range(6))
+    page = (
+        f"{bridges}<h2>Club</h2><p>The club started.</p><h2>Old</h2><p>Bridge building started.</p>"
+    )
+    answer = await parkour.read(
+        origin.serve("/", page), search="When was building of bridges started?"
+    )
+    assert answer.front["matched_slices"][:2] == [7, 6]

@@ -33,6 +33,8 @@ CREATE VIRTUAL TABLE slices USING fts5(
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(slices, row);
 """
 _MATCH = "SELECT rowid, -bm25(slices, 1.0, 1.5) FROM slices WHERE slices MATCH ?"
+_WORDS_FROM = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? || char(1114111)"
+_FTS5_LEAST_RARITY = 1e-6
 _NEIGHBOURS = 0.4  # the weight of two query words that stand together in the text
 _PARTIAL = 0.3  # the weight of a part of a compound, a single character or a near spelling
 _PUNCTUATION = "?!.,;:'’`*¿¡。，、？！；：「」『』（）《》"
@@ -99,9 +101,11 @@ class SearchIndex:
             return self._group(node)
         if node.gap:
             words = " ".join(map(_phrase, node.text.split()[:MAX_TERMS]))
-            return self._match(f"NEAR({words}, {node.gap + len(node.text.split()) - 2})")
+            near = self._match(f"NEAR({words}, {node.gap + len(node.text.split()) - 2})")
+            return dict.fromkeys(near, math.log(2 + len(self._slices) / (1 + len(near))))
         if node.fuzzy:
-            return self._fuzzy(node.text)
+            near = self._near(node.text, most=4, likeness=0.72)
+            return _sum([(self._match(_phrase(node.text)), 1.0), (near, 0.5)])
         text = node.text.strip(_PUNCTUATION)
         if not re.search(r"[^\W_]", text):
             return self._literal(node.text)
@@ -122,7 +126,7 @@ class SearchIndex:
         return self._approximately(text)
 
     def _approximately(self, word: str) -> Scores:
-        """A word that is not there as written: its parts together, its start, or any part."""
+        """A word that is not there as written: its parts together, its start, a part, a typo."""
         parts = re.findall(r"[^\W_]+", split_humps(word))[:MAX_TERMS]
         if len(parts) > 1 and (together := self._match(_phrase(" ".join(parts)))):
             return together
@@ -131,7 +135,9 @@ class SearchIndex:
         if len(word) >= 5 and (begun := self._match(start)):
             return _sum([(begun, 2 * _PARTIAL)])
         telling = [part for part in parts if part.lower() not in STOP_WORDS and part != word]
-        return _sum((self._match(_phrase(part)), 2 * _PARTIAL) for part in telling)
+        if telling:
+            return _sum((self._match(_phrase(part)), 2 * _PARTIAL) for part in telling)
+        return self._near(word, most=1, likeness=0.82) if len(word) >= 6 and word.isalpha() else {}
 
     def _unspaced(self, text: str) -> Scores:
         """Chinese, Japanese and the like: overlapping pairs of characters stand in for words."""
@@ -146,11 +152,12 @@ class SearchIndex:
             parts += pairs
         return _sum(parts)
 
-    def _fuzzy(self, word: str) -> Scores:
-        known = [row[0] for row in self._db.execute("SELECT term FROM vocabulary")]
-        near = difflib.get_close_matches(word.lower()[:40], known, n=4, cutoff=0.72)
-        spellings = ((self._match(_phrase(each) + "*"), _PARTIAL) for each in near)
-        return _sum([(self._match(_phrase(word)), 1.0), *spellings])
+    def _near(self, word: str, most: int, likeness: float) -> Scores:
+        """Words of the document that are spelt nearly so, and start alike."""
+        word = word.lower()[:40]
+        known = [row[0] for row in self._db.execute(_WORDS_FROM, (word[0], word[0]))]
+        near = difflib.get_close_matches(word, known, most, likeness)
+        return _sum((self._match(_phrase(each) + "*"), 2 * _PARTIAL) for each in near)
 
     def _literal(self, text: str) -> Scores:
         """The index drops symbols, so these are counted in the text itself."""
@@ -172,7 +179,14 @@ class SearchIndex:
         return bool(re.search(pattern, self._document.text))
 
     def _match(self, expression: str) -> Scores:
-        return dict(self._db.execute(_MATCH, (expression,)))
+        """FTS5 gives no weight to a word in half of the slices, which is often the very subject.
+
+        Its rarity factor is exchanged for Lucene's, which stays above zero.
+        """
+        rows = self._db.execute(_MATCH, (expression,)).fetchall()
+        odds = (len(self._slices) - len(rows) + 0.5) / (len(rows) + 0.5)
+        factor = math.log(1 + odds) / max(math.log(odds), _FTS5_LEAST_RARITY)
+        return {number: score * factor for number, score in rows}
 
 
 def _start(each: Slice) -> int:

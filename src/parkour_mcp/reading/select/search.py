@@ -70,8 +70,9 @@ def slices(view: View, numbers: list[int], offset: int) -> Reply:
 
 def _passage(view: View, number: int) -> Passage:
     span, section, part, parts = view.indexed.slices[number]
-    place = view.place(span, section)
-    if place and parts > 1 and section:
+    under_title = section and not section.depth and section.heading.title == view.document.title
+    place = view.place(span, None if under_title else section)
+    if place and parts > 1 and section and not under_title:
         place += f" ({part}/{parts})"
     return Passage(
         span, f"--- slice {number} ({place}) ---" if place else f"--- slice {number} ---"
