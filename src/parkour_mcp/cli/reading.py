@@ -21,6 +21,8 @@ def register(commands: Commands) -> None:
     read.add_argument("--quote", help="a sentence to check against the source")
     read.add_argument("--max-tokens", type=int, metavar="N", help="budget (default 5000)")
     read.add_argument("--offset", type=int, metavar="N", help="continue a cut answer")
+    read.add_argument("--actions", metavar="JSON", help="browser steps to run before reading")
+    read.add_argument("--max-elements", type=int, metavar="N", help="elements listed (default 25)")
 
     outline = _page_command(commands, "sections", OUTLINE, "outline a URL or a local file")
     outline.add_argument("--slice", type=int, metavar="N", help="window of 100; -1 is the last")
@@ -39,6 +41,8 @@ def _page_command(
     parser = commands.add_parser(name, help=purpose, argument_default=argparse.SUPPRESS)
     parser.add_argument("url", metavar="URL", help="a web address, a DOI or a file's path")
     parser.add_argument("--full-page", action="store_true", help="keep navigation and footers")
+    parser.add_argument("--requires-js", action="store_true", help="render in a browser first")
+    parser.add_argument("--refresh", action="store_true", help="with --offset, run actions again")
 
     def run(options: argparse.Namespace) -> int:
         own = {action.dest for action in parser._actions}

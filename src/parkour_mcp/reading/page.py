@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parkour_mcp.convert import Payload
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.envelope import Front
+from parkour_mcp.net.browser import Job
 from parkour_mcp.sources.base import Ask, Handover
 
 
 @dataclass(frozen=True)
 class Request:
     ask: Ask
-    full_page: bool = False
     continuing: bool = False
     """Offsets and slice numbers refer to the cached copy, so it is used however old it is."""
+    midway: bool = False
+    """Whether it continues from a place that only an earlier answer can have shown."""
+    job: Job | None = None
+    """Set if the page is to be rendered."""
 
     @property
     def wants_a_part(self) -> bool:
@@ -34,11 +38,15 @@ class Entry:
     payload: Payload | None = None
     """An HTML page's bytes, from which the full page is made without a request."""
     validators: Mapping[str, str] = field(default_factory=dict)
+    front: Front = field(default_factory=Front)
+    """About how it was loaded."""
+    elements: Sequence[str] = ()
 
     @property
     def weight(self) -> int:
         content = self.content.weight if isinstance(self.content, Indexed) else 20_000
-        return content + (len(self.payload.body) if self.payload else 0)
+        payload = len(self.payload.body) if self.payload else 0
+        return content + payload + sum(map(len, self.elements))
 
 
 @dataclass(frozen=True)
@@ -50,3 +58,9 @@ class Page:
     focus: str
     """The place that the URL points at, if any."""
     has_fuller_form: bool = False
+    shown: str | None = None
+    """The address for hints, when the typed one holds a secret."""
+    job: Job | None = None
+    """The render that it came from."""
+    elements: Sequence[str] = ()
+    """A line for each of a rendered page's interactive elements."""

@@ -39,7 +39,7 @@ async def fetch_page(http: Client, request: Request, validators: Mapping[str, st
         hint = say("read it by parts, starting with {}", NextCall(OUTLINE, url=link(ask.url)))
         raise TooLargeToReadWhole(cause, hint) from None
     except HttpError as error:
-        _advise(error, ask)
+        advise(error, ask)
         raise
     return response
 
@@ -57,7 +57,7 @@ def _plain_limit(headers: Mapping[str, str], start: bytes) -> int:
     return LARGE_LIMIT if may_be_pdf or media_type.endswith("pdf") else PLAIN_LIMIT
 
 
-def _advise(error: HttpError, ask: Ask) -> None:
+def advise(error: HttpError, ask: Ask) -> None:
     if error.status in (404, 410) and ask.host != "web.archive.org":
         archived = NextCall(FETCH, url=link(_ARCHIVE + ask.url))
         error.hint = say("check the URL, or try the Wayback Machine's copy: {}", archived)

@@ -15,9 +15,12 @@ from parkour_mcp.document import Format
 from parkour_mcp.document.quotes import MAX_QUOTE
 from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, Reply, echo, joined, link, say
 from parkour_mcp.errors import BadInput
+from parkour_mcp.net.browser import Job, Step
+from parkour_mcp.net.browser.job import MAX_STEPS
 from parkour_mcp.net.urls import normalise
 from parkour_mcp.reading.page import Page, Request
-from parkour_mcp.reading.reader import Reader
+from parkour_mcp.reading.reader import SHELL, Reader
+from parkour_mcp.reading.rendered import RenderedView, arguments_for
 from parkour_mcp.reading.select import outline, passages, quote, search, sections
 from parkour_mcp.reading.select.view import DEFAULT_TOKENS, View
 from parkour_mcp.sources.base import Ask
@@ -50,6 +53,15 @@ class PageArguments(Arguments):
     url: str = Field(description="http(s) URL or DOI; a #fragment selects that place")
     refresh: bool = Field(False, description="Reload instead of using the cached copy")
     full_page: bool = Field(False, description="Keep navigation, footers and sidebars")
+    requires_js: bool = Field(False, description="Render in a browser first")
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return ()
+
+    @property
+    def renders(self) -> bool:
+        return self.requires_js or bool(self.steps)
 
 
 class OutlineArguments(PageArguments):
@@ -76,6 +88,18 @@ class ReadArguments(PageArguments):
     )
     max_tokens: int = Field(DEFAULT_TOKENS, ge=1, description="Budget for the whole answer")
     offset: int | None = Field(None, ge=0, description="The next_offset of a cut answer")
+    actions: list[Step] | None = Field(
+        None, max_length=MAX_STEPS, description="Browser steps run before reading, on a fresh page"
+    )
+    max_elements: int = Field(25, ge=0, description="Interactive elements to list after a render")
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(self.actions or ())
+
+    @property
+    def midway(self) -> bool:
+        return bool(self.offset or self.numbers)
 
     @property
     def names(self) -> list[str]:
@@ -107,7 +131,7 @@ class FetchTools:
             text.replace("{complement}", self._complement) for text in (_READ, _OUTLINE)
         )
         return [
-            Tool(FETCH, "WebFetchIncisive", read, ReadArguments, self._read),
+            Tool(FETCH, "WebFetchIncisive", read, ReadArguments, self._read, read_only=False),
             Tool(OUTLINE, "WebFetchSections", listed, OutlineArguments, self._outline),
         ]
 
@@ -133,16 +157,29 @@ class FetchTools:
             if not await _lacks_anchor(full, names):
                 page, given = full, fuller
         view = replace(_view(page, given), max_tokens=given.max_tokens)
-        return await _run(page, partial(_select, view, page, given, names))
+        if not isinstance(view, RenderedView):
+            return await _run(page, partial(_select, view, page, given, names))
+        # Someone who reads a part of a page is seldom about to click on it.
+        wanted = given.steps or not (chosen or names) or "max_elements" in given.model_fields_set
+        view = view.listing(page.elements, given.max_elements if wanted and not given.midway else 0)
+        return view.finish(await _run(page, partial(_select, view, page, given, names)))
 
     async def _open(self, given: PageArguments, targeted: bool, continuing: bool) -> Page:
         typed, _, fragment = given.url.strip().partition("#")
-        fragment = _without_directive(fragment)
+        route = _app_route(given)
+        fragment = "" if route else _without_directive(fragment)
         path = _existing_file(typed) if self._local_files else None
         url = path.resolve().as_uri() if path else normalise(typed)
-        ask = Ask(url, fragment, targeted, given.refresh)
-        request = Request(ask, given.full_page, continuing)
+        ask = Ask(url, fragment, targeted, given.refresh, given.full_page)
+        job = Job(url + route, given.steps) if given.renders else None
+        request = Request(ask, continuing, isinstance(given, ReadArguments) and given.midway, job)
         return await (self._reader.open_file(path, request) if path else self._reader.open(request))
+
+
+def _app_route(given: PageArguments) -> str:
+    """A fragment such as `#/settings`, which a script reads as a part of the address."""
+    fragment = given.url.strip().partition("#")[2]
+    return f"#{fragment}" if given.renders and fragment.startswith(("/", "!")) else ""
 
 
 def _without_directive(fragment: str) -> str:
@@ -163,10 +200,23 @@ def _view(page: Page, given: PageArguments) -> View:
     kind = page.indexed.document.format
     named = kind not in (Format.HTML, Format.MARKDOWN, Format.THREAD)
     front = Front(source=link(page.url), content_type=kind if named else None) + page.front
-    address = NextCall(
-        FETCH, url=echo(given.url.strip().partition("#")[0]), full_page=given.full_page or None
-    )
+    typed = echo(given.url.strip().partition("#")[0] + _app_route(given))
+    url = link(page.shown) if page.shown else typed
+    address = NextCall(FETCH, url=url, full_page=given.full_page or None)
+    if page.job:
+        return RenderedView(page.indexed, address.but(**arguments_for(page.job)), front)
+    if SHELL in page.indexed.document.meta and page.url.startswith("http"):
+        front += Front(hint=say("render it: {}", _rendering_call(page, given)))
     return View(page.indexed, address, front)
+
+
+def _rendering_call(page: Page, given: PageArguments) -> NextCall:
+    """By the page's own address, since one that a source handed over from is never rendered."""
+    typed, mark, fragment = given.url.strip().partition("#")
+    same = not page.shown and page.url == normalise(typed)
+    url = echo(given.url.strip()) if same else link(page.url + mark + fragment)
+    tool = OUTLINE if isinstance(given, OutlineArguments) else FETCH
+    return NextCall(tool, url=url, requires_js=True)
 
 
 def _select(view: View, page: Page, given: ReadArguments, names: list[str]) -> Reply:
@@ -178,7 +228,8 @@ def _select(view: View, page: Page, given: ReadArguments, names: list[str]) -> R
             auto_expand=given.auto_expand or None,
         )
         if not asked:  # the URL itself names the place
-            again = again.but(url=echo(given.url))
+            place = link(f"{page.shown}#{page.focus}") if page.shown else echo(given.url)
+            again = again.but(url=place)
         return sections.sections(view, names, given.auto_expand, offset, again)
     match given.selections():
         case ["search"]:
