@@ -1,0 +1,77 @@
+"""Search results: as a tool's list, and as the document behind a wiki's search URL."""
+
+from __future__ import annotations
+
+import html
+import re
+from dataclasses import replace
+
+from parkour_mcp.document import Builder, Document
+from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, link, say
+from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.envelope.safe import MAX_LINK
+from parkour_mcp.sources.common.listing import listing
+from parkour_mcp.sources.mediawiki.api import Hit, Results, identity
+from parkour_mcp.sources.mediawiki.sites import Page, Site
+
+_NO_HITS = say("try fewer or other words, or another wiki")
+
+
+def as_reply(site: Site, results: Results, offset: int, call: NextCall) -> Reply:
+    following = results.more.sroffset
+    reply = listing(
+        _rows(site, results, offset),
+        _front(site, results, offset),
+        empty=_NO_HITS,
+        more=call.but(offset=following) if following else None,
+    )
+    return replace(reply, body="\n\n".join(filter(None, (_suggestion(results), reply.body))))
+
+
+def as_document(site: Site, results: Results, offset: int, terms: str) -> Document:
+    page = Builder(f"Search: {terms}")
+    for block in (_suggestion(results), *_rows(site, results, offset)):
+        page.text(block)
+    front = _front(site, results, offset)
+    if not results.query.search:
+        front += Front(note=say("no results"), hint=_NO_HITS)
+    elif following := results.more.sroffset:
+        url = site.search_url(terms, following)
+        if len(url) <= MAX_LINK:
+            front += Front(hint=say("more results: {}", NextCall(FETCH, url=link(url))))
+        else:
+            page.text(f"Next page: {url}")
+    return page.build(front)
+
+
+def plain(markup: str) -> str:
+    """The text of a snippet or a displayed title."""
+    return one_line(html.unescape(re.sub(r"<[^<>]*>", "", markup)))
+
+
+def _front(site: Site, results: Results, offset: int) -> Front:
+    count = len(results.query.search)
+    return identity(site) + Front(
+        total_results=results.query.searchinfo.totalhits,
+        showing=say("{}-{}", offset + 1, offset + count) if count else None,
+    )
+
+
+def _suggestion(results: Results) -> str:
+    suggestion = one_line(results.query.searchinfo.suggestion, 300)
+    return f"Did you mean: {suggestion}" if suggestion else ""
+
+
+def _rows(site: Site, results: Results, offset: int) -> list[str]:
+    return [_row(site, hit, at) for at, hit in enumerate(results.query.search, offset + 1)]
+
+
+def _row(site: Site, hit: Hit, number: int) -> str:
+    title = one_line(hit.title, 300)
+    facts = (f"{hit.wordcount:,} words" if hit.wordcount else "", one_line(hit.timestamp)[:10])
+    lines = (
+        " · ".join(filter(None, (f"{number}. {title}", *facts))),
+        Page(site, title).url,
+        one_line(plain(hit.snippet), 500),
+    )
+    return "\n   ".join(filter(None, lines))
