@@ -3,6 +3,7 @@
 from parkour_mcp.sources.base import Source
 from parkour_mcp.sources.hackernews import HackerNews
 from parkour_mcp.sources.kagi import Kagi
+from parkour_mcp.sources.mediawiki import MediaWiki
 from parkour_mcp.sources.packages import Packages
 from parkour_mcp.sources.reddit import Reddit
 from parkour_mcp.sources.stackexchange import StackExchange
@@ -12,5 +13,6 @@ SOURCES: tuple[type[Source], ...] = (
     Reddit,
     HackerNews,
     StackExchange,
+    MediaWiki,
     Kagi,
 )
