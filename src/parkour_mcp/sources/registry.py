@@ -1,6 +1,7 @@
 """Every source, in the order in which they are offered a URL."""
 
 from parkour_mcp.sources.base import Source
+from parkour_mcp.sources.discourse import Discourse
 from parkour_mcp.sources.hackernews import HackerNews
 from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.mediawiki import MediaWiki
@@ -13,6 +14,7 @@ SOURCES: tuple[type[Source], ...] = (
     Reddit,
     HackerNews,
     StackExchange,
+    Discourse,
     MediaWiki,
     Kagi,
 )
