@@ -16,6 +16,8 @@ class Payload:
     content_type: str = ""
     full_page: bool = False
     """Keep navigation and other boilerplate, and the position of every id."""
+    as_source: bool = False
+    """Show any text as source code, with its true line numbers, whatever its format."""
 
     @property
     def media_type(self) -> str:

@@ -156,7 +156,10 @@ class SearchIndex:
         """Words of the document that are spelt nearly so, and start alike."""
         word = word.lower()[:40]
         known = [row[0] for row in self._db.execute(_WORDS_FROM, (word[0], word[0]))]
-        near = difflib.get_close_matches(word, known, most, likeness)
+        # The index holds stems, so the word is also tried without what may be its ending.
+        forms = [word, *(word[:-cut] for cut in (2, 4) if len(word) - cut >= 6)]
+        matches = (difflib.get_close_matches(form, known, most, likeness) for form in forms)
+        near: list[str] = next(filter(None, matches), [])
         return _sum((self._match(_phrase(each) + "*"), 2 * _PARTIAL) for each in near)
 
     def _literal(self, text: str) -> Scores:
