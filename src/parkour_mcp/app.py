@@ -10,6 +10,7 @@ from typing import Self
 from parkour_mcp.calls import DEADLINE
 from parkour_mcp.clock import Clock
 from parkour_mcp.convert.workers import Workers
+from parkour_mcp.net.browser import Browser
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.net.transport import GuardedTransport, Transport
@@ -47,7 +48,8 @@ class App:
         http = Client(settings, seams.transport or GuardedTransport(settings, guard), seams.clock)
         self.context = Context(settings, http, Workers(), seams.clock)
         sources = [source(self.context) for source in SOURCES]
-        reader = Reader(self.context, sources)
+        browser = Browser(settings, guard, seams.clock)
+        reader = Reader(self.context, sources, browser)
         tools = [
             *FetchTools(reader, profile, local_files).tools(),
             *(tool for source in sources for tool in source.tools()),
@@ -56,6 +58,7 @@ class App:
         self.resources: list[Resource] = [each for source in sources for each in source.resources()]
         self._closing = AsyncExitStack()
         self._closing.push_async_callback(http.close)
+        self._closing.push_async_callback(browser.close)
         self._closing.push_async_callback(self.context.workers.close)
 
     async def __aenter__(self) -> Self:

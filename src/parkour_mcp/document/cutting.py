@@ -44,9 +44,8 @@ def fit(document: Document, span: Span, room: int) -> int:
         return end
     end = boundary(text, (start + end + 1) // 2, end)
     last = document.section_at(end - 1)
-    if last and start < last.own.start and "\n" not in text[last.own.start : end].strip():
-        return last.own.start  # do not strand a heading
-    return end
+    opening = last.own.start if last and max(start, end - 300) < last.own.start else end
+    return end if "\n" in text[opening:end].strip() else opening  # do not strand a heading
 
 
 def piece(document: Document, span: Span) -> str:

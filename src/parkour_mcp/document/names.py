@@ -139,7 +139,7 @@ class Names:
     ) -> list[Section]:
         for index, (_, keyed) in enumerate(tiers):
             if (key := keyed(name)) and (sections := self._table(index).get(key)):
-                return sections
+                return sorted(sections, key=lambda each: each.heading.title != name)
         return []
 
     def _loosely(self, name: str) -> list[Section]:
