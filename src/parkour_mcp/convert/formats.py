@@ -5,6 +5,8 @@ from __future__ import annotations
 import importlib
 import re
 
+from parkour_mcp.convert import sniffing
+from parkour_mcp.convert.code.languages import is_source
 from parkour_mcp.convert.payload import Payload
 from parkour_mcp.document import Document, Format
 from parkour_mcp.envelope import ident, say
@@ -14,32 +16,53 @@ from parkour_mcp.errors import Unreadable
 _CONVERTERS = {
     Format.HTML: "html.page",
     Format.MARKDOWN: "markdown",
+    Format.PDF: "pdf",
+    Format.DOCX: "docx",
+    Format.NOTEBOOK: "notebook",
+    Format.FEED: "feed",
+    Format.RST: "text",
     Format.TEXT: "text",
-    Format.JSON: "text",
-    Format.XML: "text",
-    Format.YAML: "text",
+    Format.JSON: "data",
+    Format.XML: "data",
+    Format.YAML: "data",
+    Format.CSV: "data",
+    Format.CODE: "code",
 }
-_MEDIA_TYPES = {
-    "text/html": Format.HTML,
-    "application/xhtml+xml": Format.HTML,
-    "text/markdown": Format.MARKDOWN,
-    "text/x-markdown": Format.MARKDOWN,
+# By the last part of the media type, without `x-`: `application/vnd.api+json` is `json`.
+_SUBTYPES = {
+    "html": Format.HTML,
+    "markdown": Format.MARKDOWN,
+    "mdx": Format.MARKDOWN,
+    "rst": Format.RST,
+    "prs.fallenstein.rst": Format.RST,
+    "json": Format.JSON,
+    "ndjson": Format.JSON,
+    "jsonl": Format.JSON,
+    "xml": Format.XML,
+    "yaml": Format.YAML,
+    "csv": Format.CSV,
+    "tab-separated-values": Format.CSV,
 }
-_SUBTYPES = {"json": Format.JSON, "xml": Format.XML, "yaml": Format.YAML, "x-yaml": Format.YAML}
 _EXTENSIONS = {
-    ".html": Format.HTML,
-    ".htm": Format.HTML,
-    ".md": Format.MARKDOWN,
-    ".markdown": Format.MARKDOWN,
-    ".json": Format.JSON,
-    ".xml": Format.XML,
-    ".yaml": Format.YAML,
-    ".yml": Format.YAML,
+    extension: format
+    for format, extensions in {
+        Format.HTML: ".html .htm .xhtml",
+        Format.MARKDOWN: ".md .markdown .mdx .mdown .mkd .rmd .qmd",
+        Format.RST: ".rst .rest",
+        Format.NOTEBOOK: ".ipynb",
+        Format.JSON: ".json .jsonl .ndjson .geojson .jsonld",
+        Format.XML: ".xml .xsd .svg .rss .atom",
+        Format.YAML: ".yaml .yml .cff",
+        Format.CSV: ".csv .tsv",
+    }.items()
+    for extension in extensions.split()
 }
-_HTML_START = re.compile(
-    rb"(?:\s|<\?xml[^>]*>|<!--.*?-->)*<(?:!doctype html|html|head|body|title|meta|h1|div|p)[\s>]",
-    re.IGNORECASE | re.DOTALL,
+_NEVER_TEXT = (
+    r"(?:image|audio|video|font|model)/.*"
+    r"|application/(?:x-)?(?:g?zip|tar|7z.*|rtf|postscript|wasm|msword|epub.*|vnd\.(?:ms-|open|oas).*)"
 )
+_UNSPECIFIC = ("", "application/octet-stream", "binary/octet-stream", "text/plain")
+_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 def convert(payload: Payload) -> Document:
@@ -51,19 +74,71 @@ def convert(payload: Payload) -> Document:
 
 
 def choose(payload: Payload) -> Format:
-    media_type = payload.media_type
-    start = payload.body[:2048]
-    if start[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        start = start.decode("utf-16", "ignore").encode()
-    if re.search(rb"[\x00-\x06]", start) and not (payload.charset or "").startswith("utf-16"):
-        kind = ident(media_type, r"[a-z]{1,12}/[\w.+-]{1,70}") or say("unknown")
-        cause = say("binary content (type {}, {} bytes) cannot be read", kind, len(payload.body))
-        raise Unreadable(cause, say("look for an HTML, PDF or text version"))
-    if declared := _MEDIA_TYPES.get(media_type) or _SUBTYPES.get(re.split("[/+]", media_type)[-1]):
-        return declared
-    by_extension = _EXTENSIONS.get(payload.extension, Format.TEXT)
-    if by_extension is not Format.MARKDOWN and _HTML_START.match(
-        start.removeprefix(b"\xef\xbb\xbf")
-    ):
+    """A file's signature outranks its label, since no other converter could read it."""
+    if sniffing.is_pdf(payload.body):
+        return Format.PDF
+    if sniffing.is_docx(payload.body):
+        return Format.DOCX
+    opening = sniffing.opening_text(payload.body, payload.charset)
+    sniffed = sniffing.sniff(opening) if opening else None
+    if not sniffed and (claimed := _claimed_binary(payload, opening)):
+        return claimed  # its converter says what is wrong with it
+    if opening is None:
+        raise _unreadable(payload)
+    chosen = _declared(payload, sniffed) or _undeclared(payload, opening, sniffed)
+    if chosen is Format.XML and sniffed is Format.FEED:
+        return Format.FEED
+    is_notebook = payload.extension == ".ipynb" or sniffing.is_notebook(opening)
+    return Format.NOTEBOOK if chosen is Format.JSON and is_notebook else chosen
+
+
+def _claimed_binary(payload: Payload, opening: str | None) -> Format | None:
+    """Text under such a name is a server's message, or a pointer to the real file."""
+    if opening:
+        return None
+    by_name = payload.extension if payload.media_type in _UNSPECIFIC else ""
+    if payload.media_type == _DOCX or by_name == ".docx":
+        return Format.DOCX
+    is_pdf = payload.media_type.endswith("pdf") or by_name == ".pdf"
+    return Format.PDF if is_pdf and not sniffing.signature(payload.body) else None
+
+
+def _declared(payload: Payload, sniffed: Format | None) -> Format | None:
+    if payload.media_type == "application/xhtml+xml":
         return Format.HTML
-    return by_extension
+    declared = _SUBTYPES.get(re.split("[/+]", payload.media_type)[-1].removeprefix("x-"))
+    if declared is Format.XML and not sniffed and _by_name(payload) is Format.CODE:
+        return None  # servers give Rust's `.rs` an XML type
+    return declared
+
+
+def _undeclared(payload: Payload, opening: str, sniffed: Format | None) -> Format:
+    named = _by_name(payload)
+    if named in (Format.MARKDOWN, Format.RST, Format.CODE):
+        return named  # these may well begin with a tag or a bracket
+    if re.fullmatch(_NEVER_TEXT, payload.media_type) and not (named or sniffed):
+        raise _unreadable(payload)
+    chosen = sniffed or named
+    if not chosen and payload.extension != ".txt" and sniffing.is_html_fragment(opening):
+        chosen = Format.HTML
+    if chosen is Format.HTML and payload.media_type == "text/plain":
+        return Format.TEXT  # the server offers the page's source
+    return chosen or Format.TEXT
+
+
+def _by_name(payload: Payload) -> Format | None:
+    name = payload.name.lower()
+    if re.fullmatch(r"llms(?:[-_][\w-]+)?\.txt|.*\.md\.txt", name):
+        return Format.MARKDOWN
+    if name.endswith(".rst.txt"):  # how Sphinx publishes a page's source
+        return Format.RST
+    return _EXTENSIONS.get(payload.extension) or (Format.CODE if is_source(payload.name) else None)
+
+
+def _unreadable(payload: Payload) -> Unreadable:
+    kind, sniffed = payload.media_type, sniffing.signature(payload.body)
+    if sniffed and (kind in _UNSPECIFIC or kind.startswith("text/")):
+        kind = sniffed
+    name = ident(kind, r"[a-z]{1,12}/[\w.+-]{1,80}") or say("unknown")
+    cause = say("binary content (type {}, {} bytes) cannot be read", name, len(payload.body))
+    return Unreadable(cause, say("look for an HTML, PDF or text version"))

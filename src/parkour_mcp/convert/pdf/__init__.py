@@ -1,0 +1,100 @@
+"""PDF: PDFium gives words and their positions, and the passes here recover the structure."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from parkour_mcp.convert.payload import Payload
+from parkour_mcp.convert.pdf import bookmarks, headings, notes
+from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
+from parkour_mcp.convert.pdf.furniture import drop_furniture
+from parkour_mcp.convert.pdf.model import Block, Bookmark, Page
+from parkour_mcp.convert.pdf.paragraphs import Body, blocks_of, measure_body
+from parkour_mcp.convert.pdf.writer import Writer
+from parkour_mcp.document import Document, Format
+from parkour_mcp.envelope import Front, say
+from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.errors import Unreadable
+
+MAX_PAGES = 1000
+_NO_TITLE = re.compile(r"untitled.*|microsoft .*|.*\.\w{3,4}|\W*", re.IGNORECASE)
+_ELSEWHERE = say("look for another copy, or for an HTML version")
+
+
+def convert(payload: Payload, format: Format = Format.PDF) -> Document:
+    with closing(_open(payload.body)) as pdf:
+        total = len(pdf)
+        pages = [read_page(pdf, number) for number in range(min(total, MAX_PAGES))]
+        marks = bookmarks.useful(list(read_bookmarks(pdf)))
+        stated_title = _stated_title(pdf)
+        rebuilt = not pdfium.FPDF_DocumentHasValidCrossReferenceTable(pdf)
+    damaged = rebuilt or b"%%EOF" not in payload.body.rstrip(b"\0 \r\n")[-2048:]
+    if not any(page.lines and not page.pictured for page in pages):
+        _refuse_unless_text(pages, total, damaged)
+    front = Front(pages=total) + notes.warnings(pages, total, damaged)
+    body = measure_body(pages)
+    drop_furniture(pages, body.style.size)
+    blocks, title = _structure([blocks_of(page, body) for page in pages], marks, body)
+    writer = Writer(blocks, body)
+    text = writer.write(title)
+    return Document(
+        text,
+        writer.joiner.join(line.text for line in title.lines) if title else stated_title,
+        Format.PDF,
+        writer.headings,
+        pages=writer.pages + [len(text)] * (len(pages) - len(writer.pages)),
+        front=front,
+        whole_front=notes.blank_pages(pages),
+    )
+
+
+def _open(content: bytes) -> Any:
+    try:
+        return pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            cause = say("the PDF is encrypted and needs a password")
+        else:
+            cause = say("the PDF is damaged or cut short ({} bytes)", len(content))
+        raise Unreadable(cause, _ELSEWHERE) from None
+
+
+def _stated_title(pdf: Any) -> str:
+    try:
+        title = one_line(pdf.get_metadata_value("Title"), 300)
+    except UnicodeError:
+        return ""
+    return "" if _NO_TITLE.fullmatch(title) else title
+
+
+def _refuse_unless_text(pages: Sequence[Page], total: int, damaged: bool) -> None:
+    if any(page.lines for page in pages):
+        return
+    if any(page.pictured for page in pages):
+        cause = say("the PDF is scanned: it has pictures but no text layer, and there is no OCR")
+    elif damaged or any(page.failed for page in pages):
+        cause = say("the PDF is damaged, and no text could be recovered")
+    else:
+        cause = say("the PDF has no text: its pages are blank or damaged")
+    raise Unreadable(cause, _ELSEWHERE, front=Front(pages=total))
+
+
+def _structure(
+    pages: list[list[Block]], marks: Sequence[Bookmark], body: Body
+) -> tuple[list[Block], Block | None]:
+    """The blocks with their headings marked, and the one that is the title."""
+    bookmarks.place_bookmarks(pages, marks)
+    blocks = [block for page in pages for block in page]
+    title = headings.find_title(blocks, body)
+    candidates = headings.candidates(blocks, body, title)
+    if any(block.level or block.marks for block in blocks):
+        headings.complete(blocks, candidates)
+    else:
+        headings.assign_levels(candidates)
+    return blocks, title

@@ -1,0 +1,57 @@
+"""Running headers, footers and page numbers."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from parkour_mcp.convert.pdf.model import Line, Page
+
+_MARGIN = 0.15  # of the page's height
+_FOLIO = re.compile(r"^\W*(\d{1,5})\b|\b(\d{1,5})(?: ?(?:/|of) ?\d{1,5})?\W*$")
+_BARE_FOLIO = re.compile(r"[-–— ]*(?:\d{1,4}|[ivxl]{1,7})[-–— ]*")
+_LEAST_REPEATS = 3
+
+_Key = tuple[int, str | int]
+"""A height on the page, with a text or with how far a number is from the page's own."""
+
+
+def drop_furniture(pages: Sequence[Page], body_size: float) -> None:
+    """What stands apart at an edge, and repeats at that height or counts the pages."""
+    rows = [(page, row) for page in pages for row in _edge_rows(page, body_size)]
+    seen = Counter(key for page, row in rows for key in set(_keys(page, row)))
+    least = max(2, min(_LEAST_REPEATS, len(pages)))
+    for page, row in rows:
+        keys = _keys(page, row)
+        repeats = (sum(seen[height + off, what] for off in (-1, 0, 1)) for height, what in keys)
+        bare = len(pages) > 1 and len(row) == 1 and _BARE_FOLIO.fullmatch(row[0].text)
+        if (bare or max(repeats) >= least) and len(row) < len(page.lines):
+            dropped = set(map(id, row))
+            page.lines = [line for line in page.lines if id(line) not in dropped]
+
+
+def _keys(page: Page, row: list[Line]) -> Iterator[_Key]:
+    height = round((row[0].y - page.top) / 2)
+    yield height, " ".join(line.text for line in row)
+    for line in row:
+        # A full sentence that happens to count along with the pages is the author's.
+        if len(line.text) < 120 and not line.text.endswith((".", ":")):
+            for found in _FOLIO.finditer(line.text):
+                yield height, int(found[1] or found[2]) - page.number
+
+
+def _edge_rows(page: Page, body_size: float) -> Iterator[list[Line]]:
+    rows: list[list[Line]] = []
+    for line in sorted(page.lines, key=lambda line: line.y):
+        if not rows or line.y - rows[-1][0].y > 3:
+            rows.append([])
+        rows[-1].append(line)
+    margin = _MARGIN * (page.bottom - page.top)
+    for edge, inward in ((page.top, rows), (page.bottom, rows[::-1])):
+        for count in range(min(3, len(inward) - 1), 0, -1):
+            last, following = inward[count - 1][0], inward[count][0]
+            if abs(last.y - edge) < margin and abs(following.y - last.y) > 1.7 * last.style.size:
+                small = (r for r in inward[:count] if r[0].style.size < 1.15 * body_size)
+                yield from (row for row in small if len(row) <= 4)
+                break

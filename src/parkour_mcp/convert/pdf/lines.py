@@ -1,0 +1,144 @@
+"""Words become lines. Raised and lowered text is marked, so that 2^53 is not read as 253."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from parkour_mcp.convert.pdf.model import Line, Style
+
+BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►✓–*-]")
+MARKER = re.compile(
+    rf"{BULLET.pattern}|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivxIVX]{{1,5}})[.)]|\[\w{{1,12}}\+?\d*\]"
+)
+_LABEL = re.compile(rf"{MARKER.pattern}|(?:\d{{1,3}}|[A-Z])(?:\.\d{{1,3}})*\.?")
+LEADER = " … "
+_DOTS = re.compile(r" ?(?:[.·] ?){5,}+")
+_NO_POWER = re.compile(r"st|nd|rd|th|TM|[®™©*∗†‡°,′]+")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# TeX draws an accent and then the letter under it.
+_ACCENTS = dict(
+    zip("¨´ˆ˜ˇ˘˚˝¸", "\u0308\u0301\u0302\u0303\u030c\u0306\u030a\u030b\u0327", strict=True)
+)
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([a-zA-Zı])")
+_WIDE_GAP = 0.8  # of the font size
+_CHARACTER = 0.6  # the width of a monospaced one
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    y: float
+    style: Style
+    spaced: bool
+
+
+def lines_of(words: list[Word]) -> list[Line]:
+    return [_line(part) for run in _baselines(words) for part in _parted(run)]
+
+
+def _baselines(words: list[Word]) -> Iterator[list[Word]]:
+    run: list[Word] = []
+    y = size = 0.0
+    for word in words:
+        if run and abs(word.y - y) > 0.62 * max(size, word.style.size):
+            yield run
+            run = []
+        if not run or word.style.size > size:
+            y, size = word.y, word.style.size
+        run.append(word)
+    if run:
+        yield run
+
+
+def _parted(run: list[Word]) -> list[list[Word]]:
+    """Split at the gaps between cells or columns."""
+    if all(word.style.mono for word in run):
+        return [run]
+    parts = [[run[0]]]
+    for before, word in pairwise(run):
+        gap = max(word.left - before.right, before.left - word.right)
+        if gap > _WIDE_GAP * max(word.style.size, before.style.size):
+            parts.append([])
+        parts[-1].append(word)
+    if len(parts) == 1:
+        return parts
+    if _DOTS.search(" ".join(word.text for word in run)):
+        return [run]
+    first, second = parts[:2]
+    near = second[0].left - first[-1].right < 2.5 * second[0].style.size
+    if near and len(first) == 1 and len(parts) == 2 and _LABEL.fullmatch(first[0].text):
+        return [run] if any(char.isalpha() for word in second for char in word.text) else parts
+    return parts
+
+
+def _line(words: list[Word]) -> Line:
+    weights: dict[Style, int] = {}
+    for word in words:
+        weights[word.style] = weights.get(word.style, 0) + len(word.text)
+    style = max(weights, key=weights.__getitem__)
+    lettered = [word for word in words if word.text[0].isalnum()] or words
+    if len(weights) > 1:
+        largest = max(word.style.size for word in lettered)
+        style = style._replace(
+            size=largest if style.size < 0.85 * largest < 1.4 * style.size else style.size,
+            mono=all(word.style.mono for word in words),
+        )
+    y = next((word.y for word in lettered if word.style.size == style.size), words[0].y)
+    text = _code(words) if style.mono else _DOTS.sub(LEADER, _prose(words, y, style.size)).strip()
+    if not text.isascii():
+        text = _ACCENTED.sub(_composed, text)
+    mixed = len({w.style.bold for w in lettered if len(w.text) > 1 and not w.style.mono}) > 1
+    left, right = min(word.left for word in words), max(word.right for word in words)
+    return Line(text or "…", left, right, y, style, mixed, lettered[0].style.bold)
+
+
+def _composed(found: re.Match[str]) -> str:
+    letter = unicodedata.normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]])
+    return letter if len(letter) == 1 and found[0] != "´s" else found[0]
+
+
+def character_width(line: Line) -> float:
+    width = (line.right - line.left) / len(line.text)
+    return width if width > 0.3 * line.style.size else _CHARACTER * line.style.size
+
+
+def _code(words: list[Word]) -> str:
+    longest = max(words, key=lambda word: len(word.text))
+    width = max((longest.right - longest.left) / len(longest.text), 0.3 * longest.style.size)
+    gaps = ((word, (word.left - before.right) / width) for before, word in pairwise(words))
+    spaced = (" " * round(min(80, max(word.spaced, gap))) + word.text for word, gap in gaps)
+    return words[0].text + "".join(spaced)
+
+
+def _prose(words: list[Word], y: float, size: float) -> str:
+    def height(word: Word) -> str:
+        if word.style.size > 0.9 * size or abs(word.y - y) < 0.1 * size:
+            return ""
+        return "^" if word.y < y else "_"
+
+    runs = [(mark, list(group)) for mark, group in groupby(words, height)]
+    written = []
+    for index, (mark, run) in enumerate(runs):
+        text = run[0].text + "".join(" " * word.spaced + word.text for word in run[1:])
+        if index:
+            written.append(" " * (run[0].left - runs[index - 1][1][-1].right > 0.15 * size))
+        following = runs[index + 1][1][0] if index + 1 < len(runs) else None
+        runs_on = following and following.left - run[-1].right <= 0.15 * size
+        written.append(
+            _script(mark, text, bool(following and runs_on and following.text[0].isalnum()))
+        )
+    return "".join(written)
+
+
+def _script(mark: str, text: str, runs_on: bool) -> str:
+    """In the notation that HTML pages get."""
+    if not mark or _NO_POWER.fullmatch(text):
+        return text
+    if mark == "_" and text.isascii() and text.isdigit():
+        return text.translate(_SUBSCRIPTS)
+    return mark + (text if (text.isdigit() or len(text) == 1) and not runs_on else f"{{{text}}}")

@@ -1,0 +1,50 @@
+"""Saying what of a PDF could not be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from parkour_mcp.convert.pdf.model import Page
+from parkour_mcp.envelope import Front, Safe, joined, say
+
+_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
+_MOST_RANGES = 8
+
+
+def is_garbled(page: Page) -> bool:
+    """A font without a character map yields the numbers of its glyphs."""
+    text = "".join(line.text for line in page.lines)
+    return len(_UNMAPPED.findall(text)) > 0.15 * len(text)
+
+
+def warnings(pages: Sequence[Page], total: int, damaged: bool) -> Front:
+    said = []
+    if total > len(pages):
+        said.append(say("only the first {} of {} pages were read", len(pages), total))
+    if damaged:
+        said.append(say("the file is damaged or cut short, so text may be missing"))
+    if failed := _listed([page for page in pages if page.failed]):
+        said.append(say("damaged and not read: {}", failed))
+    if scanned := _listed([page for page in pages if page.pictured]):
+        said.append(say("scanned or all pictures, and not read (there is no OCR): {}", scanned))
+    if garbled := _listed([page for page in pages if is_garbled(page)]):
+        said.append(say("garbled, because a font does not say what its letters are: {}", garbled))
+    return sum((Front(warning=each) for each in said), Front())
+
+
+def blank_pages(pages: Sequence[Page]) -> Front:
+    blank = _listed([page for page in pages if not (page.lines or page.pictured or page.failed)])
+    return Front(note=blank and say("no text was found on {}", blank))
+
+
+def _listed(pages: Sequence[Page]) -> Safe | None:
+    runs = groupby(enumerate(page.number + 1 for page in pages), lambda pair: pair[1] - pair[0])
+    spans = [[number for _, number in run] for _, run in runs]
+    ranges = [say("{}-{}", span[0], span[-1]) if span[1:] else span[0] for span in spans]
+    if len(ranges) > _MOST_RANGES:
+        return say("{} pages, among them {}", len(pages), joined(ranges[:_MOST_RANGES]))
+    if len(pages) == 1:
+        return say("page {}", ranges[0])
+    return say("pages {}", joined(ranges)) if pages else None

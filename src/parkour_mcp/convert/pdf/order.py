@@ -1,0 +1,116 @@
+"""Reading order. Most files draw their text in it, so it is changed only on evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from parkour_mcp.convert.pdf.model import Block, Line
+
+_LEAST_CROSSINGS = 4
+_MOST_COLUMNS = 5
+_MOST_FLOWS = 150
+
+
+def untangle_columns(lines: list[Line], depth: int = 1) -> list[Line]:
+    """Columns that were drawn a row at a time, one after the other."""
+    gutter = _gutter(lines) if depth < _MOST_COLUMNS else None
+    if gutter is None:
+        return lines
+    ordered: list[Line] = []
+    left: list[Line] = []
+    right: list[Line] = []
+    for line in [*sorted(lines, key=lambda line: round(line.y)), None]:
+        if line and not line.left < gutter < line.right:
+            (left if line.left < gutter else right).append(line)
+            continue
+        ordered += untangle_columns(left, depth + 1) + untangle_columns(right, depth + 1)
+        ordered += [line] if line else []
+        left, right = [], []
+    return ordered
+
+
+def _is_prose(line: Line) -> bool:
+    return line.right - line.left > 9 * line.style.size and not line.style.mono
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    crossings = [
+        (before, after)
+        for before, after in pairwise(lines)
+        if _is_prose(before) and _is_prose(after) and after.left > before.right
+        if abs(after.y - before.y) < before.style.size
+    ]
+    if len(crossings) < _LEAST_CROSSINGS:
+        return None
+    start = sorted(after.left for _, after in crossings)[len(crossings) // 4]
+    pairs = [pair for pair in crossings if abs(pair[1].left - start) < 2 * pair[1].style.size]
+    if len(pairs) < _LEAST_CROSSINGS:
+        return None
+    # In a table of sentences each cell starts afresh, and the rows are spaced out.
+    continuing = sum(not line.text[0].isupper() for pair in pairs for line in pair)
+    pitch = median(abs(b.y - a.y) / a.style.size for (a, _), (b, _) in pairwise(pairs))
+    flowing = continuing > 0.8 * len(pairs) or len(pairs) > 3 * _LEAST_CROSSINGS
+    left_flows = sum(not before.text[0].isupper() for before, _ in pairs) > len(pairs) / 4
+    if flowing and (left_flows or pitch < 1.5):
+        return min(after.left for _, after in pairs) - 1
+    return None
+
+
+class _Flow(NamedTuple):
+    """Blocks that were drawn one under another."""
+
+    blocks: list[Block]
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    def precedes(self, other: _Flow) -> bool:
+        if self.left < other.right and other.left < self.right:
+            return self.bottom < other.top
+        return self.right <= other.left and self.top <= other.bottom and other.top <= self.bottom
+
+
+def in_reading_order(blocks: list[Block]) -> list[Block]:
+    """A flow waits for those that lie above it or on its left."""
+    flows = list(_flows(blocks))
+    if len(flows) > _MOST_FLOWS or _is_right_to_left(blocks):
+        return blocks
+    waiting = {
+        index: {n for n, other in enumerate(flows) if n != index and other.precedes(flow)}
+        for index, flow in enumerate(flows)
+    }
+    ordered: list[Block] = []
+    while waiting:
+        ready = (index for index, earlier in waiting.items() if earlier.isdisjoint(waiting))
+        chosen = next(ready, min(waiting))
+        ordered += flows[chosen].blocks
+        del waiting[chosen]
+    return ordered
+
+
+def _is_right_to_left(blocks: list[Block]) -> bool:
+    return sum("\u0590" <= block.lines[0].text[0] <= "\u08ff" for block in blocks) > len(blocks) / 3
+
+
+def _flows(blocks: list[Block]) -> Iterator[_Flow]:
+    flow: _Flow | None = None
+    for block in blocks:
+        lines = block.lines
+        left, right = min(line.left for line in lines), max(line.right for line in lines)
+        top, bottom = min(line.y for line in lines), max(line.y for line in lines)
+        near = flow and 0 <= top - flow.bottom < 5 * block.style.size
+        if flow and near and left < flow.right and flow.left < right:
+            flow.blocks.append(block)
+            flow = _Flow(
+                flow.blocks, min(left, flow.left), max(right, flow.right), flow.top, bottom
+            )
+            continue
+        if flow:
+            yield flow
+        flow = _Flow([block], left, right, top, bottom)
+    if flow:
+        yield flow

@@ -1,0 +1,109 @@
+"""A page's lines become paragraphs, code blocks and tables."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from parkour_mcp.convert.pdf.lines import BULLET, LEADER, MARKER
+from parkour_mcp.convert.pdf.model import BREAK, Block, Kind, Line, Page, Style
+from parkour_mcp.convert.pdf.order import in_reading_order, untangle_columns
+from parkour_mcp.convert.pdf.tables import find_tables
+
+SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", ".”", '."', ".)")
+
+
+class Body(NamedTuple):
+    """How the running text is set."""
+
+    style: Style
+    pitch: float
+    """From baseline to baseline, in font sizes."""
+
+
+def measure_body(pages: Sequence[Page]) -> Body:
+    styles: Counter[Style] = Counter()
+    pitches: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            # Tables, listings and labels may outweigh the prose, but their lines are short.
+            styles[line.style] += len(line.text) ** 2 // (4 if line.style.mono else 1)
+    style = max(styles, key=styles.__getitem__, default=Style(10))
+    for page in pages:
+        for above, line in pairwise(page.lines):
+            pitch = (line.y - above.y) / style.size
+            if above.style == line.style == style and 0.9 < pitch < 2.6:
+                pitches[round(pitch, 1)] += 3 if line.text[0].islower() else 1
+    return Body(style, max(pitches, key=pitches.__getitem__, default=1.2))
+
+
+def blocks_of(page: Page, body: Body) -> list[Block]:
+    blocks: list[Block] = []
+    for item in find_tables(untangle_columns(page.lines), page.number):
+        if isinstance(item, Block):
+            blocks.append(item)
+        elif blocks and _continues(blocks[-1], item, body):
+            blocks[-1].lines.append(item)
+        else:
+            is_code = item.style.mono and item.style.size < 1.15 * body.style.size
+            blocks.append(Block(Kind.CODE if is_code else Kind.PARAGRAPH, page.number, [item]))
+    sideways = [Block(Kind.PARAGRAPH, page.number, [line]) for line in page.sideways]
+    return in_reading_order(blocks) + sideways
+
+
+def _continues(block: Block, line: Line, body: Body) -> bool:
+    last, size = block.lines[-1], line.style.size
+    pitch = (line.y - last.y) / size
+    if block.kind is Kind.TABLE or pitch <= 0 or abs(size - last.style.size) > 0.12 * size:
+        return False
+    if block.kind is Kind.CODE:
+        return line.style.mono and pitch < 3.2 * body.pitch
+    mid_sentence = line.text[0].islower() and last.text[-1] not in ".!?:" and len(last.text) > 30
+    widest = max(max(body.pitch, 1.25) * 1.17, 1.7 if mid_sentence else 0)
+    if pitch > widest or not line.overlaps(last) or line.tabbed or last.tabbed:
+        return False
+    if last.text.endswith(BREAK):
+        return True
+    if LEADER in last.text or _opens_item(line, last):
+        return False
+    if line.style.mono and last.text.endswith(SENTENCE_ENDS):
+        return False
+    return not _changes_weight(last, line) and not _ends_paragraph(block, line)
+
+
+def _opens_item(line: Line, last: Line) -> bool:
+    first = line.text.partition(" ")[0]
+    if BULLET.match(first) and first[0] not in "–*-":
+        return True
+    return bool(MARKER.fullmatch(first)) and (
+        last.text.endswith((*SENTENCE_ENDS, ";"))
+        or line.left < last.left - 2
+        or bool(MARKER.fullmatch(last.text.partition(" ")[0]))
+    )
+
+
+def _changes_weight(last: Line, line: Line) -> bool:
+    """Into or out of a heading. One that is run in stays with its paragraph."""
+    if line.text[0].islower():
+        return False
+    if last.style.bold and not last.mixed:
+        return not line.opens_bold
+    opens = line.opens_bold and last.text.endswith(SENTENCE_ENDS)
+    return opens or (line.style.bold and not line.mixed and not last.mixed)
+
+
+def _ends_paragraph(block: Block, line: Line) -> bool:
+    """By an indent or its end, or by a line that had room for the next word."""
+    last, size = block.lines[-1], line.style.size
+    if line.text[0].islower() and not last.text.endswith(SENTENCE_ENDS):
+        return False
+    if abs(line.left + line.right - last.left - last.right) < 2 < abs(line.left - last.left):
+        return last.text.endswith(SENTENCE_ENDS[:3])  # centred
+    shift = line.left - last.left
+    if len(block.lines) > 1 and abs(shift) > 0.6 * size:
+        return True
+    right = max(each.right for each in (line, *block.lines[-4:]))
+    word = min(len(line.text.partition(" ")[0]), 20) * (line.right - line.left) / len(line.text)
+    return right - last.right > 1.3 * word + size
