@@ -53,12 +53,12 @@ class Gap:
     """On a question-and-answer site, where "comments" are something else."""
 
     @property
-    def noun(self) -> str:
-        return "answers" if self.are_answers else "comments"
-
-    @property
     def amount(self) -> str:
         return f"{self.count}{'' if self.exact else '+'}" if self.count else "any"
+
+    def line(self, one: str, several: str) -> str:
+        noun = one if self.amount == "1" else several
+        return one_line(f"[{self.amount} further {noun} not loaded: {self.url}]")
 
 
 class _Placed(NamedTuple):
@@ -86,8 +86,9 @@ class Thread:
         for comment, depth in placed:
             _write(builder, comment, depth, gaps[comment.id])
         for gap in gaps.get(None, ()):
-            line = one_line(f"[{gap.amount} further {gap.noun} not loaded: {gap.url}]")
-            builder.heading(f"More {gap.noun}", 2, entry=line)
+            noun = "answer" if gap.are_answers else "comment"
+            line = gap.line(noun, f"{noun}s")
+            builder.heading(f"More {noun}s", 2, entry=line)
             builder.text(line)
         return builder
 
@@ -170,7 +171,7 @@ def _write(builder: Builder, comment: Comment, depth: int, gaps: Sequence[Gap]) 
     builder.text(quoted(comment.body))
     builder.text(f"[{one_line(comment.unloaded)}]" if comment.unloaded else "")
     for gap in gaps:
-        builder.text(f"[{gap.amount} further replies not loaded: {one_line(gap.url)}]")
+        builder.text(gap.line("reply", "replies"))
 
 
 def _bracketed(details: list[str]) -> str:

@@ -6,6 +6,7 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from parkour_mcp.calls import optional
 from parkour_mcp.convert.workers import Workers
@@ -27,6 +28,17 @@ class _Loaded:
     replies: list[Item]
     front: Front
     gaps: list[Gap] = field(default_factory=list)
+
+    @property
+    def lacking(self) -> int:
+        return (self.root.descendants or 0) - sum(not reply.is_gone for reply in self.replies)
+
+
+class _Reply(NamedTuple):
+    id: int
+    parent: int
+    place: int
+    """Among its siblings."""
 
 
 class Threads:
@@ -68,17 +80,30 @@ class Threads:
         if not items:
             if failure and not current:
                 raise failure
-            return await self._live(number, 0, current)
+            loaded = await self._live(number, 0, current)
+            if failure:
+                loaded.front += Front(info=say("read item by item, because {}", failure.cause))
+            return loaded
         root, *replies = items
         front = Front(api=say("Hacker News (Algolia)"))
         if current is None:
             stale = say("the site's ranking was not checked, so comments are oldest first")
             return _Loaded(root, replies, front + Front(info=stale if replies else None))
-        rank = {kid: place for place, kid in enumerate(current.kids)}
-        replies.sort(key=lambda reply: rank.get(reply.id, len(rank)))
-        newer = (current.descendants or 0) - sum(not reply.is_gone for reply in replies)
-        gaps = [Gap(newer, _live_url(number, 0))] if newer > 0 else []
-        return _Loaded(current.model_copy(update={"story_id": root.story_id}), replies, front, gaps)
+        root = current.model_copy(update={"story_id": root.story_id})
+        return await self._caught_up(_Loaded(root, replies, front))
+
+    async def _caught_up(self, loaded: _Loaded) -> _Loaded:
+        """In the site's order, with those of the newest comments whose ids are known."""
+        root = loaded.root
+        if loaded.lacking > 0:
+            indexed = {reply.id for reply in loaded.replies}
+            waiting = deque(each for each in _replies(root) if each.id not in indexed)
+            await optional(self._walk(loaded, waiting, _LIVE_SIBLINGS))
+        rank = {kid: place for place, kid in enumerate(root.kids)}
+        loaded.replies.sort(key=lambda reply: rank.get(reply.id, len(rank)))
+        if loaded.lacking > 0:
+            loaded.gaps.append(Gap(loaded.lacking, _live_url(root.id, 0)))
+        return loaded
 
     async def _tree(self, number: int) -> tuple[list[Item], ParkourError | None]:
         try:
@@ -91,27 +116,33 @@ class Threads:
         if root is None:
             raise NotFound(say("Hacker News has no item {}", number), say("check the id"))
         loaded = _Loaded(root, [], Front(api=say("Hacker News (Firebase)")))
-        waiting = deque((root.id, place, kid) for place, kid in enumerate(root.kids[skip:], skip))
-        later = [waiting.pop() for _ in range(len(waiting) - _LIVE_SIBLINGS)][::-1]
-        room = _LIVE_COMMENTS
+        siblings = _replies(root)[skip:]
+        waiting = deque(siblings[:_LIVE_SIBLINGS])
+        await self._walk(loaded, waiting, _LIVE_COMMENTS)
+        loaded.gaps = _gaps([*siblings[_LIVE_SIBLINGS:], *waiting], root)
+        return loaded
+
+    async def _walk(self, loaded: _Loaded, waiting: deque[_Reply], room: int) -> None:
+        """Level by level. What there is no room for stays in `waiting`."""
         while waiting and room:
-            batch = [waiting.popleft()[2] for _ in range(min(room, len(waiting)))]
+            batch = [waiting.popleft().id for _ in range(min(room, len(waiting)))]
             room -= len(batch)
             for item in await self._api.items(batch):
                 loaded.replies.append(item)
-                waiting += [(item.id, place, kid) for place, kid in enumerate(item.kids)]
-        loaded.gaps = _gaps([*later, *waiting], root)
-        return loaded
+                waiting += _replies(item)
+
+
+def _replies(item: Item) -> list[_Reply]:
+    return [_Reply(kid, item.id, place) for place, kid in enumerate(item.kids)]
 
 
 def _live_url(number: int, skip: int) -> str:
     return f"{item_url(number)}&live={skip}"
 
 
-def _gaps(waiting: Sequence[tuple[int, int, int]], root: Item) -> list[Gap]:
-    """`waiting` holds a parent, a position among its replies, and that reply."""
+def _gaps(waiting: Sequence[_Reply], root: Item) -> list[Gap]:
     places: dict[int, list[int]] = {}
-    for parent, place, _ in waiting:
+    for _, parent, place in waiting:
         places.setdefault(parent, []).append(place)
     return [
         Gap(len(left), _live_url(parent, left[0]), _parent(parent, root), exact=False)

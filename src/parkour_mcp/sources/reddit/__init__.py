@@ -21,7 +21,7 @@ from parkour_mcp.sources.reddit.urls import SITE, Discussion, Listing, Share, pa
 class Reddit(Source):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._discussions = Discussions()
+        self._discussions = Discussions(context.clock)
 
     def route(self, ask: Ask) -> Route | None:
         # Reddit's own pages are a login wall to us, so there is nothing to fall back on.

@@ -74,7 +74,7 @@ class Api:
         posts, things = await read_tree(response, tuple[list[Thing], list[Thing]], _two_lists)
         if not (found := of_kind("t3", posts)):
             raise NotFound(say("Reddit has no such post"), say("check the address"))
-        return Tree(found[0], things, self._front)
+        return Tree(found[0], things, self._front, is_whole=not wanted.comment)
 
     async def batch(self, wanted: Discussion, post: Item, ids: Sequence[str]) -> Tree:
         params = {"api_type": "json", "link_id": f"t3_{wanted.post}", "sort": wanted.sort}
@@ -100,7 +100,10 @@ class Api:
         return Page(wanted.title, listing.children, next_url, self._front)
 
     async def share_target(self, path: str) -> str | None:
-        return (await self._authorised(path, {})).headers.get("location")
+        response = await self._authorised(path, {})
+        if response.status >= 500:
+            raise response.error()
+        return response.headers.get("location")
 
     async def _get(self, path: str, params: Params) -> Response:
         response = await self._authorised(path, {**params, "raw_json": 1})

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, link, say
-from parkour_mcp.errors import BadReply, NotConfigured, NotFound
+from parkour_mcp.errors import BadReply, NotConfigured, NotFound, Unreachable
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.sources.base import Context
@@ -54,17 +54,17 @@ class Archive:
             )
             raise NotFound(cause, say("check the address, or try again later; {}", self._direct()))
         post = self._restored(posts[0])
-        # Every id of a stub at the top is in the whole tree; any other is in its parent's branch.
-        things = [] if wanted.comment and wanted.more else await self._branch(wanted.post)
-        comments = of_kind("t1", things)
-        if wanted.comment and all(each.id != wanted.comment for each in comments):
-            things = await self._by_id("t1", [wanted.comment])
-            things += await self._branch(wanted.post, wanted.comment)
-        lacking = (post.num_comments or 0) - len(comments)
-        whole = not wanted.comment and len(comments) == len(things)
-        note = say("the archive lacks {} of the post's comments", lacking)
-        front = Front(note=note if whole and lacking > 0 else None)
-        return Tree(post, things, self._front([post]) + front)
+        if not (wanted.comment and wanted.more):
+            things = await self._branch(wanted.post)
+            comments = of_kind("t1", things)
+            if not wanted.comment or any(each.id == wanted.comment for each in comments):
+                lacking = (post.num_comments or 0) - len(comments)
+                note = say("the archive lacks {} of the post's comments", lacking)
+                front = Front(note=note if lacking > 0 and len(comments) == len(things) else None)
+                return Tree(post, things, self._front([post]) + front, is_whole=True)
+        things = await self._by_id("t1", [wanted.comment])
+        things += await self._branch(wanted.post, wanted.comment)
+        return Tree(post, things, self._front([post]))
 
     async def batch(self, wanted: Discussion, post: Item, ids: Sequence[str]) -> Tree:
         things = await self._by_id("t1", ids)
@@ -147,9 +147,13 @@ class Archive:
         return await read_tree(await self._request(path, params), shape, _data)
 
     async def _request(self, path: str, params: Params) -> Response:
-        response = await self._context.http.get(
-            _BASE + path, service=_SERVICE, params=params, tolerate=range(400, 600)
-        )
+        try:
+            response = await self._context.http.get(
+                _BASE + path, service=_SERVICE, params=params, tolerate=range(400, 600)
+            )
+        except Unreachable as error:
+            cause = say("{} is unreachable: {}", _SERVICE.name, error.cause)
+            raise Unreachable(cause, say("try again later; {}", self._direct())) from None
         heed_limit(self._context, _SERVICE, response)
         if response.status >= 400 or _failure(response):
             cause = say("{} could not answer (HTTP {})", _SERVICE.name, response.status)

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from parkour_mcp.clock import Clock
 from parkour_mcp.document import Document
 from parkour_mcp.document.thread import Gap
 from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.errors import NotFound
-from parkour_mcp.sources.common.recent import Recent
+from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.sources.reddit import writing
-from parkour_mcp.sources.reddit.things import BATCH, Backend, Item, Tree, of_kind
+from parkour_mcp.sources.reddit.things import BATCH, Backend, Item, of_kind
 from parkour_mcp.sources.reddit.urls import DEEPER, Discussion
 
 _REMEMBERED = 1000
+_KEPT = 3600.0
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,17 @@ class _Waiting:
 
 
 class Discussions:
-    def __init__(self) -> None:
-        self._waiting: Recent[_Waiting] = Recent(_REMEMBERED)
+    def __init__(self, clock: Clock) -> None:
+        self._waiting: Memo[_Waiting] = Memo(clock, _REMEMBERED)
 
     async def load(self, backend: Backend, wanted: Discussion) -> Document:
         if wanted.more in ("", DEEPER):
             tree = await backend.tree(wanted)
             if wanted.comment and all(c.id != wanted.comment for c in of_kind("t1", tree.things)):
                 raise _gone(wanted)
-            return writing.thread(wanted, tree, self._gaps(wanted, tree))
+            return writing.thread(
+                wanted, tree, self._gaps(wanted, tree.post, of_kind("more", tree.things))
+            )
         waiting = self._waiting.get((wanted.post, wanted.more)) or await _find(backend, wanted)
         return await self._next_batch(backend, wanted, waiting)
 
@@ -49,22 +53,21 @@ class Discussions:
         beside = [stub for stub in stubs if (stub.parent or "") == wanted.comment]
         ids = [*(each for stub in beside for each in stub.children), *waiting.ids[BATCH:]]
         rest = [each for each in dict.fromkeys(ids) if each not in loaded and each != wanted.more]
-        below = replace(tree, things=[thing for thing in tree.things if thing.data not in beside])
-        gaps = self._gaps(wanted, below)
+        below = [stub for stub in stubs if (stub.parent or "") != wanted.comment]
+        gaps = self._gaps(wanted, tree.post, below)
         if rest:
-            self._waiting.put((wanted.post, rest[0]), _Waiting(tree.post, rest))
+            self._waiting.put((wanted.post, rest[0]), _Waiting(tree.post, rest), _KEPT)
             gaps.append(Gap(len(rest), replace(wanted, more=rest[0]).url, exact=False))
-        if gone := set(asked).difference(loaded, rest, *(stub.children for stub in stubs)):
+        if gone := set(asked).difference(loaded, rest, *(stub.children for stub in below)):
             note = say("{} of the comments asked for were deleted or removed", len(gone))
             tree = replace(tree, front=tree.front + Front(note=note))
         return writing.thread(wanted, tree, gaps)
 
-    def _gaps(self, wanted: Discussion, tree: Tree) -> list[Gap]:
-        stubs = of_kind("more", tree.things)
+    def _gaps(self, wanted: Discussion, post: Item, stubs: Sequence[Item]) -> list[Gap]:
         for stub in stubs:
             if stub.children:
                 self._waiting.put(
-                    (wanted.post, stub.children[0]), _Waiting(tree.post, stub.children)
+                    (wanted.post, stub.children[0]), _Waiting(post, stub.children), _KEPT
                 )
         return [writing.gap(wanted, stub) for stub in stubs if stub.children or stub.parent]
 

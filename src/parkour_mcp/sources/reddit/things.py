@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated, Any, Protocol
 
 from pydantic import AwareDatetime, Field
@@ -11,7 +11,7 @@ from pydantic import AwareDatetime, Field
 from parkour_mcp.envelope import Front
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.nested import flattened
-from parkour_mcp.sources.reddit.urls import Discussion, Listing
+from parkour_mcp.sources.reddit.urls import DEEPER, Discussion, Listing
 
 PAGE = 25
 BATCH = 100
@@ -70,7 +70,7 @@ class Item(Model):
     link_flair_text: str = ""
     crosspost_parent_list: list[Item] = Field(default_factory=list)
     gallery_data: Gallery = Field(default_factory=Gallery)
-    media_metadata: dict[str, Media] = Field(default_factory=dict)
+    media_metadata: dict[str, Media | None] = Field(default_factory=dict)
     # Comments
     body: str = ""
     parent_id: Id | None = None
@@ -101,7 +101,9 @@ class Tree:
     post: Item
     things: Sequence[Thing]
     """Comments and stubs, flat."""
-    front: Front = field(default_factory=Front)
+    front: Front
+    is_whole: bool = False
+    """Whether it starts at the top of the thread."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,8 @@ def _detach_replies(thing: dict[str, Any]) -> object:
     data = thing.get("data")
     if not isinstance(data, dict):
         return None
+    if thing.get("kind") == "more":
+        data.setdefault("id", DEEPER)
     replies = children_of(data.pop("replies", None))
     for reply in replies if isinstance(replies, list) else ():
         if isinstance(reply, dict) and isinstance(reply.get("data"), dict):

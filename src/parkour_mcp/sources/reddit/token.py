@@ -64,7 +64,7 @@ class Tokens:
         if response.status in (400, 401):
             raise self.not_accepted()
         if response.status != 200:
-            raise refusal(response)
+            raise refusal(response) if response.status == 403 else response.error()
         grant = response.json(_Grant)
         if grant.error:
             raise self.not_accepted(grant.error[:200])

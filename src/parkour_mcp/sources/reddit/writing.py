@@ -17,7 +17,7 @@ def thread(wanted: Discussion, tree: Tree, gaps: Sequence[Gap]) -> Document:
     post = tree.post
     comments = [_comment(item, item.body, post) for item in of_kind("t1", tree.things)]
     front = tree.front
-    if wanted.comment or wanted.more:
+    if not tree.is_whole:
         whole = NextCall(FETCH, url=link(Discussion(wanted.post, sort=wanted.sort).url))
         front += Front(see_also=say("this is a part of the thread; from the top: {}", whole))
     if not wanted.more:  # whoever asks for more has seen the post
@@ -26,7 +26,7 @@ def thread(wanted: Discussion, tree: Tree, gaps: Sequence[Gap]) -> Document:
         ("Subreddit", post.subreddit and f"r/{post.subreddit}"),
         ("Link", _target(post)),
         ("Flair", post.link_flair_text),
-        ("Comments", post.num_comments),
+        ("Comments", post.num_comments and max(post.num_comments, len(comments) - 1)),
     ]
     return Thread(post.title, comments, facts, gaps).document(front)
 

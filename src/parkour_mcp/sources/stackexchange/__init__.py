@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound
+from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.sources.base import Ask, Context, Handover, Route, Source
 from parkour_mcp.sources.common.posts import Row, counted, posts_page
-from parkour_mcp.sources.common.recent import Recent
 from parkour_mcp.sources.stackexchange.api import Api, Post
 from parkour_mcp.sources.stackexchange.questions import Questions
 from parkour_mcp.sources.stackexchange.urls import AnswerLink, Discussion, Listing, Site, parse
-
-_REMEMBERED = 500
 
 
 class StackExchange(Source):
@@ -22,7 +21,7 @@ class StackExchange(Source):
         super().__init__(context)
         self._api = Api(context)
         self._questions = Questions(self._api, context.workers)
-        self._held: Recent[frozenset[str]] = Recent(_REMEMBERED)
+        self._held: Memo[frozenset[str]] = Memo(context.clock)
         """The ids in each loaded page, so that a link into it costs no quota."""
 
     def route(self, ask: Ask) -> Route | None:
@@ -46,7 +45,8 @@ class StackExchange(Source):
         if document is None:  # the site also takes an answer's number in a question's place
             return await self._answer(wanted.site, wanted.question, "")
         if remember:
-            self._held.put(wanted.url, frozenset(each.anchor for each in document.headings))
+            ids = frozenset(each.anchor for each in document.headings)
+            self._held.put(wanted.url, ids, seconds=math.inf)
         return document
 
     async def _answer(self, site: Site, number: int, fragment: str) -> Handover:

@@ -29,7 +29,7 @@ Escaped = Annotated[str, AfterValidator(html.unescape)]
 
 
 class Owner(Model):
-    display_name: Escaped = "[deleted]"
+    display_name: Escaped = ""
     user_id: int | None = None
 
 
