@@ -57,7 +57,7 @@ def test_the_commands_do_not_import_mcp(cli, origin):
     lines = cli("read", origin.serve("/", PAGE), command=traced).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "parkour_mcp.app" in imported
-    assert not imported & {"mcp", "playwright", "turbohtml", "yaml", "tree_sitter", "liteparse"}
+    assert not imported & {"mcp", "playwright", "turbohtml", "yaml", "tree_sitter", "pypdfium2"}
 
 
 @pytest.mark.parametrize("client", ["claude-code", "claude-desktop", "cursor", "vscode"])

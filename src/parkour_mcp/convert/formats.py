@@ -85,6 +85,8 @@ def choose(payload: Payload) -> Format:
         return claimed  # its converter says what is wrong with it
     if opening is None:
         raise _unreadable(payload)
+    if payload.as_source:
+        return Format.CODE
     chosen = _declared(payload, sniffed) or _undeclared(payload, opening, sniffed)
     if chosen is Format.XML and sniffed is Format.FEED:
         return Format.FEED
