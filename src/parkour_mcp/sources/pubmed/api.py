@@ -1,0 +1,100 @@
+"""Requests for records and full texts. Each of the two services stands in for the other."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Sequence
+from dataclasses import replace
+
+from parkour_mcp.calls import optional
+from parkour_mcp.envelope import say
+from parkour_mcp.errors import NotFound, ParkourError
+from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.sources.base import Context
+from parkour_mcp.sources.pubmed.europe import Results
+from parkour_mcp.sources.pubmed.record import EUROPE, NCBI, Record
+
+EFETCH = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"
+EUROPE_API = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+BATCH = 100
+_SECOND_TRY = 20.0  # seconds
+
+
+class Library:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._records: Memo[Record] = Memo(context.clock)
+
+    async def record(self, pmid: str, refresh: bool = False) -> Record:
+        record = None if refresh else self._records.get(pmid)
+        if record is None:
+            record = await self._fresh_record(pmid)
+            self._records.put(pmid, record)
+        return record
+
+    async def preload(self, pmids: Sequence[str]) -> None:
+        wanted = [pmid for pmid in pmids if self._records.get(pmid) is None][:BATCH]
+        for record in await self._citations(wanted) if len(wanted) > 1 else ():
+            self._records.put(record.work.pmid, record)
+
+    async def article(self, pmcid: str) -> Record:
+        """With its body if either service may hand that out."""
+        try:
+            found = await self._ncbi_article(pmcid)
+        except ParkourError as failure:
+            return await _instead(self._europe_article(pmcid), failure)
+        if found and found.body:
+            return found
+        other = await optional(self._europe_article(pmcid), _SECOND_TRY)
+        if best := (other if other and other.body else found or other):
+            return best
+        hint = say("check the number; it is not the same as the article's PMID")
+        raise NotFound(say("PMC has no such article, or has not released it yet"), hint)
+
+    async def _fresh_record(self, pmid: str) -> Record:
+        try:
+            records = await self._citations([pmid])
+        except ParkourError as failure:
+            return await _instead(self._europe_record(pmid), failure)
+        if not records:
+            hint = say("check the number; it is not the same as the article's PMCID")
+            raise NotFound(say("PubMed has no record with this PMID"), hint)
+        return next((each for each in records if each.work.pmid == pmid), records[0])
+
+    async def _citations(self, pmids: Sequence[str]) -> list[Record]:
+        from parkour_mcp.sources.pubmed.parsing import read_citations  # loads the XML parser
+
+        body = await self._efetch("pubmed", ",".join(pmids))
+        return await self._context.workers.run(read_citations, body)
+
+    async def _ncbi_article(self, pmcid: str) -> Record | None:
+        return await self._parse_article(await self._efetch("pmc", pmcid[3:]), pmcid)
+
+    async def _efetch(self, database: str, ids: str) -> bytes:
+        self._context.workers.warm_up()
+        contact = self._context.settings.text("MCP_CONTACT_EMAIL")
+        params = {"db": database, "id": ids, "retmode": "xml", "tool": "parkour", "email": contact}
+        return (await self._context.http.get(EFETCH, service=NCBI, params=params)).body
+
+    async def _europe_record(self, pmid: str) -> Record | None:
+        params = {"query": f"EXT_ID:{pmid} AND SRC:MED", "format": "json", "resultType": "core"}
+        response = await self._context.http.get(
+            f"{EUROPE_API}/search", service=EUROPE, params=params
+        )
+        return next((e.record() for e in response.json(Results).results if e.pmid == pmid), None)
+
+    async def _europe_article(self, pmcid: str) -> Record | None:
+        response = await self._context.http.get(f"{EUROPE_API}/{pmcid}/fullTextXML", service=EUROPE)
+        found = await self._parse_article(response.body, pmcid)
+        return found and replace(found, api=EUROPE.name)
+
+    async def _parse_article(self, body: bytes, pmcid: str) -> Record | None:
+        from parkour_mcp.sources.pubmed.parsing import read_article  # loads the XML parser
+
+        return await self._context.workers.run(read_article, body, pmcid)
+
+
+async def _instead(second: Awaitable[Record | None], failure: ParkourError) -> Record:
+    """Europe PMC lags behind NCBI, so its silence is no proof that there is no such article."""
+    if found := await optional(second, _SECOND_TRY):
+        return found
+    raise failure

@@ -1,0 +1,98 @@
+"""PubMed, PMC and Europe PMC URLs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from parkour_mcp.calls import optional
+from parkour_mcp.envelope import Front, link, say
+from parkour_mcp.errors import ParkourError
+from parkour_mcp.scholar.identifiers import Identifier, Scheme
+from parkour_mcp.scholar.work import Work
+from parkour_mcp.sources.base import Ask, Context, Found, Route, Source
+from parkour_mcp.sources.common.papers import present
+from parkour_mcp.sources.pubmed.api import Library
+from parkour_mcp.sources.pubmed.record import Record, pmc_url
+
+_PMID = r"0*(?P<pmid>[1-9][0-9]{0,8})"
+_PMC = r"0*(?P<pmc>[1-9][0-9]{0,8})"
+_PATHS = {
+    "pubmed.ncbi.nlm.nih.gov": rf"/{_PMID}",
+    "pmc.ncbi.nlm.nih.gov": rf"/articles/(?:pmc)?{_PMC}",
+    "ncbi.nlm.nih.gov": rf"(?:/m)?/pubmed/{_PMID}|/pmc/articles/(?:pmc)?{_PMC}",
+    "europepmc.org": rf"/(?:article|abstract)/med/{_PMID}|/article(?:s|/pmc)/(?:pmc)?{_PMC}",
+}
+_CLOSED = say("the full text is not open to PMC's API, so this is only the record")
+
+
+class PubMed(Source):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._library = Library(context)
+
+    def route(self, ask: Ask) -> Route | None:
+        pattern = _PATHS.get(ask.host.removeprefix("www."))
+        found = re.fullmatch(pattern, ask.path.lower().rstrip("/")) if pattern else None
+        if not found or "pdf" in ask.query:
+            return None
+        if pmid := found.groupdict().get("pmid"):
+            load = partial(self._citation, pmid, ask)
+            return Route(f"pubmed:{pmid}:{ask.targeted}", load, focus="")
+        pmcid = f"PMC{found['pmc']}"
+        return Route(f"pubmed:{pmcid}", partial(self._article, pmcid, ask.refresh))
+
+    async def look_up(self, identifier: Identifier) -> Work | None:
+        if identifier.scheme is Scheme.PMID:
+            return (await self._library.record(identifier.value)).work
+        if identifier.scheme is Scheme.PMCID:
+            article = await self._library.article(identifier.value)
+            pmid = article.work.pmid
+            return (_joined(await self._library.record(pmid), article) if pmid else article).work
+        return None
+
+    async def prepare(self, identifiers: Sequence[Identifier]) -> None:
+        pmids = [each.value for each in identifiers if each.scheme is Scheme.PMID]
+        await optional(self._library.preload(pmids))
+
+    async def _citation(self, pmid: str, ask: Ask) -> Found:
+        record = await self._library.record(pmid, ask.refresh)
+        pmcid = record.work.pmcid
+        if not pmcid:
+            absent = say("PMC has no full text of it, so this is only the record")
+            return await self._present(record, Front(info=absent if ask.targeted else None))
+        if not ask.targeted:
+            return await self._present(record, Front(full_text=link(pmc_url(pmcid))))
+        try:
+            record = _joined(record, await self._library.article(pmcid))
+        except ParkourError as error:
+            warning = say("only the record, without the full text: {}", error.cause)
+            return await self._present(record, Front(warning=warning))
+        return await self._present(record, Front(info=None if record.body else _CLOSED))
+
+    async def _article(self, pmcid: str, refresh: bool) -> Found:
+        """Only PubMed's record knows of retractions."""
+        article = await self._library.article(pmcid)
+        front = Front(info=None if article.body else _CLOSED)
+        if pmid := article.work.pmid:
+            if record := await optional(self._library.record(pmid, refresh)):
+                article = _joined(record, article)
+            else:
+                front += Front(warning=say("PubMed's retraction notices not checked"))
+        return await self._present(article, front)
+
+    async def _present(self, record: Record, front: Front) -> Found:
+        front = Front(api=record.api) + front
+        return await present(
+            self.context, record.work, front, fields=record.fields, body=record.body
+        )
+
+
+def _joined(record: Record, article: Record) -> Record:
+    """PubMed's record with the article's own abstract, which keeps its formulas, and its text."""
+    own = article.work
+    abstract = own.abstract or record.work.abstract
+    work = replace(record.work, abstract=abstract, pmcid=own.pmcid, doi=record.work.doi or own.doi)
+    return replace(article, work=work, fields=record.fields + article.fields)

@@ -1,0 +1,171 @@
+"""The `semantic_scholar` tool, and the site's paper and author URLs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import Field
+
+from parkour_mcp.document import Document
+from parkour_mcp.envelope import Front, NextCall, Reply, echo, ident, joined, link, say
+from parkour_mcp.errors import BadInput, BadReply
+from parkour_mcp.net.urls import host_of, is_web
+from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.scholar.work import Work
+from parkour_mcp.sources.base import Ask, Context, Found, Handover, Route, Source
+from parkour_mcp.sources.common.papers import present
+from parkour_mcp.sources.semantic_scholar import lists, names
+from parkour_mcp.sources.semantic_scholar.api import NAME, Graph, Paper
+from parkour_mcp.toolspec import Arguments, Delegate, Tool
+
+TOOL = "semantic_scholar"
+MAX_LIMIT = 100
+MAX_SNIPPETS = 1000
+
+_PAPER_FIELDS = (
+    f"{lists.HIT_FIELDS},abstract,publicationDate,publicationTypes,journal,"
+    "influentialCitationCount,referenceCount,fieldsOfStudy,openAccessPdf"
+)
+_UNUSED = {"paper": ("fields", "offset", "paper_id"), "snippets": ("fields", "offset")}
+_DESCRIPTION = (
+    "Find papers in any field on Semantic Scholar, follow references and citations, look up"
+    " authors, or search body text (snippets)."
+    " An opened paper is retraction-checked and shelved."
+)
+
+
+class ScholarArguments(Arguments):
+    action: Literal[
+        "search", "paper", "references", "citations", "author_search", "author", "snippets"
+    ] = Field(description="What to do")
+    query: str = Field(
+        max_length=2000,
+        description="Keywords or a name; a paper (S2 id or URL, DOI, ARXIV:…, PMID:…, CorpusId:…);"
+        " an author id",
+    )
+    limit: int = Field(10, description="Results, up to 100")
+    offset: int = Field(0, ge=0, description="Results to skip")
+    fields: str | None = Field(None, description="API fields for a list, such as title,abstract")
+    paper_id: str | None = Field(None, description="Confine snippets to this paper")
+
+
+class SemanticScholar(Source):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._graph = Graph(context)
+        self._papers: Memo[Paper] = Memo(context.clock)
+        # Either will do: a client's settings form sends "false" for a box that nobody touched.
+        accepted = os.path.exists(self.settings.key_file("S2_ACCEPT_TOS"))
+        self._on = accepted or self.settings.switch("S2_ACCEPT_TOS")
+
+    def tools(self) -> Sequence[Tool[Any]]:
+        tool = Tool(TOOL, "SemanticScholar", _DESCRIPTION, ScholarArguments, self._run)
+        return [tool] if self._on else []
+
+    def route(self, ask: Ask) -> Route | None:
+        """The site's own pages need JavaScript, so there is no falling back on them."""
+        if not self._on or ask.host not in names.HOSTS:
+            return None
+        if paper := names.paper_at(ask.path):
+            load = partial(self._paper, paper, ask)
+            return Route(f"s2:{paper}:{ask.targeted}", load, "", fallback=False)
+        if author := names.author_id(f"{names.SITE}{ask.path}"):
+            return Route(f"s2:author:{author}", partial(self._author, author), "", fallback=False)
+        return None
+
+    async def _paper(self, name: str, ask: Ask) -> Found | Handover:
+        paper = None if ask.refresh else self._papers.get(name)
+        if paper is None:
+            path = f"paper/{names.paper_path(name)}"
+            paper = await self._graph.get(path, Paper, fields=_PAPER_FIELDS)
+            if not paper.title:
+                raise BadReply(say("{} answered without a paper", NAME), say("try again later"))
+            self._papers.put(name, paper)
+        work = paper.full_work()
+        text = _full_text(paper, work)
+        if ask.targeted and text:
+            return Handover(text, subject=work)
+        front = Front(api=NAME, full_text=link(text) if text else None)
+        if ask.targeted:
+            front += Front(info=say("no open full text is known, so this is only the record"))
+        if own := ident(paper.paper_id, "[0-9a-f]{40}"):
+            call = NextCall(TOOL, action=say("citations"), query=own)
+            front += Front(see_also=say("{}, or its references likewise", call))
+        fields = (
+            ("Citations", paper.citation_count),
+            ("Influential citations", paper.influential_citation_count),
+            ("References", paper.reference_count),
+            ("Fields", ", ".join(paper.fields_of_study)),
+        )
+        return await present(self.context, work, front, fields=fields)
+
+    async def _author(self, number: str) -> Document:
+        again = NextCall(TOOL, action=say("author"), query=echo(number))
+        reply = await lists.author(self._graph, number, lists.Window(again))
+        return Document(reply.body, front=reply.front)
+
+    async def _run(self, given: ScholarArguments) -> Reply | Delegate:
+        if not given.query.strip():
+            raise BadInput(say("query is empty"), say("give keywords, a name or an id"))
+        unused = [echo(n) for n in _UNUSED.get(given.action, ("paper_id",)) if getattr(given, n)]
+        front = Front(warning=say("ignored by this action: {}", joined(unused)) if unused else None)
+        if given.action == "paper":
+            return Delegate({"url": names.paper_url(_paper_id(given.query))}, front)
+        return (await self._list(given)).plus(Front(query=echo(given.query)) + front)
+
+    async def _list(self, given: ScholarArguments) -> Reply:
+        graph, query, window = self._graph, given.query.strip(), _window(given)
+        match given.action:
+            case "search":
+                return await lists.search(graph, query, window)
+            case "author_search":
+                return await lists.author_search(graph, query, window)
+            case "author":
+                return await lists.author(graph, _author_id(query), window)
+            case "snippets":
+                paper = _paper_id(given.paper_id) if given.paper_id else None
+                return await lists.snippets(
+                    graph, query, paper, min(max(given.limit, 1), MAX_SNIPPETS)
+                )
+        return await lists.linked(graph, _paper_id(query), given.action, window)
+
+
+def _full_text(paper: Paper, work: Work) -> str | None:
+    """Sources that give real sections come before a PDF, whose URL can be a landing page."""
+    if work.arxiv:
+        return f"https://arxiv.org/pdf/{work.arxiv}"
+    if work.pmcid:
+        return f"https://pmc.ncbi.nlm.nih.gov/articles/{work.pmcid}/"
+    url = paper.open_access_pdf.url
+    return url if is_web(url) and host_of(url) not in names.HOSTS else None
+
+
+def _window(given: ScholarArguments) -> lists.Window:
+    limit = min(max(given.limit, 1), MAX_LIMIT)
+    fields = "".join((given.fields or "").split())
+    again = NextCall(
+        TOOL,
+        action=echo(given.action),
+        query=echo(given.query),
+        limit=limit if "limit" in given.model_fields_set else None,
+        fields=echo(fields) if fields else None,
+    )
+    return lists.Window(again, limit, given.offset, fields)
+
+
+def _paper_id(text: str) -> str:
+    if paper := names.paper_id(text):
+        return paper
+    search = NextCall(TOOL, action=say("search"), query=echo(text))
+    hint = say("give an S2 id or URL, a DOI, ARXIV:…, PMID:… or CorpusId:…; or {}", search)
+    raise BadInput(say("{} is not a paper id", echo(text)), hint)
+
+
+def _author_id(text: str) -> str:
+    if author := names.author_id(text):
+        return author
+    search = NextCall(TOOL, action=say("author_search"), query=echo(text))
+    raise BadInput(say("{} is not an author id", echo(text)), say("find it with {}", search))
