@@ -3,6 +3,7 @@
 from parkour_mcp.sources.base import Source
 from parkour_mcp.sources.discourse import Discourse
 from parkour_mcp.sources.hackernews import HackerNews
+from parkour_mcp.sources.ietf import Ietf
 from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.mediawiki import MediaWiki
 from parkour_mcp.sources.packages import Packages
@@ -10,6 +11,7 @@ from parkour_mcp.sources.reddit import Reddit
 from parkour_mcp.sources.stackexchange import StackExchange
 
 SOURCES: tuple[type[Source], ...] = (
+    Ietf,
     Packages,
     Reddit,
     HackerNews,
