@@ -7,11 +7,13 @@ from parkour_mcp.sources.ietf import Ietf
 from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.mediawiki import MediaWiki
 from parkour_mcp.sources.packages import Packages
+from parkour_mcp.sources.pubmed import PubMed
 from parkour_mcp.sources.reddit import Reddit
 from parkour_mcp.sources.stackexchange import StackExchange
 
 SOURCES: tuple[type[Source], ...] = (
     Ietf,
+    PubMed,
     Packages,
     Reddit,
     HackerNews,
