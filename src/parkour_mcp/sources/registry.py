@@ -9,11 +9,13 @@ from parkour_mcp.sources.mediawiki import MediaWiki
 from parkour_mcp.sources.packages import Packages
 from parkour_mcp.sources.pubmed import PubMed
 from parkour_mcp.sources.reddit import Reddit
+from parkour_mcp.sources.semantic_scholar import SemanticScholar
 from parkour_mcp.sources.stackexchange import StackExchange
 
 SOURCES: tuple[type[Source], ...] = (
     Ietf,
     PubMed,
+    SemanticScholar,
     Packages,
     Reddit,
     HackerNews,
