@@ -1,0 +1,95 @@
+"""A repository's CITATION.cff as a Work. Real files break the schema, so any field may be amiss."""
+
+from __future__ import annotations
+
+import re
+
+from parkour_mcp.scholar.identifiers import Scheme, normalise_doi, parse_identifier
+from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.sources.common.untrusted_yaml import Fields, mapping, mappings, text
+
+_KINDS = {
+    "article": Kind.ARTICLE,
+    "magazine-article": Kind.ARTICLE,
+    "book": Kind.BOOK,
+    "edited-work": Kind.BOOK,
+    "conference": Kind.CONFERENCE_PAPER,
+    "conference-paper": Kind.CONFERENCE_PAPER,
+    "proceedings": Kind.CONFERENCE_PAPER,
+    "report": Kind.REPORT,
+    "thesis": Kind.THESIS,
+    "software": Kind.SOFTWARE,
+    "data": Kind.DATASET,
+    "database": Kind.DATASET,
+    "dataset": Kind.DATASET,
+}
+
+
+def cited_work(file: Fields, repository_url: str) -> Work | None:
+    """The preferred citation, else the software. The one never borrows from the other."""
+    preferred = mapping(file.get("preferred-citation"))
+    if text(preferred.get("title")):
+        return _work(preferred, text(preferred.get("type")), "")
+    if text(file.get("title")):
+        return _work(file, text(file.get("type")) or "software", repository_url)
+    return None
+
+
+def _work(record: Fields, kind: str, repository_url: str) -> Work:
+    def first(*names: str) -> str:
+        values = (record.get(name) for name in names)
+        return next(filter(None, (text(mapping(v).get("name")) or text(v) for v in values)), "")
+
+    listed = [text(each.get("value")) for each in mappings(record.get("identifiers"))]
+    dois = filter(None, map(normalise_doi, (first("doi"), *listed, first("url"))))
+    found = filter(None, map(parse_identifier, (first("url"), *listed)))
+    arxiv = next((each.value for each in found if each.scheme is Scheme.ARXIV), "")
+    year, month, day = _date(record)
+    return Work(
+        first("title"),
+        _KINDS.get("software" if kind.startswith("software") else kind, Kind.OTHER),
+        authors=_people(record.get("authors") or record.get("author")),
+        editors=_people(record.get("editors")),
+        year=year,
+        month=month,
+        day=day,
+        venue=first("journal", "collection-title", "conference"),
+        volume=first("volume"),
+        issue=first("issue"),
+        pages="-".join(filter(None, (first("start"), first("end")))),
+        publisher=first("publisher", "institution"),
+        version=first("version"),
+        isbn=first("isbn"),
+        url=first("url", "repository-code") or repository_url,
+        doi=next(dois, ""),
+        arxiv=arxiv,
+        pmcid=first("pmcid"),
+        source="github",
+    )
+
+
+def _date(record: Fields) -> tuple[int | None, int | None, int | None]:
+    given = text(record.get("date-published")) or text(record.get("date-released"))
+    found = re.match(r"([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?", given)
+    year, month, day = map(_number, found.groups() if found else (None, None, None))
+    stated = _number(record.get("year"))
+    if stated and stated != year:
+        return stated, _number(record.get("month")), None
+    return year, month or _number(record.get("month")), day
+
+
+def _number(value: object) -> int | None:
+    return int(text(value)) if re.fullmatch("[0-9]{1,4}", text(value)) else None
+
+
+def _people(listed: object) -> tuple[Author, ...]:
+    return tuple(map(_person, mappings(listed)))
+
+
+def _person(entry: Fields) -> Author:
+    family, given = text(entry.get("family-names")), text(entry.get("given-names"))
+    orcid = text(entry.get("orcid"))
+    if not (family or given):
+        return Author(name=text(entry.get("name")) or text(entry.get("alias")), orcid=orcid)
+    particle, suffix = text(entry.get("name-particle")), text(entry.get("name-suffix"))
+    return Author(family, given, particle, suffix, orcid=orcid)

@@ -1,0 +1,101 @@
+"""A directory's entries, and every file of a repository."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from parkour_mcp.document import Builder, Document
+from parkour_mcp.envelope import Front, say
+from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.errors import ParkourError
+from parkour_mcp.net.response import Model
+from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.models import Entry
+from parkour_mcp.sources.github.refs import Place
+from parkour_mcp.sources.github.targets import Repo, Target
+from parkour_mcp.sources.github.writing import fetch, finish, list_document, row, size
+
+_MOST_ENTRIES = 1000  # where /contents cuts a directory, without saying so
+_LINK_MODE = "120000"
+
+
+class Node(Model):
+    path: str
+    type: str
+    mode: str = ""
+    size: int = 0
+
+
+class Tree(Model):
+    tree: tuple[Node, ...]
+    truncated: bool = False
+
+
+async def directory(api: Api, repo: Repo, place: Place, entries: Sequence[Entry]) -> Document:
+    nodes: Sequence[Node] = [_node(each) for each in entries]
+    front = Front()
+    if len(entries) >= _MOST_ENTRIES:
+        tree = await attempt(_uncut(api, repo, place))
+        nodes = tree.tree if isinstance(tree, Tree) else nodes
+        if not isinstance(tree, Tree) or tree.truncated:
+            front += Front(warning=say("GitHub cut the list at {} entries", len(nodes)))
+    if place.path:
+        front += Front(hint=say("add an entry's name to this path to read it"))
+    else:
+        every = fetch(repo.at("find", place.ref))
+        front += Front(hint=say("every file, in one list that can be searched: {}", every))
+    rows = [_row(each) for each in sorted(nodes, key=lambda each: each.type != "tree")]
+    title = row(f"{repo}/{place.path}".rstrip("/"), place.parameter)
+    return list_document(title, rows, say("directory"), front)
+
+
+async def all_files(api: Api, target: Target) -> Document:
+    repo, ref = target.repo, target.tail
+    tree = await api.json(repo.api("git/trees", ref, recursive=1), Tree)
+    folders: dict[str, list[str]] = {}
+    for node in tree.tree:
+        if node.type != "tree":
+            folder, _, name = node.path.rpartition("/")
+            folders.setdefault(folder, []).append(_row(node, name))
+    builder = Builder(row(f"Files of {repo}", ref != "HEAD" and ref))
+    builder.text("\n".join(folders.pop("", ())))
+    for folder in sorted(folders):
+        entry = f"{folder}/ ({len(folders[folder])})"
+        builder.heading(f"{folder}/", 2, folder, entry=entry)
+        builder.text("\n".join(folders[folder]))
+    front = Front(type=say("file list"))
+    if tree.truncated:
+        start = fetch(repo.at("tree", ref))
+        cut = say("GitHub truncated the list at {} entries", len(tree.tree))
+        front += Front(warning=say("{}; list one directory at a time, from {}", cut, start))
+    return finish(builder, front)
+
+
+async def _uncut(api: Api, repo: Repo, place: Place) -> Tree:
+    """The trees endpoint has no such cut, but takes a directory's SHA, which its parent knows."""
+    name = place.ref
+    if place.path:
+        parent = repo.api("contents", place.path.rpartition("/")[0], ref=place.parameter)
+        siblings = await api.json(parent, list[Entry])
+        name = next((each.sha for each in siblings if each.path == place.path), "")
+    if not name:
+        raise ParkourError(say("the directory is missing from its parent's list"))
+    return await api.json(repo.api("git/trees", name), Tree)
+
+
+def _node(entry: Entry) -> Node:
+    # In a listing, a submodule passes for a file with nothing to download.
+    hollow = entry.type == "file" and not (entry.download_url or entry.size)
+    kind = "commit" if hollow or entry.type == "submodule" else "blob"
+    mode = _LINK_MODE if entry.type == "symlink" else ""
+    kind = "tree" if entry.type == "dir" else kind
+    return Node(path=entry.name, type=kind, mode=mode, size=entry.size)
+
+
+def _row(node: Node, name: str = "") -> str:
+    line = f"- {name or node.path}"
+    if node.type == "tree":
+        return one_line(f"{line}/")
+    if node.type == "commit":
+        return row(line, "submodule")
+    return row(line, "symlink" if node.mode == _LINK_MODE else size(node.size))

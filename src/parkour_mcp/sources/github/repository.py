@@ -1,0 +1,155 @@
+"""A repository: its metadata, its README, and what is looked up beside them."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import replace
+from datetime import datetime
+from urllib.parse import quote
+
+from pydantic import Field
+
+from parkour_mcp.calls import optional
+from parkour_mcp.document import Builder, Document
+from parkour_mcp.envelope import Front, say
+from parkour_mcp.errors import NotFound, ParkourError, RateLimited
+from parkour_mcp.net.response import Model
+from parkour_mcp.net.service import Service
+from parkour_mcp.scholar.citation import byline
+from parkour_mcp.scholar.identifiers import shown_doi
+from parkour_mcp.scholar.work import Work
+from parkour_mcp.sources.base import Found
+from parkour_mcp.sources.common import untrusted_yaml
+from parkour_mcp.sources.github import files, templates
+from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.citation import cited_work
+from parkour_mcp.sources.github.models import Entry, Repository
+from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
+from parkour_mcp.sources.github.writing import day, fetch, finish, present, row
+
+_PROJECTS = "https://api.deps.dev/v3/projects/"
+_DEPS_DEV = Service(say("deps.dev"))
+_SCORECARD_SECONDS = 3
+_SPARE = 20  # with fewer requests left, none is spent on a hint
+
+
+class _Scorecard(Model):
+    score: float = Field(-1, alias="overallScore")
+    date: datetime | None = None
+
+
+class _Project(Model):
+    scorecard: _Scorecard | None = None
+
+
+async def repository(api: Api, target: Target) -> Document | Found:
+    try:
+        about = await api.json(target.repo.api(), Repository)
+    except RateLimited as error:
+        return await _readme_alone(api, target.repo, error)
+    repo, ref = Repo.parse(about.full_name) or target.repo, about.default_branch
+    readme, citation, forms, score = await asyncio.gather(
+        attempt(_readme(api, repo, ref)),
+        optional(_citation(api, repo, ref)),
+        optional(_announce_templates(api, repo, about)),
+        optional(_scorecard(api, repo, about), _SCORECARD_SECONDS),
+    )
+    work, whole = citation or (None, Front(note=say("CITATION.cff was not checked")))
+    builder = Builder(about.full_name)
+    builder.fields([*_facts(about), ("Cite as", work and _cite_as(work))])
+    front = Front(type=say("repository"))
+    if str(repo).lower() != str(target.repo).lower():
+        front += Front(note=say("the repository is now {}", repo.safe))
+    if isinstance(readme, Document):
+        builder.embed(readme)
+    elif isinstance(readme, NotFound):
+        whole += Front(note=say("it has no README"))
+    else:
+        front += Front(warning=say("the README was not loaded: {}", readme.cause))
+    whole += score or Front(openssf_scorecard=say("not checked"))
+    whole += Front(hint=say("its files: {}", repo.call("tree"))) + (forms or Front())
+    document = finish(builder, front, whole)
+    return Found(document, work) if work else document
+
+
+async def _readme_alone(api: Api, repo: Repo, limit: RateLimited) -> Document:
+    readme = await attempt(_usual_readme(api, repo, "HEAD"))
+    if isinstance(readme, ParkourError):
+        raise limit
+    warning = say("only the README was read: {}; {}", limit.cause, limit.hint or 0)
+    return replace(readme, front=files.FROM_RAW + Front(warning=warning))
+
+
+def _facts(about: Repository) -> list[tuple[str, object]]:
+    return [
+        ("About", about.description),
+        ("Status", present(about.archived and "archived", about.private and "private")),
+        ("Fork of", about.parent and about.parent.full_name),
+        ("Website", about.homepage),
+        ("Language", about.language),
+        ("Licence", about.license),
+        ("Topics", ", ".join(about.topics)),
+        ("Stars", f"{about.stargazers_count:,}"),
+        ("Forks", f"{about.forks_count:,}"),
+        ("Open issues and pull requests", about.open_issues_count),
+        ("Default branch", about.default_branch),
+        ("Created", day(about.created_at)),
+        ("Last push", day(about.pushed_at)),
+    ]
+
+
+async def _usual_readme(api: Api, repo: Repo, ref: str) -> Document:
+    response = await api.raw(address(RAW, str(repo), ref, "README.md"))
+    if files.may_be_link(response.body):
+        raise NotFound(say("README.md is a symbolic link"))
+    return await files.convert(api, response.body, repo.at("blob", ref, "README.md"))
+
+
+async def _readme(api: Api, repo: Repo, ref: str) -> Document:
+    """Most are README.md, which costs no quota. The API knows the other names and places."""
+    usual = await attempt(_usual_readme(api, repo, ref))
+    if isinstance(usual, Document):
+        return usual
+    entry = await api.json(repo.api("readme"), Entry)
+    body = files.decoded(entry)
+    if body is None:
+        body = (await api.raw(address(RAW, str(repo), ref, entry.path))).body
+    return await files.convert(api, body, repo.at("blob", ref, entry.path))
+
+
+async def _citation(api: Api, repo: Repo, ref: str) -> tuple[Work | None, Front]:
+    try:
+        url = address(RAW, str(repo), ref, "CITATION.cff")
+        response = await api.raw(url, untrusted_yaml.MAX_BYTES)
+    except NotFound:
+        return None, Front()
+    (fields,) = await api.context.workers.run(untrusted_yaml.load_all, [response.body])
+    if work := cited_work(fields or {}, repo.web()):
+        return work, Front()
+    written = fetch(repo.at("blob", ref, "CITATION.cff"))
+    return None, Front(note=say("its CITATION.cff gives no usable citation: {}", written))
+
+
+def _cite_as(work: Work) -> str:
+    return row(work.title, byline(work), work.year, shown_doi(work.doi) or work.arxiv)
+
+
+async def _announce_templates(api: Api, repo: Repo, about: Repository) -> Front:
+    if not about.has_issues or about.archived or api.quota.remaining() < _SPARE:
+        return Front()
+    found = await templates.folder(api, repo)
+    if not found and api.has_token:
+        found = await templates.folder(api, templates.owners_defaults(repo))
+    hint = say("before filing an issue, read its templates: {}", repo.call("issue_templates"))
+    return Front(hint=hint if found else None)
+
+
+async def _scorecard(api: Api, repo: Repo, about: Repository) -> Front:
+    if about.private:  # its name is not for a third party
+        return Front()
+    url = _PROJECTS + quote(f"github.com/{repo}".lower(), safe="")
+    response = await api.context.http.get(url, service=_DEPS_DEV, tolerate=(404,), retry=False)
+    card = response.json(_Project).scorecard if response.status != 404 else None
+    if not (card and card.date and 0 <= card.score <= 10):
+        return Front()
+    return Front(openssf_scorecard=say("{}/10 (@ {})", round(card.score, 1), card.date.date()))

@@ -1,0 +1,191 @@
+"""Issues and pull requests."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from typing import TypeVar
+
+from pydantic import Field
+
+from parkour_mcp.document import Builder, Document, Format
+from parkour_mcp.document.thread import Thread
+from parkour_mcp.envelope import Front, Safe, ident, link, say
+from parkour_mcp.errors import NotFound
+from parkour_mcp.net.response import Model
+from parkour_mcp.sources.base import Handover
+from parkour_mcp.sources.github import comments, diffs
+from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.comments import IssueComment, Review, ReviewComment, load_list
+from parkour_mcp.sources.github.commits import Commit, commit_row
+from parkour_mcp.sources.github.diffs import MOST_FILE_PAGES, ChangedFile
+from parkour_mcp.sources.github.models import Issue, RepositoryName, User
+from parkour_mcp.sources.github.targets import API, Target
+from parkour_mcp.sources.github.writing import day, fetch, finish, list_document, present, unloaded
+
+Head = TypeVar("Head", bound=Issue)
+Facts = list[tuple[str, object]]
+
+_MOST_LISTED_FILES = 3000
+_MOST_LISTED_COMMITS = 250
+
+
+class Branch(Model):
+    label: str = ""
+    sha: str = ""
+    repo: RepositoryName | None = None
+
+
+class Pull(Issue):
+    base: Branch = Field(default_factory=Branch)
+    head: Branch = Field(default_factory=Branch)
+    merged_by: User = Field(default_factory=User)
+    mergeable: bool | None = None
+    requested_reviewers: tuple[User, ...] = ()
+    review_comments: int | None = None
+    commits: int | None = None
+    changed_files: int | None = None
+    additions: int = 0
+    deletions: int = 0
+
+
+async def issue(api: Api, target: Target) -> Document | Handover:
+    head, address, moved = await _head(api, target, "issues", Issue)
+    if head.pull_request:
+        return Handover(target.repo.web("pull", target.tail, **target.query))
+    posts, pages = await load_list(
+        api, f"{address}/comments", list[IssueComment], target.page, head.comments
+    )
+    opening = [comments.comment("description", head)] if target.page == 1 else []
+    url = target.repo.web("issues", target.tail)
+    gaps = comments.gaps(url, (pages, head.comments))
+    thread = Thread(_title(head), [*opening, *comments.general(posts)], _facts(head), gaps)
+    front = _front(say("issue"), head, target) + moved + thread.front()
+    front += comments.shortfall(say("comments"), pages, url)
+    return finish(thread.builder(), front, format=Format.THREAD)
+
+
+async def pull(api: Api, target: Target) -> Document | Handover:
+    try:
+        head, address, moved = await _head(api, target, "pulls", Pull)
+    except NotFound:
+        other = await attempt(api.json(target.repo.api("issues", target.tail), Issue))
+        if isinstance(other, Issue) and not other.pull_request:  # the two share their numbers
+            return Handover(target.repo.web("issues", target.tail))
+        raise
+    url = target.repo.web("pull", target.tail)
+    expected = head.changed_files if target.page == 1 else 0
+    (thread, threads, said), (files, pages) = await asyncio.gather(
+        _conversation(api, head, address, target.page, url),
+        load_list(api, f"{address}/files", list[ChangedFile], 1, expected, MOST_FILE_PAGES),
+    )
+    builder = thread.builder()
+    diffs.write_diff(builder, files, threads)
+    front = _front(say("pull request"), head, target) + moved + said
+    front += unloaded(say("files"), pages, f"{url}/files")
+    return comments.with_whole_threads(finish(builder, front, format=Format.THREAD))
+
+
+async def _conversation(
+    api: Api, head: Pull, address: str, page: int, url: str
+) -> tuple[Thread, dict[str, list[str]], Front]:
+    """The thread, the review threads on each path, and what is to be said of missing parts."""
+    as_issue = "/issues/".join(address.rsplit("/pulls/", 1))
+    (posts, of_posts), (reviews, of_reviews), (remarks, of_remarks) = await asyncio.gather(
+        load_list(api, f"{as_issue}/comments", list[IssueComment], page, head.comments),
+        load_list(api, f"{address}/reviews", list[Review], page, None),
+        load_list(api, f"{address}/comments", list[ReviewComment], page, head.review_comments),
+    )
+    opening = [comments.comment("description", head)] if page == 1 else []
+    said = [*opening, *comments.conversation(posts, reviews, remarks)]
+    lists = (of_posts, head.comments), (of_reviews, None), (of_remarks, head.review_comments)
+    thread = Thread(_title(head), said, _pull_facts(head, reviews), comments.gaps(url, *lists))
+    front = thread.front() + comments.shortfall(say("comments"), of_posts, url)
+    front += comments.shortfall(say("reviews"), of_reviews, url)
+    front += comments.shortfall(say("review comments"), of_remarks, url)
+    return thread, comments.threads_by_path(remarks), front
+
+
+async def pull_files(api: Api, target: Target) -> Document:
+    head, address, moved = await _head(api, target, "pulls", Pull)
+    files, pages = await load_list(
+        api, f"{address}/files", list[ChangedFile], target.page, head.changed_files, MOST_FILE_PAGES
+    )
+    builder = Builder(_title(head))
+    builder.fields(_branch_facts(head))
+    diffs.write_diff(builder, files)
+    url = target.repo.web("pull", target.tail)
+    front = _front(say("pull request diff"), head, target) + moved
+    front += unloaded(say("files"), pages, f"{url}/files")
+    if (head.changed_files or 0) > _MOST_LISTED_FILES:
+        front += Front(warning=say("GitHub lists only the first {} files", _MOST_LISTED_FILES))
+    reviewed = say("with its {} review comments: {}", head.review_comments or 0, fetch(url))
+    return finish(builder, front, Front(see_also=reviewed if head.review_comments else None))
+
+
+async def pull_commits(api: Api, target: Target) -> Document:
+    head, address, moved = await _head(api, target, "pulls", Pull)
+    commits, pages = await load_list(api, f"{address}/commits", list[Commit], 1, head.commits)
+    front = moved
+    if pages.why:
+        front += Front(warning=say("not all commits were loaded ({})", pages.why))
+    elif (head.commits or 0) > _MOST_LISTED_COMMITS:
+        front += Front(warning=say("GitHub lists only the first {} commits", _MOST_LISTED_COMMITS))
+    if commits and (sha := ident(commits[-1].sha, "[0-9a-f]{7,64}")):
+        front += Front(hint=say("read one: {}", target.repo.call("commit").but(ref=sha)))
+    return list_document(_title(head), map(commit_row, commits), say("pull request commits"), front)
+
+
+async def _head(api: Api, target: Target, kind: str, shape: type[Head]) -> tuple[Head, str, Front]:
+    """The issue or pull request, its address in the API, and a note if it has moved."""
+    asked = target.repo.api(kind, target.tail)
+    response = await api.get(asked)
+    head = response.json(shape)
+    if response.url == asked or not response.url.startswith(f"{API}/"):
+        return head, asked, Front()
+    return head, response.url, Front(note=say("it has moved to {}", link(head.html_url)))
+
+
+def _title(head: Issue) -> str:
+    return f"{head.title} (#{head.number})"
+
+
+def _front(kind: Safe, head: Issue, target: Target) -> Front:
+    page = target.page if target.page > 1 else None
+    return Front(type=kind, state=ident(head.standing, "open|closed|merged"), from_page=page)
+
+
+def _facts(head: Issue) -> Facts:
+    ended = day(head.merged_at or head.closed_at) if head.state != "open" else ""
+    return [
+        ("State", present(head.full_standing, ended, head.locked and "locked")),
+        ("Type", head.type if isinstance(head.type, str | None) else head.type.name),
+        ("Labels", head.label_names),
+        ("Assignees", ", ".join(each.login for each in head.assignees)),
+        ("Milestone", head.milestone and head.milestone.title),
+    ]
+
+
+def _branch_facts(head: Pull) -> Facts:
+    deleted = "" if head.head.repo else " (its repository was deleted)"
+    changed = head.changed_files
+    return [
+        ("Branch", f"{head.head.label}{deleted} into {head.base.label}" if head.base.label else ""),
+        ("Head commit", head.head.sha),
+        ("Commits", head.commits),
+        ("Changes", changed and diffs.changes(changed, head.additions, head.deletions)),
+    ]
+
+
+def _pull_facts(head: Pull, reviews: Sequence[Review]) -> Facts:
+    decisive = ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
+    verdicts = {each.user.login: each.verdict for each in reviews if each.state in decisive}
+    conflicts = head.state == "open" and head.mergeable is False
+    return [
+        *_facts(head),
+        ("Merged by", head.merged_by.login),
+        ("Mergeable", "no" if conflicts else ""),
+        *_branch_facts(head),
+        ("Reviews", ", ".join(f"{who or 'ghost'}: {what}" for who, what in verdicts.items())),
+        ("Review requested", ", ".join(each.login for each in head.requested_reviewers)),
+    ]
