@@ -2,6 +2,7 @@
 
 from parkour_mcp.sources.base import Source
 from parkour_mcp.sources.discourse import Discourse
+from parkour_mcp.sources.github import GitHub
 from parkour_mcp.sources.hackernews import HackerNews
 from parkour_mcp.sources.ietf import Ietf
 from parkour_mcp.sources.kagi import Kagi
@@ -16,6 +17,7 @@ SOURCES: tuple[type[Source], ...] = (
     Ietf,
     PubMed,
     SemanticScholar,
+    GitHub,
     Packages,
     Reddit,
     HackerNews,
