@@ -121,7 +121,9 @@ async def test_a_page_url_from_reddit_itself_starts_after_its_post(parkour, orig
     assert re.findall("Day .", answer.body) == ["Day 0"]
 
 
-async def test_an_order_that_the_archive_lacks_is_not_pretended(parkour, origin):
+async def test_an_order_that_the_archive_lacks_is_not_pretended(parkour, origin, serve):
+    serve(comment("c1"))
+    assert "cannot sort" in (await parkour.read(URL + "?sort=new")).said("warning")
     origin.serve(f"{ARCHIVE}/posts/search", {"data": [post()["data"]]})
     answer = await parkour.read(f"{SITE}/r/sea/top?t=all")
     assert "newest come first" in answer.said("warning") and "# r/sea: new" in answer.body

@@ -108,6 +108,11 @@ async def test_a_comment_without_words_is_still_one_comment(parkour, serve):
     assert headers(await parkour.read(URL, section="c1")) == ["c1"]
 
 
+async def test_a_time_at_the_end_of_the_calendar(parkour, serve):
+    serve(comment("c1", created_utc="9999-12-31T23:59:59-23:00"))
+    assert "9999-12-31 23:59" in (await parkour.read(URL)).body
+
+
 async def test_five_thousand_comments(parkour, serve):
     def branch(top):
         return comment(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -34,8 +35,6 @@ class Comment:
     """Such as "accepted answer" or "src/app.py:12". Never text that the author chooses freely."""
     aliases: Sequence[str] = ()
     """The #fragments that the site uses for it."""
-    unloaded: str = ""
-    """A line about replies that were not loaded, where no URL loads them. Else use a Gap."""
 
 
 @dataclass(frozen=True)
@@ -151,7 +150,9 @@ def signature(author: str) -> str:
 
 
 def when(time: datetime) -> str:
-    return f"{time.astimezone(UTC) if time.tzinfo else time:%Y-%m-%d %H:%M}"
+    with contextlib.suppress(OverflowError):  # at either end of the calendar
+        time = time.astimezone(UTC) if time.tzinfo else time
+    return f"{time:%Y-%m-%d %H:%M}"
 
 
 def _write(builder: Builder, comment: Comment, depth: int, gaps: Sequence[Gap]) -> None:
@@ -169,7 +170,6 @@ def _write(builder: Builder, comment: Comment, depth: int, gaps: Sequence[Gap]) 
         builder.anchor(alias)
     builder.heading(title, depth + 2, comment.id, entry=entry, line=title + _bracketed(answering))
     builder.text(quoted(comment.body))
-    builder.text(f"[{one_line(comment.unloaded)}]" if comment.unloaded else "")
     for gap in gaps:
         builder.text(gap.line("reply", "replies"))
 

@@ -61,6 +61,8 @@ class Archive:
                 lacking = (post.num_comments or 0) - len(comments)
                 note = say("the archive lacks {} of the post's comments", lacking)
                 front = Front(note=note if lacking > 0 and len(comments) == len(things) else None)
+                if wanted.sort != "confidence":
+                    front += Front(warning=say("the archive cannot sort comments"))
                 return Tree(post, things, self._front([post]) + front, is_whole=True)
         things = await self._by_id("t1", [wanted.comment])
         things += await self._branch(wanted.post, wanted.comment)
