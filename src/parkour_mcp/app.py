@@ -15,12 +15,13 @@ from parkour_mcp.net.client import Client
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.net.transport import GuardedTransport, Transport
 from parkour_mcp.reading.reader import Reader
+from parkour_mcp.scholar.verify import Verifier
 from parkour_mcp.settings import Settings
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.registry import SOURCES
 from parkour_mcp.tools.fetch import FetchTools
+from parkour_mcp.tools.shelf import ShelfTool
 from parkour_mcp.tools.toolbox import Toolbox
-from parkour_mcp.toolspec import Resource
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,20 @@ class App:
         sources = [source(self.context) for source in SOURCES]
         browser = Browser(settings, guard, seams.clock)
         reader = Reader(self.context, sources, browser)
+        self.verifier = Verifier(sources, self.context.crossref)
+        shelf = ShelfTool(self.context, self.verifier)
         tools = [
             *FetchTools(reader, profile, local_files).tools(),
             *(tool for source in sources for tool in source.tools()),
+            shelf.tool(),
         ]
         self.toolbox = Toolbox(tools, profile, only, seams.deadline)
-        self.resources: list[Resource] = [each for source in sources for each in source.resources()]
+        self.resources = [shelf.resource(), *(r for source in sources for r in source.resources())]
         self._closing = AsyncExitStack()
         self._closing.push_async_callback(http.close)
         self._closing.push_async_callback(browser.close)
         self._closing.push_async_callback(self.context.workers.close)
+        self._closing.push_async_callback(self.context.shelves.close)
 
     async def __aenter__(self) -> Self:
         return self

@@ -24,6 +24,7 @@ CROSSREF = Service(
     limit_hint=say("setting MCP_CONTACT_EMAIL raises Crossref's limits"),
     wants_contact=True,
 )
+_QUEUE_LIMIT = 12.0
 _FAILURE_KEPT = 60.0  # so that reading on in a paper does not wait for Crossref at every call
 
 
@@ -45,21 +46,27 @@ class Crossref:
     def __init__(self, http: Client, clock: Clock) -> None:
         self._http = http
         self._records: Memo[Work | ParkourError] = Memo(clock)
+        self._faults: Memo[ParkourError] = Memo(clock)
         self.one_at_a_time = asyncio.Lock()
         """Crossref's public pool allows one request at once."""
 
-    async def record(self, doi: str, seconds: float = SIDE_DEADLINE) -> Work:
+    async def record(self, doi: str) -> Work:
         """Raises NotFound for a DOI of another agency too. Recent outcomes are remembered."""
-        outcome = self._records.get(doi)
+        outcome = self._known(doi)
         if outcome is None:
             try:
-                async with asyncio.timeout(time_left() - 1), self.one_at_a_time:
-                    outcome = self._records.get(doi) or await self._fetch(doi, seconds)
+                async with asyncio.timeout(min(_QUEUE_LIMIT, time_left() - 1)), self.one_at_a_time:
+                    outcome = self._known(doi) or await self._fetch(doi)
             except TimeoutError:
-                outcome = _slow()
+                outcome = Unreachable(say("timed out waiting for Crossref"), say("try again later"))
+                self._records.put(doi, outcome, _FAILURE_KEPT)
         if isinstance(outcome, ParkourError):
             raise outcome.with_traceback(None)
         return outcome
+
+    def forget_faults(self) -> None:
+        """Let the next check try again where that is quick. A timeout is still remembered."""
+        self._faults.clear()
 
     async def check(self, work: Work) -> Checked:
         """Look for notices on the work and on its journal version. Never raises."""
@@ -79,19 +86,20 @@ class Crossref:
             return Checked(work, say("Crossref has no record of this work"))
         return Checked(work)
 
-    async def _fetch(self, doi: str, seconds: float) -> Work | ParkourError:
+    def _known(self, doi: str) -> Work | ParkourError | None:
+        return self._records.get(doi) or self._faults.get(doi)
+
+    async def _fetch(self, doi: str) -> Work | ParkourError:
         outcome: Work | ParkourError
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(SIDE_DEADLINE):
                 outcome = await self._request(doi)
-        except TimeoutError:
-            outcome = _slow()
         except ParkourError as error:
             outcome = error
         if isinstance(outcome, Work | NotFound):
             self._records.put(doi, outcome)
         else:
-            self._records.put(doi, outcome, _FAILURE_KEPT)
+            self._faults.put(doi, outcome, _FAILURE_KEPT)
         return outcome
 
     async def _request(self, doi: str) -> Work:
@@ -100,7 +108,7 @@ class Crossref:
         if response.status == 404:
             raise NotFound(say("Crossref has no such DOI"), say("check the DOI"))
         item = response.json(_Reply).message
-        if not item.doi:
+        if not (item.doi or item.title or item.updated_by):
             raise BadReply(say("Crossref answered without a record"), say("try again later"))
         return item.work(doi)
 
@@ -117,7 +125,3 @@ def _with_record(work: Work, doi: str, record: Work) -> Work:
         return merge(work, record)
     # Authors type a preprint's journal DOI themselves, and some give that of the whole volume.
     return replace(work, other_dois=tuple(other for other in work.other_dois if other != doi))
-
-
-def _slow() -> Unreachable:
-    return Unreachable(say("timed out waiting for Crossref"), say("try again later"))

@@ -91,6 +91,14 @@ class _Relation(Model):
     id_type: str = Field("", alias="id-type")
 
 
+class _Address(Model):
+    url: str = Field("", alias="URL")
+
+
+class _Resource(Model):
+    primary: _Address | None = None
+
+
 class Item(Model):
     doi: str = Field("", alias="DOI")
     type: str = ""
@@ -113,6 +121,7 @@ class Item(Model):
     isbn: Texts = Field("", alias="ISBN")
     abstract: str = ""
     url: str = Field("", alias="URL")
+    resource: _Resource | None = None
     pmid: str = Field("", alias="PMID")
     updated_by: list[_Update] = Field([], alias="updated-by")
     update_to: list[_Update] = Field([], alias="update-to")
@@ -145,7 +154,7 @@ class Item(Model):
             version=self.version if isinstance(self.version, str) else "",
             isbn=_first(self.isbn),
             abstract=paragraphs(self.abstract),
-            url="" if normalise_doi(self.url) else self.url,
+            url=self._landing_page(),
             doi=normalise_doi(self.doi) or doi,
             other_dois=(*self._versions(), doi),
             pmid=self.pmid,
@@ -170,6 +179,11 @@ class Item(Model):
         """A paper is cited by its volume's year, although it may have been online before."""
         dates = (date.numbers() for date in (self.printed, self.issued, self.approved) if date)
         return next(filter(None, dates), [])
+
+    def _landing_page(self) -> str:
+        primary = self.resource.primary if self.resource else None
+        urls = (primary.url if primary else "", self.url)
+        return next((url for url in urls if url and not normalise_doi(url)), "")
 
     def _versions(self) -> list[str]:
         relations = self.relation if isinstance(self.relation, dict) else {}

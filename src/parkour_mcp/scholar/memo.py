@@ -20,6 +20,9 @@ class Memo(Generic[T]):
         kept = self._kept.get(key)
         return kept[0] if kept and self._clock.monotonic() < kept[1] else None
 
+    def clear(self) -> None:
+        self._kept.clear()
+
     def put(self, key: Hashable, value: T, seconds: float = 600) -> None:
         self._kept.pop(key, None)
         self._kept[key] = value, self._clock.monotonic() + seconds

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import fields, replace
-from difflib import SequenceMatcher
 
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
 from parkour_mcp.scholar.text import folded
+from parkour_mcp.scholar.titles import same_title
 from parkour_mcp.scholar.work import Kind, Notice, Work
 
 # bioRxiv and medRxiv, told by their digits from the journals under the same prefix; Research
@@ -15,7 +15,7 @@ from parkour_mcp.scholar.work import Kind, Notice, Work
 _PREPRINT_DOI = (
     r"10\.(?:(?:1101|64898)/[0-9]|21203/|2139/ssrn|20944/|26434/|36227/|312[0-9]{2}/osf|22541/)"
 )
-_OF_THE_WORK = ("authors", "year", "abstract", "arxiv", "pmid", "pmcid", "title", "source")
+_OF_THE_WORK = ("title", "authors", "year", "abstract", "arxiv", "category", "pmid", "pmcid")
 """What one version may lend to another. A preprint's venue or month is not the article's."""
 
 
@@ -28,10 +28,12 @@ def doi_rank(doi: str) -> int:
 
 def merge(old: Work, new: Work) -> Work:
     """The more final version's record, its gaps filled from the other. Notices are never lost."""
-    lead, other = (new, old) if _standing(new) >= _standing(old) else (old, new)
+    lead, other = sorted((new, old), key=lambda w: _standing(w, old.doi == new.doi), reverse=True)
     same = (lead.kind is Kind.PREPRINT) == (other.kind is Kind.PREPRINT)
     names = [field.name for field in fields(Work)] if same else _OF_THE_WORK
     gaps = {name: getattr(other, name) for name in names if not getattr(lead, name)}
+    if same and lead.kind is Kind.OTHER:
+        gaps["kind"] = other.kind
     if lead.year and lead.year != other.year:
         gaps |= {"month": lead.month, "day": lead.day}
     gaps |= {
@@ -46,24 +48,21 @@ def cited_doi(work: Work) -> str:
     return max(work.dois, key=doi_rank, default="")
 
 
-def same_title(first: str, second: str) -> bool:
-    """Allowing for case, accents, punctuation, a slip, a dropped subtitle and `RETRACTED:`."""
-    ones, others = _title_forms(first), _title_forms(second)
-    if ones[0] in others or others[0] in ones:
-        return True
-    return SequenceMatcher(None, ones[0], others[0], autojunk=False).ratio() >= 0.93
-
-
 def plausibly_one(first: Work, second: Work) -> bool:
     """Titles change on the way to a journal, but some author stays."""
     ones, others = ({folded(a.family or a.name) for a in w.authors} for w in (first, second))
     return bool(ones & others) or same_title(first.title, second.title)
 
 
-def _standing(work: Work) -> tuple[bool, int, bool]:
-    final = work.kind is not Kind.PREPRINT and doi_rank(work.doi) not in (1, 2)
-    # Among records of one version, the registry's is trusted over an index's or a page's.
-    return final, doi_rank(work.doi), work.source in ("doi", "arxiv", "ietf")
+def _standing(work: Work, same_doi: bool) -> tuple[int, ...]:
+    """The registry's record of a DOI, then the more final version, then the fuller record."""
+    return (
+        same_doi and work.source == "doi",
+        work.kind is not Kind.PREPRINT and doi_rank(work.doi) not in (1, 2),
+        doi_rank(work.doi),
+        work.source in ("doi", "arxiv", "ietf"),
+        bool(work.volume or work.pages or work.month),
+    )
 
 
 def _distinct(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
@@ -74,10 +73,3 @@ def _distinct(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
         if notice.doi or notice.change not in cited:
             kept.setdefault((notice.change, notice.doi), notice)
     return tuple(kept.values())
-
-
-def _title_forms(title: str) -> list[str]:
-    """The letters and digits of the whole title, then of each part before a subtitle."""
-    text = re.sub(r"^(?:retracted|withdrawn)(?: article)?:|^rfc ?\d+:", "", folded(title[:400]))
-    ends = [len(text), *(found.start() for found in re.finditer(r"[:?.] | [-–—(]|—", text))]
-    return [re.sub(r"[\W_]", "", text[:end].replace("&", "and")) for end in ends]

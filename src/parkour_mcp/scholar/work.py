@@ -1,7 +1,4 @@
-"""A Work is anything citable. All of its text is outside text.
-
-Works are stored and exported under these field names, so a field is never renamed.
-"""
+"""A Work is anything citable. All of its text is outside text."""
 
 from __future__ import annotations
 
@@ -91,6 +88,12 @@ class Author:
         """`van Beethoven`, or the organisation."""
         return self.name or f"{self.particle} {self.family}".strip()
 
+    @property
+    def inverted(self) -> str:
+        """`van Beethoven, Ludwig` or `King, Martin, Jr.`"""
+        parts = (part.replace(",", "") for part in (self.surname, self.given, self.suffix))
+        return self.name or ", ".join(parts).rstrip(", ")
+
     def __str__(self) -> str:
         return self.name or " ".join(filter(None, (self.given, self.surname, self.suffix)))
 
@@ -156,6 +159,8 @@ class Work:
     other_dois: tuple[str, ...] = ()
     """The same work's other versions, such as a preprint's journal article. They merge with it."""
     arxiv: str = ""
+    category: str = ""
+    """arXiv's primary one."""
     pmid: str = ""
     pmcid: str = ""
     notices: tuple[Notice, ...] = ()
@@ -201,6 +206,11 @@ class Work:
     def date(self) -> str:
         """`2012-03-21`, `2012-03`, `2012` or ""."""
         return "-".join(f"{part:02}" for part in (self.year, self.month, self.day) if part)
+
+    @property
+    def doubts(self) -> list[Notice]:
+        """Notices that fall short of a retraction, but that a reader must be told of."""
+        return [n for n in self.notices if n.change in (Change.PARTIAL_RETRACTION, Change.CONCERN)]
 
     @property
     def retraction(self) -> Notice | None:

@@ -17,6 +17,7 @@ from parkour_mcp.net.response import Response
 from parkour_mcp.net.urls import host_of
 from parkour_mcp.scholar.crossref import Crossref
 from parkour_mcp.scholar.identifiers import Identifier
+from parkour_mcp.scholar.shelf.shelves import Shelves
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.settings import Settings
 from parkour_mcp.toolspec import Resource, Tool
@@ -33,6 +34,10 @@ class Context:
     def crossref(self) -> Crossref:
         """One for all sources, so that they share its queue and what it remembers."""
         return Crossref(self.http, self.clock)
+
+    @cached_property
+    def shelves(self) -> Shelves:
+        return Shelves(self.settings)
 
 
 @dataclass(frozen=True)

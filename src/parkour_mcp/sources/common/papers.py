@@ -44,7 +44,7 @@ async def present(
         [
             *_people(work),
             ("Date", work.date),
-            ("In", placement(work)),
+            ("In", placement(work) if work.venue != "arXiv" else ""),
             ("Publisher", work.publisher if work.publisher != work.venue else ""),
             ("Version", work.version),
             (
@@ -69,7 +69,8 @@ async def present(
 def work_row(number: int, work: Work, *facts: str, excerpt: str = "") -> str:
     """A search hit for `listing`. Listing a work neither checks nor shelves it."""
     name = str(work.identifiers[0]) if work.identifiers else work.url
-    about = (byline(work), str(work.year or ""), work.venue, shown_doi(name), *facts)
+    venue = work.venue if work.venue != "arXiv" else ""  # its id says so
+    about = (byline(work), str(work.year or ""), venue, shown_doi(name), *facts)
     lines = [
         f"{number}. {one_line(work.title, 300) or 'Untitled'}",
         " · ".join(one_line(each, 200) for each in about if each),

@@ -1,0 +1,129 @@
+"""What the `shelf` commands do."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from parkour_mcp.app import App
+from parkour_mcp.envelope import echo, say
+from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.errors import BadInput, ParkourError
+from parkour_mcp.scholar.exports import FORMATS, selection_for
+from parkour_mcp.scholar.references import MAX_SIZE, Reference, decoded, read_references
+from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.shelf.review import reconcile, reference_to
+from parkour_mcp.scholar.shelf.rows import Rows
+from parkour_mcp.scholar.shelf.selection import Selection, parse_time
+from parkour_mcp.scholar.shelf.shelves import Shelf
+from parkour_mcp.scholar.shelf.store import StoreError
+from parkour_mcp.scholar.shelf.tables import tables
+from parkour_mcp.scholar.verify import Status, Verdict
+
+_BAR = 30
+
+
+async def run(app: App, options: argparse.Namespace) -> int:
+    action = {"list": _list, "export": _export, "verify": _verify}[options.action]
+    async with app:
+        try:
+            return await action(app, app.context.shelves.open(options.shelf), options)
+        except ParkourError as error:
+            _tell(f"error: {error.cause}\n{error.hint}")
+            return 2
+
+
+async def _list(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
+    kinds = Selection(active=options.which != "retracted", retracted=options.which != "active")
+    selection = _narrowed(app, kinds, options)
+    if chosen := selection.of(await _entries(shelf)):
+        print(tables(chosen), flush=True)
+    return 0
+
+
+async def _export(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
+    kinds = selection_for(options.format, Selection(retracted=options.with_retracted))
+    selection = _narrowed(app, kinds, options)
+    entries = await _entries(shelf)
+    chosen = selection.of(entries)
+    print(FORMATS[options.format](chosen), end="", flush=True)
+    if left_out := len(replace(selection, retracted=True).of(entries)) - len(chosen):
+        _tell(f"{left_out} retracted left out; --with-retracted includes them")
+    return 0
+
+
+async def _verify(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
+    if options.file:
+        references = read_references(_contents(options.file))
+    else:
+        references = [reference_to(entry) for entry in await _entries(shelf)]
+    verdicts = await _with_progress(app, references)
+    try:
+        now = app.context.clock.now()
+        verdicts = await shelf.change(lambda rows: reconcile(rows, verdicts, now))
+    except StoreError as error:
+        _tell(f"the shelf was not updated: {error.cause}")
+    for verdict in verdicts:
+        print(verdict)
+    counts = Counter(verdict.status for verdict in verdicts)
+    tally = (f"{counts[status]} {status.value}" for status in Status if counts[status])
+    print(", ".join(tally) or "nothing to check", flush=True)
+    if any(status.is_bad for status in counts):
+        return 1
+    return 3 if any(each.may_pass or each.reference.unreadable for each in verdicts) else 0
+
+
+async def _with_progress(app: App, references: Sequence[Reference]) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+
+    def draw(line: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r{line:<{_BAR + 20}}\r", end="", file=sys.stderr, flush=True)
+
+    def bar() -> str:
+        filled = _BAR * len(verdicts) // max(len(references), 1)
+        return f"[{'#' * filled:-<{_BAR}}] {len(verdicts)}/{len(references)}"
+
+    try:
+        draw(bar())
+        async for verdict in app.verifier.verdicts(references):
+            verdicts.append(verdict)
+            draw(bar())
+    finally:
+        draw("")
+    return verdicts
+
+
+async def _entries(shelf: Shelf) -> list[Entry]:
+    entries = await shelf.read(Rows.entries)
+    if not entries:
+        _tell(f"the shelf {shelf.name} is empty")
+        # A desktop client starts the server in a directory of its own choosing.
+        for name, count in await shelf.read(Rows.other_shelves):
+            _tell(f'  --shelf "{one_line(name)}" has {count}')
+    return entries
+
+
+def _narrowed(app: App, selection: Selection, options: argparse.Namespace) -> Selection:
+    since = parse_time(options.since, app.context.clock.now()) if options.since else None
+    return replace(selection, confirmed_only=options.confirmed, since=since)
+
+
+def _contents(name: str) -> str:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            data = file.read(MAX_SIZE + 1)
+    except OSError as error:
+        cause = say("{} cannot be read: {}", echo(name), echo(error.strerror or "unknown cause"))
+        raise BadInput(cause, say("give the path of a BibTeX or RIS file")) from None
+    if len(data) > MAX_SIZE:
+        raise BadInput(say("the file is over {} bytes", MAX_SIZE), say("split it"))
+    return decoded(data)
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

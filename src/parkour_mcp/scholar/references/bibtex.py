@@ -1,0 +1,127 @@
+"""BibTeX and biblatex files. A broken entry is reported, and the next one is still read."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.scholar.references.reference import Reference, reference
+from parkour_mcp.scholar.tex import untexed
+from parkour_mcp.scholar.text import plain
+
+START = r"(?<![\w.\\])@[ \t]{0,3}([A-Za-z]{2,30})(\s{0,20}\{|\()"
+_MAX_VALUE = 4000  # also bounds macros that are made of macros
+_NOT_WORKS = ("preamble", "set", "xdata", "control")
+_FIELD = r"([^\s=,{}\"#%]{1,100})\s*=\s*"
+
+
+class _Broken(Exception):
+    pass
+
+
+def read(text: str) -> list[Reference]:
+    text = re.sub(r"(?m)^[ \t]*%[ \t%]*@.*", "", text)  # an entry that was commented out
+    starts = list(re.finditer(START, text))
+    # An entry never runs past the next that opens a line, so a missing brace costs only one.
+    walls = [each.start() for each in starts if _opens_line(text, each.start())]
+    stretches = pairwise(dict.fromkeys([0, *walls, len(text)]))
+    parser = _Parser()
+    return [each for start, end in stretches for each in parser.entries(text[start:end])]
+
+
+def _opens_line(text: str, at: int) -> bool:
+    return not text[max(at - 20, 0) : at].rpartition("\n")[2].strip()
+
+
+class _Parser:
+    def __init__(self) -> None:
+        self._macros: dict[str, str] = {}
+        self._count = 0
+        self._text = ""
+        self._at = 0
+
+    def entries(self, text: str) -> list[Reference]:
+        self._text, self._at = text, 0
+        references = []
+        while start := re.compile(START).search(text, self._at):
+            self._at = start.end()
+            kind, closer = start[1].lower(), ")" if start[2] == "(" else "}"
+            if found := self._entry(kind, closer):
+                references.append(found)
+        return references
+
+    def _entry(self, kind: str, closer: str) -> Reference | None:
+        is_work = kind not in ("string", "comment", *_NOT_WORKS)
+        # EndNote writes no key, or one with spaces.
+        key = self._take(r"\s*+([^=,{}\n]{0,200}+)\s*+,") if is_work else None
+        self._count += is_work
+        label = (key[1].strip() if key else "") or f"entry {self._count}"
+        try:
+            if kind == "string":
+                self._macros |= self._fields(closer)
+            elif is_work:
+                return _reference(label, self._fields(closer))
+            else:
+                self._group(closer)
+        except _Broken as fault:
+            if is_work:
+                return Reference(one_line(label, 80), unreadable=str(fault))
+        return None
+
+    def _fields(self, closer: str) -> dict[str, str]:
+        fields: dict[str, str] = {}
+        while True:
+            self._take(r"(?:[\s,]|%[^\n]*)*+")
+            if self._take(re.escape(closer)):
+                return fields
+            name = self._take(_FIELD)
+            if name is None:
+                rest = one_line(self._text[self._at : self._at + 40])
+                raise _Broken(f"a field was expected at: {rest}" if rest else "it is not closed")
+            fields.setdefault(name[1].lower(), self._value())
+
+    def _value(self) -> str:
+        value = ""
+        while True:
+            if opener := self._take(r'[{"]'):
+                value += self._group("}" if opener[0] == "{" else '"')
+            elif word := self._take(r'[^\s,#{}")]+'):
+                value += self._macros.get(word[0].lower(), word[0])
+            value = value[:_MAX_VALUE]
+            if not self._take(r"\s*+#\s*"):
+                return value
+
+    def _group(self, closer: str) -> str:
+        start, depth = self._at, 0
+        for mark in re.compile(r'\\"|[{}")]').finditer(self._text, start):
+            if mark[0] == closer and not depth:
+                self._at = mark.end()
+                return self._text[start : mark.start()]
+            depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        self._at = len(self._text)
+        raise _Broken("a brace or a quotation mark is not closed")
+
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        found = re.compile(pattern).match(self._text, self._at)
+        self._at = found.end() if found else self._at
+        return found
+
+
+def _reference(label: str, fields: dict[str, str]) -> Reference:
+    def literal(name: str) -> str:
+        """Without the escapes that reference managers put even into DOIs and URLs."""
+        value = re.sub(r"\\(?:url|href|doi)\b", " ", fields.get(name, ""))
+        return untexed(value.replace("~", "%7E" if "://" in value else " "))
+
+    archive = (literal("archiveprefix") or literal("eprinttype")).lower()
+    prefix = {"": "arXiv:", "arxiv": "arXiv:", "pubmed": "PMID:"}.get(archive, "other:")
+    is_rfc = re.search("(?i)rfc|request for comments", literal("type") + literal("series"))
+    others = [
+        prefix + literal("eprint").removeprefix("arXiv:"),
+        "PMID:" + literal("pmid"),
+        "RFC:" + literal("number") if is_rfc else "",
+        *map(literal, ("url", "journal", "journaltitle", "howpublished", "note", "pmcid")),
+    ]
+    title = ": ".join(filter(None, (fields.get("title"), fields.get("subtitle"))))
+    return reference(label, plain(untexed(title)), literal("doi"), others)

@@ -1,0 +1,1 @@
+"""The research shelf: its entries, their stored form, and the SQLite store."""

@@ -1,0 +1,76 @@
+"""A work on a shelf, with what the user has said about it."""
+
+from __future__ import annotations
+
+import itertools
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from parkour_mcp.scholar.identifiers import parse_identifier, shown_doi
+from parkour_mcp.scholar.text import folded
+from parkour_mcp.scholar.versions import merge
+from parkour_mcp.scholar.work import Work
+
+_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "ð": "d"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    work: Work
+    added: datetime
+    key: str = ""
+    """Its citation key. It is given once, so that a manuscript's citations keep working."""
+    score: int | None = None
+    confirmed: bool = False
+    notes: str = ""
+
+    def joined(self, newer: Entry) -> Entry:
+        """One entry for two records of a work. Nothing that the user wrote is lost."""
+        notes = [self.notes, newer.notes]
+        if newer.notes in self.notes or self.notes in newer.notes:
+            notes = [max(notes, key=len)]
+        return Entry(
+            merge(self.work, newer.work),
+            min(self.added, newer.added),
+            # A key that was made before anything was known of the authors is made again.
+            self.key if self.work.authors or not newer.work.authors else newer.key,
+            self.score if newer.score is None else newer.score,
+            self.confirmed or newer.confirmed,
+            "\n".join(notes),
+        )
+
+
+def label(work: Work) -> str:
+    """How the shelf's actions name it: its DOI, else another identifier, else its URL."""
+    return shown_doi(work.doi or str(next(iter(work.identifiers), work.url)))
+
+
+def names(work: Work) -> list[str]:
+    """Two records that share one of these are one work."""
+    known = [str(identifier).lower() for identifier in work.identifiers]
+    return known or [name_of(work.url) if work.url else "title:" + folded(work.title)]
+
+
+def name_of(typed: str) -> str:
+    identifier = parse_identifier(typed)
+    if identifier:
+        return str(identifier).lower()
+    return re.sub(r"^https?://(?:www\.)?", "", typed.lower()).rstrip("/")
+
+
+def citation_keys(entry: Entry, shelved: int) -> Iterator[str]:
+    """Keys in order of preference: its own, `smith2020`, `smith2020a` and so on."""
+    if re.fullmatch(r"[A-Za-z0-9][\w:.-]{0,79}", entry.key, re.ASCII):
+        yield entry.key
+    work = entry.work
+    words = [person.surname for person in (work.authors or work.editors)[:1]] + work.title.split()
+    spelled = (folded(word).translate(str.maketrans(_LETTERS)) for word in words)
+    stems = (re.sub("[^a-z]", "", word.removeprefix("the ")) for word in spelled)
+    stem = next((each for each in stems if each not in ("", "a", "an", "the")), "work")
+    stem = f"{stem[:24]}{work.year or ''}"
+    yield stem
+    yield from (stem + letter for letter in string.ascii_lowercase)
+    yield from (f"{stem}-{number}" for number in itertools.count(shelved))

@@ -1,0 +1,163 @@
+"""An entry as JSON, in the store and in exports: parkour-mcp 2.4.0's record, with more fields."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import Field
+
+from parkour_mcp.envelope.fence import visible
+from parkour_mcp.net.response import Model
+from parkour_mcp.scholar.identifiers import RFC_DOI, shown_doi
+from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.versions import cited_doi, doi_rank
+from parkour_mcp.scholar.work import Author, Change, Kind, Notice, Work
+
+MAX_SCORE = 10**9
+MAX_NOTES = 20_000
+_AS_IN_WORK = (
+    *("title", "year", "month", "day", "venue", "volume", "issue", "pages", "publisher"),
+    *("number", "version", "isbn", "url", "arxiv", "category", "pmid", "pmcid"),
+)
+
+
+class _Notice(Model):
+    notice_doi: str = ""
+    date: str = ""
+    source: str = ""
+    label: str = ""
+
+    def notice(self) -> Notice:
+        known = (change for change in Change if change.value == self.label.lower())
+        return Notice(next(known, Change.RETRACTION), self.date, self.notice_doi, self.source)
+
+
+class Record(Model):
+    doi: str = ""
+    title: str
+    type: Kind | None = None
+    """Absent from 2.4.0's records, whose names are also less regular."""
+    authors: list[str] = Field([])
+    editors: list[str] = Field([])
+    organisations: list[str] = Field([])
+    orcids: dict[str, str] = Field({})
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    venue: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    publisher: str = ""
+    number: str = ""
+    version: str = ""
+    isbn: str = ""
+    url: str = ""
+    alt_dois: list[str] = Field([])
+    arxiv: str = ""
+    category: str = ""
+    pmid: str = ""
+    pmcid: str = ""
+    source_tool: str = ""
+    key: str = ""
+    added: datetime | None = None
+    score: int | None = Field(None, gt=-MAX_SCORE, lt=MAX_SCORE)
+    confirmed: bool = False
+    notes: str = ""
+    retraction: _Notice | None = None
+    notices: list[_Notice] = Field([])
+    """All but `retraction`."""
+
+    def entry(self, now: datetime, retracted: bool = False) -> Entry:
+        notices = [each.notice() for each in (self.retraction, *self.notices) if each]
+        work = Work(
+            **{name: getattr(self, name) for name in _AS_IN_WORK},
+            authors=tuple(map(self._person, self.authors)),
+            editors=tuple(map(self._person, self.editors)),
+            kind=self.type or Kind.OTHER,
+            doi=self.doi,
+            other_dois=tuple(self.alt_dois),
+            notices=tuple(notices),
+            source=self.source_tool,
+        )
+        if (retracted or self.retraction) and not work.retraction:
+            work = replace(work, notices=(*work.notices, Notice(Change.RETRACTION)))
+        added = self.added or now
+        return Entry(
+            work if self.type else _with_kind(work),
+            (added if added.tzinfo else added.replace(tzinfo=UTC)).astimezone(UTC),
+            self.key,
+            self.score,
+            self.confirmed,
+            visible(self.notes),
+        )
+
+    def _person(self, name: str) -> Author:
+        orcid = self.orcids.get(name, "")
+        if self.type is None:
+            return Author.parse(name, orcid)
+        if name in self.organisations:
+            return Author(name=name)
+        family, given, suffix, *_ = (*name.split(",", 2), "", "")
+        return Author(family, given, suffix=suffix, orcid=orcid)
+
+
+def to_record(entry: Entry) -> dict[str, Any]:
+    """2.4.0's fields are always there; ours only when they hold something."""
+    work = entry.work
+    people = (*work.authors, *work.editors)
+    always = {
+        "doi": shown_doi(work.doi),
+        "title": work.title,
+        "authors": [author.inverted for author in work.authors],
+        "year": work.year,
+        "venue": work.venue or None,
+        "alt_dois": [shown_doi(doi) for doi in work.other_dois],
+        "source_tool": work.source or None,
+        "added": entry.added.isoformat(timespec="seconds").replace("+00:00", "Z"),
+        "score": entry.score,
+        "confirmed": entry.confirmed,
+        "notes": entry.notes or None,
+        "retraction": _notice(work.retraction) if work.retraction else None,
+    }
+    optional = {
+        "type": work.kind.value,
+        "key": entry.key,
+        **{name: getattr(work, name) for name in _AS_IN_WORK},
+        "editors": [editor.inverted for editor in work.editors],
+        "organisations": [person.name for person in people if person.name],
+        "orcids": {person.inverted: person.orcid for person in people if person.orcid},
+        "notices": [_notice(each) for each in work.notices if each != work.retraction],
+    }
+    return always | {name: value for name, value in optional.items() if value}
+
+
+def as_cited(work: Work) -> Work:
+    """Under its journal's DOI, if it has one."""
+    return replace(work, doi=cited_doi(work), other_dois=work.dois)
+
+
+def _notice(notice: Notice) -> dict[str, str | None]:
+    return {
+        "notice_doi": notice.doi or None,
+        "date": notice.date or None,
+        "source": notice.source or None,
+        "label": notice.change.value.capitalize(),
+    }
+
+
+def _with_kind(work: Work) -> Work:
+    """The best guess for a record that does not say."""
+    if work.doi.startswith(RFC_DOI):
+        number = work.doi.removeprefix(RFC_DOI).lstrip("0")
+        return replace(work, kind=Kind.REPORT, venue="RFC", number=number, publisher="RFC Editor")
+    if doi_rank(work.doi) in (1, 2):
+        return replace(work, kind=Kind.PREPRINT)
+    if re.search(r"(?i)\b(?:conference|symposium|workshop)\b", work.venue):
+        return replace(work, kind=Kind.CONFERENCE_PAPER)
+    if work.venue and work.venue.lower() not in ("github", "zenodo"):
+        return replace(work, kind=Kind.ARTICLE)
+    return replace(work, kind=Kind.SOFTWARE) if work.source == "github" else work

@@ -1,0 +1,124 @@
+"""One shelf's rows, within one transaction."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from dataclasses import replace
+from datetime import UTC, datetime
+from enum import Enum
+from functools import reduce
+from typing import NamedTuple
+
+from parkour_mcp.scholar.shelf.entry import Entry, citation_keys, name_of, names
+from parkour_mcp.scholar.shelf.record import Record, as_cited, to_record
+from parkour_mcp.scholar.titles import same_title
+from parkour_mcp.scholar.work import Work
+
+_UNDATED = datetime.fromtimestamp(0, UTC)
+
+
+class Counts(NamedTuple):
+    tracked: int
+    confirmed: int
+    retracted: int
+
+
+class Outcome(Enum):
+    NEW = "new"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+
+
+class Rows:
+    def __init__(self, connection: sqlite3.Connection, shelf: str) -> None:
+        self._run = connection.execute
+        self._shelf = shelf
+        self._keys: set[str] | None = None
+
+    def counts(self) -> Counts:
+        query = "SELECT count(*), total(confirmed), total(retracted) FROM entries WHERE shelf = ?"
+        return Counts(*map(int, self._run(query, (self._shelf,)).fetchone()))
+
+    def other_shelves(self) -> list[tuple[str, int]]:
+        query = "SELECT shelf, count(*) FROM entries WHERE shelf != ? GROUP BY shelf"
+        return self._run(query, (self._shelf,)).fetchall()
+
+    def entries(self) -> list[Entry]:
+        query = "SELECT record FROM entries WHERE shelf = ? ORDER BY id"
+        return [_decoded(record) for (record,) in self._run(query, (self._shelf,))]
+
+    def find(self, typed: str) -> int | None:
+        """The row that an identifier, a URL or a citation key names."""
+        query = "SELECT id FROM entries WHERE shelf = ? AND key = ?"
+        by_key = (row for (row,) in self._run(query, (self._shelf, typed)))
+        return self._named(name_of(typed)) or next(by_key, None)
+
+    def matching(self, work: Work) -> list[int]:
+        return sorted(set(filter(None, map(self._named, names(work)))))
+
+    def get(self, row: int) -> Entry:
+        found = self._run("SELECT record FROM entries WHERE id = ?", (row,)).fetchone()
+        return _decoded(found[0] if found else "")
+
+    def put(self, entry: Entry) -> tuple[Entry, Outcome]:
+        """Add an entry, merging it with all that are the same work."""
+        work = self._without_false_links(entry.work)
+        known = {row: self.get(row) for row in self.matching(work)}
+        merged = reduce(Entry.joined, [*known.values(), replace(entry, work=work)])
+        merged = replace(merged, work=as_cited(merged.work))
+        if [to_record(each) for each in known.values()] == [to_record(merged)]:
+            return merged, Outcome.UNCHANGED
+        for row in known:
+            self.delete(row)
+        stored = self._insert(min(known, default=None), merged)
+        return stored, Outcome.UPDATED if known else Outcome.NEW
+
+    def rewrite(self, row: int, entry: Entry) -> None:
+        self.delete(row)
+        self._insert(row, entry)
+
+    def delete(self, row: int) -> None:
+        if self._keys is not None:
+            self._keys.discard(self.get(row).key.lower())
+        self._run("DELETE FROM entries WHERE id = ?", (row,))
+
+    def clear(self) -> int:
+        return self._run("DELETE FROM entries WHERE shelf = ?", (self._shelf,)).rowcount
+
+    def _named(self, name: str) -> int | None:
+        query = "SELECT entry FROM names WHERE shelf = ? AND name = ?"
+        return next((row for (row,) in self._run(query, (self._shelf, name))), None)
+
+    def _without_false_links(self, work: Work) -> Work:
+        """Two arXiv papers may name one DOI, that of their proceedings. They stay two."""
+
+        def holds(doi: str) -> bool:
+            row = self._named(name_of(doi))
+            other = self.get(row).work if row else work
+            is_another = bool(work.arxiv and other.arxiv) and work.arxiv != other.arxiv
+            return not is_another or same_title(work.title, other.title)
+
+        return replace(work, other_dois=tuple(filter(holds, work.other_dois)))
+
+    def _insert(self, row: int | None, entry: Entry) -> Entry:
+        if self._keys is None:
+            query = "SELECT lower(key) FROM entries WHERE shelf = ?"
+            self._keys = {key for (key,) in self._run(query, (self._shelf,))}
+        keys = citation_keys(entry, len(self._keys))
+        key = next(key for key in keys if key.lower() not in self._keys)
+        self._keys.add(key.lower())
+        entry = replace(entry, key=key)
+        record = json.dumps(to_record(entry), ensure_ascii=False)
+        values = (row, self._shelf, key, entry.confirmed, bool(entry.work.retraction), record)
+        row = self._run("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", values).lastrowid
+        for name in names(entry.work):
+            self._run("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", (self._shelf, name, row))
+        return entry
+
+
+def _decoded(record: str) -> Entry:
+    try:
+        return Record.model_validate_json(record).entry(_UNDATED)
+    except ValueError:
+        raise sqlite3.DatabaseError from None

@@ -1,0 +1,151 @@
+"""The SQLite file that holds every shelf."""
+
+from __future__ import annotations
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+from parkour_mcp.calls import step
+from parkour_mcp.envelope import Safe, echo, say
+from parkour_mcp.errors import ParkourError
+
+T = TypeVar("T")
+Job = Callable[[sqlite3.Connection], T]
+
+VERSION = 1
+APPLICATION_ID = 0x504B5253  # "PKRS"
+_SCHEMA = (
+    """CREATE TABLE entries (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        shelf TEXT NOT NULL,
+        key TEXT NOT NULL COLLATE NOCASE,
+        confirmed INTEGER NOT NULL,
+        retracted INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        UNIQUE (shelf, key)
+    )""",
+    """CREATE TABLE names (
+        shelf TEXT NOT NULL,
+        name TEXT NOT NULL,
+        entry INTEGER NOT NULL REFERENCES entries (id) ON DELETE CASCADE,
+        PRIMARY KEY (shelf, name)
+    )""",
+    "CREATE INDEX names_by_entry ON names (entry)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+_UNWRITABLE = (
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR),
+)
+
+
+class StoreError(ParkourError):
+    """The store cannot be used. It has been left as it was."""
+
+
+class Store:
+    """Each job is one transaction, in a thread, and is on disk by the time it returns."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self._memory: sqlite3.Connection | None = None
+        self._is_sound = False
+        # One thread at most waits for another process, so that the parsers' threads stay free.
+        self._turn = asyncio.Lock()
+
+    async def run(self, job: Job[T], patience: float, *, write: bool, create: bool = False) -> T:
+        """Without `create`, a store that does not exist is empty and stays off the disk."""
+        loop = asyncio.get_running_loop()
+        ends = loop.time() + patience
+        with step(say("waiting for the shelf")):
+            await self._turn.acquire()
+            wait = max(ends - loop.time(), 0.1)
+            running = loop.run_in_executor(None, self._run, job, wait, write, create)
+            running.add_done_callback(self._finished)
+            return await asyncio.shield(running)
+
+    async def close(self) -> None:
+        async with self._turn:
+            if self._memory:
+                self._memory.close()
+
+    def _finished(self, running: asyncio.Future[T]) -> None:
+        """A thread cannot be cancelled, so the turn ends with it and not with the call."""
+        self._turn.release()
+        if not running.cancelled():
+            running.exception()  # or asyncio logs it when the caller has gone
+
+    def _run(self, job: Job[T], wait: float, write: bool, create: bool) -> T:
+        try:
+            if self.path is None:
+                self._memory = self._memory or _connect(":memory:", wait)
+                return self._transact(self._memory, job, write)
+            if create:
+                self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            elif not self.path.exists() or not self.path.stat().st_size:
+                with closing(_connect(":memory:", wait)) as empty:
+                    _create(empty)
+                    return job(empty)
+            with closing(_connect(self.path, wait)) as connection:
+                return self._transact(connection, job, write)
+        except (sqlite3.Error, OSError) as error:
+            raise self._explain(error) from None
+
+    def _transact(self, connection: sqlite3.Connection, job: Job[T], write: bool) -> T:
+        connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        with connection:
+            self._prepare(connection)
+            return job(connection)
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        def ask(query: str) -> object:
+            return connection.execute(query).fetchone()[0]
+
+        owner, version = ask("PRAGMA application_id"), ask("PRAGMA user_version")
+        if (owner, version, ask("SELECT count(*) FROM sqlite_master")) == (0, 0, 0):
+            return _create(connection)
+        if owner == APPLICATION_ID and version != VERSION:
+            cause = say("the shelf's store {} was written by a newer Parkour", self._place)
+            raise StoreError(cause, say("the user should upgrade Parkour; nothing was changed"))
+        # Writing to a damaged file would spoil what could still be recovered from it.
+        if owner != APPLICATION_ID or not (self._is_sound or ask("PRAGMA quick_check(1)") == "ok"):
+            raise sqlite3.DatabaseError
+        self._is_sound = True
+        return None
+
+    def _explain(self, error: Exception) -> StoreError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _BUSY:
+            cause = say("the shelf's store is locked by another process")
+            return StoreError(cause, say("try again in a moment"))
+        if code in _UNWRITABLE or isinstance(error, OSError):
+            return StoreError(
+                say("the shelf's store {} cannot be opened or written", self._place),
+                say("the user should check permissions and free space, or set PARKOUR_DATA_DIR"),
+            )
+        self._is_sound = False
+        return StoreError(
+            say("the shelf's store {} is damaged and was left untouched", self._place),
+            say("the user should restore it or move it aside, or set PARKOUR_DATA_DIR"),
+        )
+
+    @property
+    def _place(self) -> Safe:
+        return echo(str(self.path))
+
+
+def _connect(place: Path | str, wait: float) -> sqlite3.Connection:
+    connection = sqlite3.connect(place, wait, isolation_level=None, check_same_thread=False)
+    connection.execute("PRAGMA foreign_keys = ON")
+    return connection
+
+
+def _create(connection: sqlite3.Connection) -> None:
+    for statement in _SCHEMA:
+        connection.execute(statement)

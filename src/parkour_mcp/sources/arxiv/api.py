@@ -1,0 +1,135 @@
+"""Requests to arXiv, at its pace."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from parkour_mcp.calls import optional, step
+from parkour_mcp.envelope import Safe, ident, say
+from parkour_mcp.errors import BadInput, BadReply, HttpError, NotFound, Unreachable
+from parkour_mcp.net.client import MIB
+from parkour_mcp.net.service import Service
+from parkour_mcp.scholar.identifiers import ARXIV_DOI
+from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.scholar.work import Change, Notice
+from parkour_mcp.sources.arxiv.feed import DataCiteRecord, Feed, Paper, read_feed
+from parkour_mcp.sources.base import Context
+
+TOOL = "arxiv"
+_API = Service(say("arXiv"), interval=3.0)
+_DATACITE = Service(say("DataCite"), interval=0.6, wants_contact=True)
+_BATCH = 50
+_SMALL = 200_000  # characters; a larger feed is parsed in a worker
+_STATED = (
+    r"(?i)^withdrawn\b(?! from)|\b(?:this|paper|article|manuscript|submission|preprint)"
+    r" (?:has been|is|was) withdrawn\b(?! from)"
+)
+_MARKED = r'class="error"[^<>]{0,200}>\s*This paper has been withdrawn'
+
+
+class Api:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._papers: Memo[Paper] = Memo(context.clock)
+        self._missing: Memo[bool] = Memo(context.clock)
+        self._html: Memo[bool] = Memo(context.clock)
+        self._one_at_a_time = asyncio.Lock()
+
+    async def query(self, params: Mapping[str, str | int]) -> Feed:
+        with step(say("waiting for a turn at arXiv")):
+            async with self._one_at_a_time:
+                response = await self._context.http.get(
+                    "https://export.arxiv.org/api/query",
+                    params=params,
+                    service=_API,
+                    limit=30 * MIB,
+                    tolerate=(400,),
+                )
+        text = response.text
+        if len(text) < _SMALL:
+            return read_feed(text)
+        return await self._context.workers.run(read_feed, text)
+
+    async def paper(self, name: str, version: str = "", refresh: bool = False) -> Paper:
+        asked = name + version
+        paper = None if refresh else self._papers.get(asked)
+        if paper is None and (refresh or not self._missing.get(asked)):
+            paper = await self._fetch(name, version)
+        if paper is None:
+            raise NotFound(
+                say("arXiv has no such paper or version: {}", _safe(asked)),
+                say("check the id, leave out the version, or search arXiv for the title"),
+            )
+        paper = await self._with_withdrawal(paper)
+        self._keep(paper, asked)
+        return paper
+
+    async def prefetch(self, names: Sequence[str]) -> None:
+        """One request for many papers. It misses none, so what it lacks does not exist."""
+        unknown = (n for n in names if not self._papers.get(n) and not self._missing.get(n))
+        wanted = list(dict.fromkeys(unknown))[:_BATCH]
+        if len(wanted) < 2:
+            return
+        feed = await self.query({"id_list": ",".join(wanted), "max_results": len(wanted)})
+        found = {paper.work.arxiv: paper for paper in feed.papers}
+        for name in wanted:
+            if name in found:
+                self._keep(found[name], name)
+            elif feed.total <= len(found):
+                self._missing.put(name, True, 120)
+
+    async def has_html(self, name: str) -> bool | None:
+        """None if arXiv does not say."""
+        if (known := self._html.get(name)) is not None:
+            return known
+        url = "https://arxiv.org/html/" + name
+        response = await optional(self._context.http.request("HEAD", url, tolerate=(404,)))
+        if response is None or response.status not in (200, 404):
+            return None
+        self._html.put(name, response.status == 200)
+        return response.status == 200
+
+    async def _fetch(self, name: str, version: str) -> Paper | None:
+        try:
+            feed = await self.query({"id_list": name + version, "max_results": 1})
+        except BadInput:  # arXiv refuses an id that it could never have issued
+            return None
+        except (HttpError, Unreachable, BadReply):
+            if copy := await optional(self._from_datacite(name, version)):
+                return copy
+            raise
+        return next((paper for paper in feed.papers if paper.work.arxiv == name), None)
+
+    async def _from_datacite(self, name: str, version: str) -> Paper:
+        url = f"https://api.datacite.org/dois/{ARXIV_DOI}{name}"
+        response = await self._context.http.get(url, service=_DATACITE)
+        return response.json(DataCiteRecord).paper(name, version)
+
+    async def _with_withdrawal(self, paper: Paper) -> Paper:
+        """The feed has only the authors' words for it; the paper's page is definite."""
+        words = (paper.comment, paper.work.abstract[:300])
+        if paper.examined or not any(re.search(r"(?i)withdr[ae]w", each) for each in words):
+            return paper
+        page = await optional(self._context.http.get("https://arxiv.org/abs/" + paper.name))
+        if page and "citation_arxiv_id" in page.text:
+            withdrawn = bool(re.search(_MARKED, page.text))
+        else:
+            withdrawn = any(re.search(_STATED, each) for each in words)
+        if not withdrawn:
+            return replace(paper, examined=True)
+        # Withdrawing a preprint does not retract a journal's article, so the two do not merge.
+        notice = Notice(Change.WITHDRAWAL, paper.updated, source="arxiv")
+        work = replace(paper.work, notices=(notice,), other_dois=())
+        return replace(paper, work=work, examined=True)
+
+    def _keep(self, paper: Paper, asked: str) -> None:
+        for name in (asked, paper.name):
+            if self._papers.get(name) is not paper:
+                self._papers.put(name, paper)
+
+
+def _safe(name: str) -> Safe:
+    return ident(name, r"[a-z0-9./-]+") or say("that id")

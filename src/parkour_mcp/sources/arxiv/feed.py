@@ -1,0 +1,185 @@
+"""Reading arXiv's Atom feeds, and DataCite's copy of a paper's record."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from parkour_mcp.envelope import say
+from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.errors import BadInput, BadReply
+from parkour_mcp.net.response import Model
+from parkour_mcp.scholar.identifiers import ARXIV_DOI, split_arxiv
+from parkour_mcp.scholar.work import Author, Kind, Work
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+_NAMES = {
+    "": "http://www.w3.org/2005/Atom",
+    "arxiv": "http://arxiv.org/schemas/atom",
+    "search": "http://a9.com/-/spec/opensearch/1.1/",
+}
+
+
+@dataclass(frozen=True)
+class Paper:
+    work: Work
+    version: str = ""
+    """`v2`"""
+    updated: str = ""
+    categories: tuple[str, ...] = ()
+    comment: str = ""
+    journal: str = ""
+    from_datacite: bool = False
+    examined: bool = False
+    """Whether a mention of a withdrawal has been followed up."""
+
+    @property
+    def name(self) -> str:
+        return self.work.arxiv + self.version
+
+
+@dataclass(frozen=True)
+class Feed:
+    total: int
+    papers: list[Paper]
+
+
+def read_feed(text: str) -> Feed:
+    from xml.etree import ElementTree
+
+    unexpected = BadReply(say("arXiv answered with something other than a feed"), say("try later"))
+    if "<!DOCTYPE" in text:  # without one, there are no entities to expand
+        raise unexpected
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except (ElementTree.ParseError, ValueError):
+        raise unexpected from None
+    if root.tag != f"{{{_NAMES['']}}}feed":
+        raise unexpected
+    entries = root.findall("entry", _NAMES)
+    if entries and "/api/errors" in _text(entries[0], "id"):
+        hint = say("check the id or the query; operators are AND, OR and ANDNOT")
+        raise BadInput(say("arXiv refused the request"), hint, detail=_text(entries[0], "summary"))
+    papers = list(filter(None, map(_paper, entries)))
+    if entries and not papers:  # or a changed feed would pass for "no such paper"
+        raise unexpected
+    total = re.match(r"[0-9]{1,9}", _text(root, "search:totalResults"))
+    return Feed(int(total[0]) if total else len(papers), papers)
+
+
+def _paper(entry: Element) -> Paper | None:
+    named = split_arxiv(_text(entry, "id"))
+    if named is None:
+        return None
+    terms = (*entry.findall("arxiv:primary_category", _NAMES), *entry.findall("category", _NAMES))
+    categories = tuple(dict.fromkeys(filter(None, (term.get("term") for term in terms))))
+    authors = (
+        Author.parse(_text(author, "name"), affiliations=_texts(author, "arxiv:affiliation"))
+        for author in entry.findall("author", _NAMES)
+    )
+    work = _preprint(
+        named[0],
+        _text(entry, "title"),
+        tuple(authors),
+        _text(entry, "published"),
+        _text(entry, "summary"),
+        category=categories[0] if categories else "",
+        # Any further DOIs are those of errata.
+        journal_doi=next(iter(_text(entry, "arxiv:doi").split()), ""),
+    )
+    comment, journal = _text(entry, "arxiv:comment"), _text(entry, "arxiv:journal_ref")
+    return Paper(work, named[1], _text(entry, "updated")[:10], categories, comment, journal)
+
+
+def _preprint(
+    name: str,
+    title: str,
+    authors: tuple[Author, ...],
+    date: str,
+    abstract: str,
+    category: str,
+    journal_doi: str,
+) -> Work:
+    year, month, day, *_ = (*map(int, re.findall("[0-9]+", date[:10])), None, None, None)
+    return Work(
+        title,
+        Kind.PREPRINT,
+        tuple(author for author in authors if author.surname != ":"),
+        year=year,
+        month=month,
+        day=day,
+        venue="arXiv",
+        abstract=abstract,
+        url="https://arxiv.org/abs/" + name,
+        doi=ARXIV_DOI + name,
+        other_dois=(journal_doi,),
+        category=category,
+        source="arxiv",
+    )
+
+
+def _texts(element: Element, name: str) -> tuple[str, ...]:
+    return tuple(one_line(child.text or "") for child in element.findall(name, _NAMES))
+
+
+def _text(element: Element, name: str) -> str:
+    return next(iter(_texts(element, name)), "")
+
+
+class _Item(Model):
+    """DataCite's lists hold small objects whose keys do not clash."""
+
+    name: str = ""
+    title: str = ""
+    subject: str = ""
+    subject_scheme: str = Field("", alias="subjectScheme")
+    date: str = ""
+    date_type: str = Field("", alias="dateType")
+    description: str = ""
+    description_type: str = Field("", alias="descriptionType")
+    relation: str = Field("", alias="relationType")
+    related: str = Field("", alias="relatedIdentifier")
+
+
+class _Attributes(Model):
+    titles: list[_Item] = Field(min_length=1)
+    creators: list[_Item] = Field([])
+    subjects: list[_Item] = Field([])
+    dates: list[_Item] = Field([])
+    descriptions: list[_Item] = Field([])
+    relations: list[_Item] = Field([], alias="relatedIdentifiers")
+    year: str = Field("", alias="publicationYear")
+    version: str = ""
+
+
+class _Data(Model):
+    attributes: _Attributes
+
+
+class DataCiteRecord(Model):
+    data: _Data
+
+    def paper(self, name: str, version: str) -> Paper:
+        record = self.data.attributes
+        submitted = sorted(each.date for each in record.dates if each.date_type == "Submitted")
+        texts = {each.description_type: one_line(each.description) for each in record.descriptions}
+        subjects = (each.subject for each in record.subjects if each.subject_scheme == "arXiv")
+        categories = tuple(subject.rpartition("(")[2].rstrip(")") for subject in subjects)
+        versions = (each.related for each in record.relations if each.relation == "IsVersionOf")
+        work = _preprint(
+            name,
+            record.titles[0].title,
+            tuple(Author.parse(creator.name) for creator in record.creators),
+            submitted[0] if submitted else record.year,
+            texts.get("Abstract", ""),
+            categories[0] if categories else "",
+            next(versions, ""),
+        )
+        latest = f"v{record.version}" if re.fullmatch("[0-9]{1,3}", record.version) else ""
+        comment = texts.get("Other", "")
+        return Paper(work, version or latest, "", categories, comment, from_datacite=True)

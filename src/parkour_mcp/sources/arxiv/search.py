@@ -1,0 +1,103 @@
+"""The `arxiv` tool's lists: a search, and a category's newest papers."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from pydantic import Field
+
+from parkour_mcp.envelope import Front, NextCall, Reply, Safe, echo, ident, say
+from parkour_mcp.errors import BadInput
+from parkour_mcp.sources.arxiv.api import TOOL, Api
+from parkour_mcp.sources.common.listing import listing
+from parkour_mcp.sources.common.papers import work_row
+from parkour_mcp.toolspec import Arguments
+
+_REACH = 10_000
+_SYNTAX = (
+    r"\b(?:(?:ti|au|abs|co|jr|cat|rn|id|all|submittedDate|lastUpdatedDate):|(?:AND|ANDNOT|OR)\b)"
+)
+_STOP_WORDS = ("a", "an", "and", "are", "for", "in", "is", "of", "on", "or", "the", "to", "with")
+
+
+class ArxivArguments(Arguments):
+    action: Literal["search", "paper", "category"] = Field(description="What to do")
+    query: str = Field(max_length=2000, description="Search, paper id or URL, or category (cs.CL)")
+    limit: int = Field(10, description="Up to 100")
+    offset: int = Field(0, ge=0, description="Results to skip")
+    sort_by: Literal["relevance", "submittedDate", "lastUpdatedDate"] | None = Field(
+        None, description="Order of results"
+    )
+    sort_order: Literal["ascending", "descending"] = Field("descending", description="Direction")
+
+
+async def search(api: Api, given: ArxivArguments) -> Reply:
+    browsing = given.action == "category"
+    query = _category(given.query) if browsing else _all_words(given.query)
+    if given.offset >= _REACH:
+        cause = say("arXiv serves only the first {} results", _REACH)
+        raise BadInput(cause, say("narrow the query, or reverse sort_order"))
+    limit = min(max(given.limit, 1), 100, _REACH - given.offset)
+    feed = await api.query(
+        {
+            "search_query": query,
+            "start": given.offset,
+            "max_results": limit,
+            "sortBy": given.sort_by or ("submittedDate" if browsing else "relevance"),
+            "sortOrder": given.sort_order,
+        }
+    )
+    papers = feed.papers[:limit]
+    rows = [
+        work_row(at, each.work, each.work.category, excerpt=each.work.abstract * (limit <= 25))
+        for at, each in enumerate(papers, given.offset + 1)
+    ]
+    end = given.offset + len(rows)
+    front = Front(api=say("arXiv"), query=echo(query), total_results=feed.total)
+    if papers and (first := ident(papers[0].work.arxiv, r"[a-z0-9./-]+")):
+        read = NextCall(TOOL, action=say("paper"), query=first)
+        front += Front(
+            showing=say("{} to {}", given.offset + 1, end), hint=say("open one: {}", read)
+        )
+    more = _again(given).but(offset=end) if end < min(feed.total, _REACH) else None
+    return listing(rows, front, empty=_when_empty(given, query), more=more)
+
+
+def _category(typed: str) -> str:
+    found = re.fullmatch(r"(?:cat:)?([a-zA-Z-]{2,12})(?:\.([a-zA-Z-]{2,12}|\*))?", typed.strip())
+    if not found:
+        cause = say("{} is not an arXiv category", echo(typed))
+        raise BadInput(cause, say("give a code such as cs.CL, math.GT or hep-th"))
+    archive, subject = found[1].lower(), found[2] or ""
+    subject = subject.upper() if len(subject) == 2 else subject.lower()
+    return f"cat:{archive}.{subject}" if subject else f"cat:{archive}"
+
+
+def _all_words(typed: str) -> str:
+    """arXiv joins bare words with OR, which nobody expects. Its own syntax passes unchanged."""
+    words = _words(typed)
+    if len(words) < 2 or re.search(_SYNTAX, typed):
+        return typed.strip()
+    return " AND ".join(f"all:{word}" for word in words)
+
+
+def _words(typed: str) -> list[str]:
+    terms = re.findall(r'"[^"]+"|\w[\w.+-]*', typed)
+    return [term for term in terms if term.lower() not in _STOP_WORDS]
+
+
+def _again(given: ArxivArguments) -> NextCall:
+    changed = given.model_dump(exclude_defaults=True).items()
+    return NextCall(TOOL, **{k: echo(v) if isinstance(v, str) else v for k, v in changed})
+
+
+def _when_empty(given: ArxivArguments, sent: str) -> Safe:
+    if given.offset:
+        return say("start from the top: {}", _again(given).but(offset=None))
+    if given.action == "category":
+        return say("check the code; most need their subject, as in cs.CL")
+    if sent != given.query.strip():
+        looser = " OR ".join(f"all:{word}" for word in _words(given.query))
+        return say("no paper has all the words; try {}", _again(given).but(query=echo(looser)))
+    return say("use fewer terms; fields are ti: au: abs: cat: and operators are in capitals")

@@ -1,0 +1,133 @@
+"""Resolving a DOI by content negotiation."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from dataclasses import replace
+from functools import partial
+
+from parkour_mcp.calls import DEADLINE, optional
+from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, link, say
+from parkour_mcp.errors import BadReply, HttpError, NotFound, ParkourError, RateLimited, TooLarge
+from parkour_mcp.net.client import MIB
+from parkour_mcp.net.response import Response
+from parkour_mcp.net.service import Service
+from parkour_mcp.net.urls import host_of, resolve
+from parkour_mcp.scholar.crossref import CROSSREF
+from parkour_mcp.scholar.csl import Item
+from parkour_mcp.scholar.identifiers import (
+    ARXIV_DOI,
+    Identifier,
+    Scheme,
+    doi_url,
+    normalise_doi,
+    parse_identifier,
+    safe_doi,
+)
+from parkour_mcp.scholar.work import Change, Kind, Notice, Work
+from parkour_mcp.sources.base import Ask, Handover, Loaded, Route, Source
+from parkour_mcp.sources.common.papers import present
+from parkour_mcp.sources.doi import openalex
+
+_HOSTS = ("doi.org", "dx.doi.org", "www.doi.org")
+_RESOLVER = Service(say("doi.org"), interval=0.1)
+_CSL = {"Accept": "application/vnd.citationstyles.csl+json"}
+_LIMIT = 20 * MIB
+
+
+class Doi(Source):
+    def route(self, ask: Ask) -> Route | None:
+        doi = normalise_doi("doi.org" + ask.path) if ask.host in _HOSTS else ""
+        return Route(f"doi:{doi}", partial(self._load, doi)) if doi else None
+
+    async def look_up(self, identifier: Identifier) -> Work | None:
+        if identifier.scheme is not Scheme.DOI:
+            return None
+        # The retraction check needs Crossref's record anyway, and that usually says it all.
+        with contextlib.suppress(ParkourError):
+            if (record := await self.context.crossref.record(identifier.value)).title:
+                return record
+        return await self._resolve(identifier.value)
+
+    async def _load(self, doi: str) -> Loaded:
+        match parse_identifier(doi):
+            case (Scheme.ARXIV, _):
+                return Handover("https://arxiv.org/abs/" + doi.removeprefix(ARXIV_DOI))
+            case (Scheme.RFC, number):
+                return Handover(f"https://www.rfc-editor.org/rfc/rfc{number}")
+        looking = asyncio.create_task(optional(openalex.access(self.http, doi)))
+        try:
+            work = await self._resolve(doi)
+            if not work.title and work.url:
+                info = say("the DOI's agency gave no record, so this is the page that it leads to")
+                return Handover(work.url, Front(info=info), work)
+            access = await looking
+        finally:
+            looking.cancel()
+        if access:
+            work = replace(work, pmid=work.pmid or access.pmid)
+            if access.is_retracted and (await self.context.crossref.check(work)).gap:
+                work = replace(work, notices=(Notice(Change.RETRACTION, source="openalex"),))
+        front = Front(api=say("DOI content negotiation")) + _full_text(work, access)
+        return await present(self.context, work, front, fields=[("Page", work.url)])
+
+    async def _resolve(self, doi: str) -> Work:
+        """Without a title if the DOI exists but leads only to a page."""
+        checking = asyncio.create_task(optional(self.context.crossref.record(doi), DEADLINE))
+        try:
+            return await self._negotiate(doi, checking)
+        except ParkourError:
+            if (record := await checking) and record.title:
+                return record
+            raise
+        finally:
+            checking.cancel()
+
+    async def _negotiate(self, doi: str, checking: asyncio.Task[Work | None]) -> Work:
+        get = partial(self.http.get, headers=_CSL, limit=_LIMIT)
+        response = await get(doi_url(doi), service=_RESOLVER, follow=False, tolerate=(400, 404))
+        if response.status >= 400:  # the resolver alone can say so: an agency's 404 is a fault
+            raise NotFound(
+                say("there is no such DOI: {}", safe_doi(doi)),
+                say("check it for typing errors; if there are none, the citation may be invented"),
+            )
+        location = response.headers.get("location") if response.status >= 300 else None
+        agency = resolve(response.url, location) if location else None
+        record = await checking
+        if agency is None:
+            return _read(response, doi)
+        if record and record.title:  # Crossref would only send the same record again
+            return record
+        if host_of(agency) == "api.crossref.org":
+            async with self.context.crossref.one_at_a_time:
+                return _read(await get(agency, service=CROSSREF), doi)
+        try:
+            return _read(await get(agency), doi)
+        except (BadReply, HttpError, TooLarge) as error:
+            if isinstance(error, RateLimited) or getattr(error, "status", 0) >= 500:
+                raise
+            return Work("", Kind.OTHER, url=agency, doi=doi, source="page")
+
+
+def _read(response: Response, doi: str) -> Work:
+    work = response.json(Item).work(doi)
+    if not (work.title or work.authors or work.year):
+        raise BadReply(
+            say("{} answered without a record", response.service), say("try again later")
+        )
+    return work
+
+
+def _full_text(work: Work, access: openalex.Access | None) -> Front:
+    if copy := access and access.copy_at(work.url):
+        url, place = copy
+        early = {
+            "submittedVersion": say("the open copy is the version from before peer review"),
+            "acceptedVersion": say("the open copy is the authors' accepted manuscript"),
+        }
+        hint = say("this is the record alone; for the text: {}", NextCall(OUTLINE, url=link(url)))
+        return Front(full_text=link(url), info=early.get(place.version), hint=hint)
+    known = say("no open-access copy is known") if access else say("open access was not checked")
+    page = NextCall(FETCH, url=link(work.url)) if work.url else None
+    return Front(info=known, hint=say("the publisher's page: {}", page) if page else None)

@@ -1,0 +1,133 @@
+"""`verify` and `add`: the actions that look references up."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import replace
+from functools import partial
+
+from parkour_mcp.calls import time_left
+from parkour_mcp.clock import Clock
+from parkour_mcp.envelope import Front, Reply, joined, say
+from parkour_mcp.envelope.safe import MAX_ECHO
+from parkour_mcp.envelope.tokens import fenced_tokens
+from parkour_mcp.errors import BadInput
+from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.scholar.references import Reference, read_references
+from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.shelf.review import reconcile, reference_to
+from parkour_mcp.scholar.shelf.rows import Counts, Rows
+from parkour_mcp.scholar.shelf.shelves import summary
+from parkour_mcp.scholar.shelf.store import StoreError
+from parkour_mcp.scholar.verify import Status, Verdict, Verifier
+from parkour_mcp.sources.common.listing import BUDGET
+from parkour_mcp.tools.shelf.call import Call
+
+_BATCH = "batch:"
+_BATCH_KEPT = 86_400
+
+
+class Checking:
+    def __init__(self, verifier: Verifier, clock: Clock) -> None:
+        self._verifier = verifier
+        # A long bibliography is continued by a short name, so that it is not pasted again.
+        self._batches: Memo[list[Reference]] = Memo(clock, 8)
+
+    async def run(self, call: Call) -> Reply:
+        references, query = await self._references(call)
+        start = call.given.offset
+        if not references:
+            hint = say("give identifiers, BibTeX or RIS as the query")
+            return Reply(Front(note=say("the shelf is empty"), hint=hint))
+        if start >= len(references):
+            cause = say("offset {} is past the last of {} entries", start, len(references))
+            raise BadInput(cause, call.then(call.given.action, query))
+        verdicts, counts, stored = await _store(call, await self._judge(references[start:]))
+        rows = (f"{number}. {verdict}" for number, verdict in enumerate(verdicts, start + 1))
+        end, total = start + len(verdicts), len(references)
+        if counts and not query:  # entries that have just merged move the rest up
+            end, total = max(start, end - max(total - counts.tracked, 0)), counts.tracked
+        front = stored + _findings(verdicts) + _onward(call, query, verdicts, end, total)
+        if call.given.action == "add" and not any(verdict.work for verdict in verdicts):
+            advice = None if "hint" in front else say("check the identifiers")
+            front += Front(error=say("nothing was added"), hint=advice)
+        return Reply(front, "\n".join(rows), is_error="error" in front)
+
+    async def _references(self, call: Call) -> tuple[list[Reference], str]:
+        """And the query by which a later call names them."""
+        query = call.query
+        if query.lower() in ("", "all", "shelf") and call.given.action == "verify":
+            return [reference_to(entry) for entry in await call.shelf.read(Rows.entries)], ""
+        if query.startswith(_BATCH):
+            if references := self._batches.get(query):
+                return references, query
+            hint = say("give the bibliography again, with the same offset")
+            raise BadInput(say("that batch is no longer remembered"), hint)
+        references = await asyncio.to_thread(read_references, query)
+        if len(query) > MAX_ECHO:
+            query = _BATCH + hashlib.sha256(query.encode("utf-8", "replace")).hexdigest()[:10]
+            self._batches.put(query, references, _BATCH_KEPT)
+        return references, query
+
+    async def _judge(self, references: Sequence[Reference]) -> list[Verdict]:
+        verdicts: list[Verdict] = []
+        room = BUDGET
+        async with aclosing(self._verifier.verdicts(references)) as coming:
+            async for verdict in coming:
+                verdicts.append(verdict)
+                if (room := room - fenced_tokens(f"1000. {verdict}\n")) < 0:
+                    break
+        return verdicts
+
+
+async def _store(call: Call, verdicts: list[Verdict]) -> tuple[list[Verdict], Counts | None, Front]:
+    new = [v.work for v in verdicts if v.work] if call.given.action == "add" else []
+
+    def store(rows: Rows) -> tuple[list[Verdict], Counts]:
+        for work in new:
+            rows.put(Entry(work, call.now))
+        return reconcile(rows, verdicts, call.now), rows.counts()
+
+    shelf = replace(call.shelf, patience=min(call.shelf.patience, time_left() / 2))
+    if new:
+        verdicts, counts = await shelf.grow(store)
+        return verdicts, counts, Front(status=say("added {}", len(new)), shelf=summary(counts))
+    try:
+        return *(await shelf.change(store)), Front()
+    except StoreError as error:
+        return verdicts, None, Front(warning=say("the shelf was not updated: {}", error.cause))
+
+
+def _findings(verdicts: Sequence[Verdict]) -> Front:
+    counts = Counter(verdict.status for verdict in verdicts)
+    tally = {status: say("{} {}", counts[status], status) for status in Status if counts[status]}
+    bad = [said for status, said in tally.items() if status.is_bad]
+    found = (v.work for v in verdicts if v.work and v.status is Status.FOUND)
+    doubted = sum(bool(work.doubts) for work in found)
+    front = Front(
+        result=joined(tally.values()),
+        alert=say("do not cite as they stand: {}", joined(bad)) if bad else None,
+    )
+    if counts[Status.NO_SUCH] or counts[Status.OTHER_TITLE]:
+        front += Front(hint=say("search for those titles; a work that is nowhere may be invented"))
+    doubts = say("{} under an expression of concern or partly retracted", doubted)
+    return front + Front(alert=doubts if doubted else None)
+
+
+def _onward(call: Call, query: str, verdicts: Sequence[Verdict], end: int, total: int) -> Front:
+    again = partial(call.then, call.given.action, query)
+    front = Front()
+    if end < total:
+        front += Front(
+            truncated=say("the last {} of {} entries are not checked yet", total - end, total),
+            next_offset=end,
+            hint=say("continue with {}", again(end)),
+        )
+    failed = (at for at, verdict in enumerate(verdicts, call.given.offset) if verdict.may_pass)
+    if (first := next(failed, None)) is not None:
+        front += Front(hint=say("a service failed; in a minute, try {}", again(first)))
+    return front

@@ -1,0 +1,112 @@
+"""The actions that change the shelf without asking any service."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from parkour_mcp.envelope import Front, Reply, Safe, echo, joined, say
+from parkour_mcp.envelope.fence import visible
+from parkour_mcp.errors import BadInput, NotFound
+from parkour_mcp.scholar.exports import backup
+from parkour_mcp.scholar.references.reference import words_in
+from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.shelf.record import MAX_NOTES
+from parkour_mcp.scholar.shelf.rows import Outcome, Rows
+from parkour_mcp.scholar.shelf.shelves import summary
+from parkour_mcp.tools.shelf.call import Call
+
+_ID_THEN_TEXT = r"(?is)((?:(?:doi|pmid|arxiv|rfc):? )?\S+)\s*(.*)"
+
+
+async def confirm(call: Call) -> Reply:
+    return await _edit(call, _listed(call), say("confirmed"), partial(replace, confirmed=True))
+
+
+async def score(call: Call) -> Reply:
+    name, text = _id_and_text(call, say("8"))
+    if not re.fullmatch(r"[-+]?[0-9]{1,9}", text):
+        raise BadInput(say("the score {} is not a whole number", echo(text)), say("write ID 8"))
+    done = say("scored {}", int(text))
+    return await _edit(call, [name], done, partial(replace, score=int(text)))
+
+
+async def note(call: Call) -> Reply:
+    name, text = _id_and_text(call, say('the note, which replaces the last one ("" erases it)'))
+    if len(text) > MAX_NOTES:
+        raise BadInput(say("the note is over {} characters", MAX_NOTES), say("shorten it"))
+    notes = "" if text == '""' else visible(text)
+    return await _edit(call, [name], say("note saved"), partial(replace, notes=notes))
+
+
+async def remove(call: Call) -> Reply:
+    return await _edit(call, _listed(call), say("removed"), None)
+
+
+async def clear(call: Call) -> Reply:
+    if call.query.lower() not in ("", "all"):
+        cause = say("clear empties the whole shelf and takes no query; nothing was removed")
+        raise BadInput(cause, say("use remove for single works, or clear without a query"))
+    count = await call.shelf.change(Rows.clear)
+    return Reply(Front(status=say("cleared; {} removed", count)))
+
+
+async def restore(call: Call) -> Reply:
+    entries = await asyncio.to_thread(backup.read, call.query, call.now)
+
+    def merge(rows: Rows) -> Reply:
+        outcomes = Counter(rows.put(entry)[1] for entry in entries)
+        counts = joined(say("{} {}", outcomes[outcome], outcome) for outcome in Outcome)
+        return Reply(Front(status=say("imported: {}", counts), shelf=summary(rows.counts())))
+
+    reply = await (call.shelf.grow(merge) if entries else call.shelf.read(merge))
+    check = say("imported records are unchecked until {}", call.then("verify"))
+    return reply.plus(Front(hint=check if entries else None))
+
+
+async def _edit(
+    call: Call, names: list[str], done: Safe, change: Callable[[Entry], Entry] | None
+) -> Reply:
+    """Without `change`, the entries are removed."""
+
+    def apply(rows: Rows) -> Reply:
+        found = {name: rows.find(visible(name)) for name in names}
+        missing = [echo(name) for name, row in found.items() if row is None]
+        absent = say("not on the shelf: {}", joined(missing[:10]))
+        if len(missing) == len(found):
+            raise NotFound(absent, say("see what is there: {}", call.then("list", "all")))
+        targets = set(filter(None, found.values()))
+        retracted = change and any(rows.get(row).work.retraction for row in targets)
+        for row in targets:
+            if change:
+                rows.rewrite(row, change(rows.get(row)))
+            else:
+                rows.delete(row)
+        front = Front(
+            status=done if len(names) == 1 else say("{} {}", done, len(targets)),
+            warning=absent if missing else None,
+            note=say("a retracted work stays retracted") if retracted else None,
+            shelf=summary(rows.counts()),
+        )
+        return Reply(front)
+
+    return await call.shelf.change(apply)
+
+
+def _listed(call: Call) -> list[str]:
+    if names := words_in(call.query):
+        return names
+    hint = say("give DOIs or other identifiers, as in {}", call.then("list", "all"))
+    raise BadInput(say("query is empty"), hint)
+
+
+def _id_and_text(call: Call, what: Safe) -> tuple[str, str]:
+    found = re.fullmatch(_ID_THEN_TEXT, call.query)
+    if not found or not found[2]:
+        hint = say("write the work's DOI or other identifier, a space, then {}", what)
+        raise BadInput(say("query needs two parts"), hint)
+    return found[1], found[2]

@@ -1,0 +1,67 @@
+"""Replies in the shapes of arXiv, Crossref, doi.org and OpenAlex, about invented papers."""
+
+from xml.sax.saxutils import escape
+
+from support.origin import Response
+
+ARXIV_API = "https://export.arxiv.org/api/query"
+CROSSREF = "https://api.crossref.org/works/"
+DOI = "10.1234/tides.1"
+TITLE = "Tides of the North Sea"
+PREPRINT = "2401.01234"
+
+
+def entry(name=PREPRINT + "v2", title=TITLE, more="", authors=("Ada van der Meer",)):
+    people = "".join(
+        f"<author><name>{escape(author)}</name>"
+        "<arxiv:affiliation>Harbour Institute</arxiv:affiliation></author>"
+        for author in authors
+    )
+    return (
+        f"<entry><id>http://arxiv.org/abs/{name}</id><title>{escape(title)}</title>"
+        "<published>2024-01-03T10:00:00Z</published><updated>2024-02-05T10:00:00Z</updated>"
+        "<summary>  They turn\n twice a day.</summary>"
+        '<category term="math.DS"/><category term="physics.ao-ph"/>'
+        f'<arxiv:primary_category term="physics.ao-ph"/>{people}{more}</entry>'
+    )
+
+
+def feed(*entries, total=None, status=200):
+    body = (
+        '<?xml version="1.0" encoding="UTF-8"?><feed xmlns="http://www.w3.org/2005/Atom"'
+        ' xmlns:arxiv="http://arxiv.org/schemas/atom"'
+        ' xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/">'
+        f"<opensearch:totalResults>{total or len(entries)}</opensearch:totalResults>"
+        f"{''.join(entries)}</feed>"
+    )
+    return Response(body, status, content_type="application/atom+xml")
+
+
+def record(doi=DOI, title=TITLE, **fields):
+    """Crossref's, with `_` for `-` in the names of `fields`."""
+    return {
+        "DOI": doi,
+        "type": "journal-article",
+        "title": [title],
+        "author": [{"given": "Ada", "family": "van der Meer"}],
+        "issued": {"date-parts": [[2025, 3, 9]]},
+        "container-title": ["Coastal Letters"],
+        "volume": "12",
+        "issue": "3",
+        "page": "45-67",
+        "resource": {"primary": {"URL": "https://journal.example/tides"}},
+    } | {name.replace("_", "-"): value for name, value in fields.items()}
+
+
+def update(kind, doi="10.1234/notice", date=(2026, 2, 6)):
+    return {"DOI": doi, "type": kind, "source": "publisher", "updated": {"date-parts": [date]}}
+
+
+def registered(doi=DOI, title=TITLE, **fields):
+    """The routes of a DOI that Crossref has registered."""
+    location = f"https://api.crossref.org/v1/works/{doi}/transform"
+    return {
+        f"https://doi.org/{doi}": Response(status=302, headers={"Location": location}),
+        CROSSREF + doi: Response({"message": record(doi, title, **fields)}),
+        location: Response(record(doi, title, **fields), content_type=None),
+    }
