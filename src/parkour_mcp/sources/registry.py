@@ -1,5 +1,6 @@
 """Every source, in the order in which they are offered a URL."""
 
+from parkour_mcp.sources.arxiv import Arxiv
 from parkour_mcp.sources.base import Source
 from parkour_mcp.sources.discourse import Discourse
 from parkour_mcp.sources.github import GitHub
@@ -14,6 +15,7 @@ from parkour_mcp.sources.semantic_scholar import SemanticScholar
 from parkour_mcp.sources.stackexchange import StackExchange
 
 SOURCES: tuple[type[Source], ...] = (
+    Arxiv,
     Ietf,
     PubMed,
     SemanticScholar,
