@@ -12,7 +12,14 @@ from turbohtml import Element, Text
 
 from parkour_mcp.convert.html import page
 from parkour_mcp.convert.html.mediawiki_notes import Notes
-from parkour_mcp.convert.html.tree import ANY_HEADING, child_elements, drop, has_text, words
+from parkour_mcp.convert.html.tree import (
+    ANY_HEADING,
+    child_elements,
+    drop,
+    has_text,
+    parent_of,
+    words,
+)
 from parkour_mcp.convert.mediawiki import Article, References
 
 _CONTROLS = (
@@ -121,8 +128,8 @@ def _tidy_images(body: Element) -> None:
     """An icon's description can be a table's whole content ("Yes"); its address is of no use."""
     drop(body.select(".dmbox img,.mbox-image"))
     for image in body.select("img:not([alt]),img[alt='']"):
-        frame = image.closest("a,span[typeof]")
-        (frame if frame and not has_text(frame) else image).extract()
+        frame = parent_of(image)  # an empty link would leave an empty paragraph
+        (frame if frame and frame.matches("a,span") and len(frame) == 1 else image).extract()
     for image in body.select("img[src][width]"):
         width = image.attr("width") or ""
         if len(width) < 3 and width.isdecimal() and int(width) <= _ICON_WIDTH:

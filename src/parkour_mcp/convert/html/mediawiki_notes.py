@@ -62,6 +62,7 @@ class Notes:
         marked: dict[Element, str] = {}
         for marker in self._body.select(_MARKERS):
             marker.tag = "span"  # without a link it is a page locator, which is no exponent
+            whole = _label(marker.text)
             for link in marker.select("a[href*='#']"):
                 label = _label(link.text)
                 if not 0 < len(label) <= _MAX_LABEL:
@@ -69,8 +70,7 @@ class Notes:
                 if note := self._ids.get(self._target(link)):
                     marked.setdefault(note, label)
                 # French wikis bracket the link, not its text.
-                sole = _label(marker.text) == label
-                (marker if sole else link).text = f"[^{label}]"
+                (marker if whole == label else link).text = f"[^{label}]"
                 link.tag = "span"
         return marked
 

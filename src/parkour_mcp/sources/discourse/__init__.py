@@ -70,7 +70,7 @@ class Discourse(Source):
         if address.topic is not None:
             return self._topic_route(ask, address, address.topic)
         if address.rest == "/login":  # where a private forum sends every visitor
-            return Route(f"discourse:{ask.url}", _refuse_login, fallback=False)
+            return Route(f"discourse:{ask.url}", _refuse_login)
         if address.list_path or (address.rest == "/search" and ask.query.get("q")):
             return Route(f"discourse:{ask.url}", partial(self._list, ask, address))
         return None

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from parkour_mcp.envelope import link, say
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.errors import BadInput, BadReply, HttpError, NotFound, ParkourError
+from parkour_mcp.errors import BadInput, BadReply, NotFound, ParkourError
 from parkour_mcp.net.client import MIB
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
@@ -148,9 +148,10 @@ class Forum:
         return error
 
 
-def needs_login() -> HttpError:
+def needs_login() -> ParkourError:
+    """Not an HttpError, after which the plain page would be read: that is the login form."""
     cause = say("the forum shows this only to people who are logged in")
-    return HttpError(cause, say("Parkour cannot log in; use another source"))
+    return ParkourError(cause, say("Parkour cannot log in; use another source"))
 
 
 def _refusal(response: Response) -> _Refusal:

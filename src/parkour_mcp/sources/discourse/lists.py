@@ -6,9 +6,10 @@ import html
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Self
 from urllib.parse import urlencode
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, link, say
@@ -49,9 +50,15 @@ class _Outcome(Model):
 
 
 class _Results(Model):
-    posts: list[_Hit]
+    posts: list[_Hit] = Field(default_factory=list)
     grouped_search_result: _Outcome = Field(default_factory=_Outcome)
     topics: list[Summary] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _is_a_search(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("neither posts nor grouped_search_result is there")
+        return self
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Articles:
         if parsed.redirects and not page.oldid and target != page:
             self._arriving.put(target, parsed, _HANDOVER_SECONDS)
             section = quote(parsed.redirects[-1].tofragment.replace(" ", "_"))
-            front = Front(info=say("the title that was asked for redirects to this page"))
+            front = Front(info=say("the title redirects to {}", link(target.url)))
             return Handover(target.url + (f"#{section}" if section else ""), front)
         url = Page(page.site, parsed.title).url
         article = await self._workers.run(mediawiki.article, parsed.text, url, ask.full_page)
