@@ -129,7 +129,8 @@ def _tidy_images(body: Element) -> None:
     drop(body.select(".dmbox img,.mbox-image"))
     for image in body.select("img:not([alt]),img[alt='']"):
         frame = parent_of(image)  # an empty link would leave an empty paragraph
-        (frame if frame and frame.matches("a,span") and len(frame) == 1 else image).extract()
+        alone = image.previous_sibling is None and image.next_sibling is None
+        (frame if frame and alone and frame.matches("a,span") else image).extract()
     for image in body.select("img[src][width]"):
         width = image.attr("width") or ""
         if len(width) < 3 and width.isdecimal() and int(width) <= _ICON_WIDTH:
