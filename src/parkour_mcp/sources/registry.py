@@ -3,6 +3,7 @@
 from parkour_mcp.sources.arxiv import Arxiv
 from parkour_mcp.sources.base import Source
 from parkour_mcp.sources.discourse import Discourse
+from parkour_mcp.sources.doi import Doi
 from parkour_mcp.sources.github import GitHub
 from parkour_mcp.sources.hackernews import HackerNews
 from parkour_mcp.sources.ietf import Ietf
@@ -17,6 +18,7 @@ from parkour_mcp.sources.stackexchange import StackExchange
 SOURCES: tuple[type[Source], ...] = (
     Arxiv,
     Ietf,
+    Doi,
     PubMed,
     SemanticScholar,
     GitHub,
