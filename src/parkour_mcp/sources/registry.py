@@ -10,6 +10,7 @@ from parkour_mcp.sources.ietf import Ietf
 from parkour_mcp.sources.kagi import Kagi
 from parkour_mcp.sources.mediawiki import MediaWiki
 from parkour_mcp.sources.packages import Packages
+from parkour_mcp.sources.papers import Papers
 from parkour_mcp.sources.pubmed import PubMed
 from parkour_mcp.sources.reddit import Reddit
 from parkour_mcp.sources.semantic_scholar import SemanticScholar
@@ -21,6 +22,7 @@ SOURCES: tuple[type[Source], ...] = (
     Doi,
     PubMed,
     SemanticScholar,
+    Papers,
     GitHub,
     Packages,
     Reddit,
