@@ -26,6 +26,9 @@ _CHROMIUM_FLAGS = (
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    # Autofill describes every form to Google, from inside the page's context. Turning the feature
+    # off would replace Playwright's own list of disabled features, so it gets no server instead.
+    "--autofill-server-url=none://none/",
     "--disable-domain-reliability",
     "--no-pings",
     "--disable-gpu",
