@@ -30,7 +30,7 @@ async def test_a_hostile_page_costs_one_call(parkour, origin, monkeypatch):
     for script, said, patched in [
         ("while (true);", "stopped responding", (tab, "FROZEN_SECONDS", 1)),
         ("document.write('<p>x'.repeat(999))", "over the limit", (snapshot, "_MAX_NODES", 500)),
-        ("Array.prototype.flat = () => [null]", "scripts stop it", None),
+        ("getComputedStyle = null", "scripts stop it", None),
     ]:
         with monkeypatch.context() as patch:
             if patched:

@@ -105,7 +105,20 @@ async def test_downloads_are_bounded(new_proxy, origin, monkeypatch):
     assert len(reply) < 2 << 20 and "limit" in str(proxy.failures["127.0.0.1"].cause)
 
 
-WORDS = ["GET ", "CONNECT ", "http://", "a.test", ":", "99999", "[", "@", "/", " HTTP/1.1", "é", "\0"]
+WORDS = [
+    "GET ",
+    "CONNECT ",
+    "http://",
+    "a.test",
+    ":",
+    "99999",
+    "[",
+    "@",
+    "/",
+    " HTTP/1.1",
+    "é",
+    "\0",
+]
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)

@@ -95,7 +95,9 @@ async def test_a_network_that_never_rests_does_not_hold_the_answer(parkour, orig
 
 
 async def test_an_apps_route_is_part_of_the_address(parkour, origin):
-    url = origin.serve("/", "<body><script>document.write(`At ${location.hash}. `.repeat(400))</script>")
+    url = origin.serve(
+        "/", "<body><script>document.write(`At ${location.hash}. `.repeat(400))</script>"
+    )
     first = await parkour.read(url + "#/ports", requires_js=True, max_tokens=400)
     assert "At #/ports." in (await parkour.follow(first)).body
     assert "At #/ships." in (await parkour.read(url + "#/ships", requires_js=True)).body

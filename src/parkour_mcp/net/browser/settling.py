@@ -69,6 +69,6 @@ async def _pulse(tab: Tab, frame: Frame | None) -> _Pulse | None:
     try:
         return await tab.ask(frame or tab.page.main_frame, "pulse", _Pulse)
     except Error as error:
-        if tab.page.is_closed() or "crash" in error.message:
+        if tab.is_lost(error):
             raise
         return None

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from playwright.async_api import Error, Frame
+
 from parkour_mcp.envelope import Front, ident, link, say
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.errors import TooLarge
+from parkour_mcp.errors import TooLarge, Unreadable
 from parkour_mcp.net.browser.job import IN_FRAME
 from parkour_mcp.net.browser.tab import Tab
 from parkour_mcp.net.client import LARGE_LIMIT, MIB
@@ -35,10 +37,10 @@ async def snapshot(tab: Tab) -> Snapshot:
     if frame := await tab.dominant_frame():
         inner = await tab.ask(frame, "shown", str, options | {"isFrame": True})
         options |= {"frame": await frame.frame_element(), "frameHtml": _within_limits(inner)}
-        in_frame = await tab.ask(frame, "elements", Listed, MAX_ELEMENTS)
+        in_frame = await _elements(tab, frame)
         listed = [(description, IN_FRAME + selector) for description, selector in in_frame]
     html = _within_limits(await tab.ask(page, "shown", str, options))
-    listed += await tab.ask(page, "elements", Listed, MAX_ELEMENTS)
+    listed += await _elements(tab, page)
     lines = [
         f"- {one_line(description, 400)} → {selector}"
         for description, selector in listed[:MAX_ELEMENTS]
@@ -50,6 +52,14 @@ async def snapshot(tab: Tab) -> Snapshot:
         iframe_source=link(frame.url) if frame and is_web(frame.url) else None,
     )
     return Snapshot(html, lines, front)
+
+
+async def _elements(tab: Tab, frame: Frame) -> Listed:
+    """The text is worth having without them."""
+    try:
+        return await tab.ask(frame, "elements", Listed, MAX_ELEMENTS)
+    except (Error, Unreadable):
+        return []
 
 
 def _within_limits(html: str) -> str:

@@ -23,6 +23,7 @@ FROZEN_SECONDS = 10
 _SKIPPED = ("image", "media", "font")
 _BRINGS_CONTENT = ("document", "script", "stylesheet", "xhr", "fetch")
 _MAX_POPUPS = 3
+_CRASHED = ("crashed", "has been closed", "Connection closed")
 
 
 @cache
@@ -68,7 +69,12 @@ class Tab:
 
     @property
     def is_navigating(self) -> bool:
-        return any(map(self._is_navigation, self.pending))
+        """Whether the page is waiting for its next document to begin."""
+        answered = self.response.request if self.response else None
+        return any(each != answered and self._is_navigation(each) for each in self.pending)
+
+    def is_lost(self, error: Error) -> bool:
+        return self.page.is_closed() or any(word in error.message for word in _CRASHED)
 
     async def ask(self, frame: Frame, name: str, shape: type[T], argument: object = None) -> T:
         """Run one of our scripts. The page can tamper with it, so its result is checked."""
@@ -79,8 +85,7 @@ class Tab:
         except TimeoutError:
             raise frozen() from None
         except ValidationError:
-            cause = say("the page's scripts stop it from being read")
-            raise Unreadable(cause, say("read it without requires_js")) from None
+            raise tampered() from None
 
     async def dominant_frame(self) -> Frame | None:
         """The iframe that holds the page's content, if one does."""
@@ -92,12 +97,15 @@ class Tab:
                 frame = await element.content_frame() if element else None
         except TimeoutError:
             raise frozen() from None
-        return frame if frame and not frame.url.startswith("chrome-error:") else None
+        # A frame that never got a document would keep a script waiting for one.
+        return (
+            frame if frame and frame.url.startswith(("http", "about:", "blob:", "data:")) else None
+        )
 
     async def navigation_ended(self) -> None:
         """The event that says why a navigation failed can come just after the failure."""
         for _ in range(50):
-            if not self.is_navigating:
+            if not any(map(self._is_navigation, self.pending)):
                 return
             await asyncio.sleep(0.01)
 
@@ -158,6 +166,11 @@ class Tab:
         else:
             with contextlib.suppress(Error):
                 await popup.close()
+
+
+def tampered() -> Unreadable:
+    cause = say("the page's scripts stop it from being read")
+    return Unreadable(cause, say("read it without requires_js"))
 
 
 def frozen() -> Unreadable:

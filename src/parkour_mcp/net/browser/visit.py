@@ -17,7 +17,7 @@ from parkour_mcp.net.browser import steps
 from parkour_mcp.net.browser.job import Job, NotAPage, Rendering
 from parkour_mcp.net.browser.settling import Settled, settle
 from parkour_mcp.net.browser.snapshot import Snapshot, snapshot
-from parkour_mcp.net.browser.tab import Tab
+from parkour_mcp.net.browser.tab import Tab, tampered
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.urls import host_of, is_web
 
@@ -65,6 +65,8 @@ async def _load(tab: Tab, url: str, ends: float) -> None:
         raise Unreachable(say("timed out waiting for {}", host), later) from None
     except Error as error:
         await tab.navigation_ended()
+        if tab.is_lost(error):
+            raise
         if tab.response and tab.response.status >= 400:  # browsers fail an error without a body
             raise _response(tab, b"", url).error() from None
         if failure := tab.navigation_error():
@@ -127,7 +129,10 @@ async def _read(tab: Tab, ends: float) -> Snapshot:
         return await snapshot(tab)
     except Error:  # it may have navigated just now
         await settle(tab, ends)
+    try:
         return await snapshot(tab)
+    except Error as error:
+        raise error if tab.is_lost(error) else tampered() from None
 
 
 def _response(tab: Tab, body: bytes, fallback_url: str) -> Response:
