@@ -144,3 +144,10 @@ async def test_an_account_lists_its_repositories(parkour, origin):
     assert answer.front["type"] == "organization"
     assert "- harbour/tides (1,200 stars, MIT, archived): Tide tables" in answer.body
     assert "harbour/moon" in (await parkour.follow(answer)).body
+
+
+async def test_a_listed_template_comes_from_the_api_when_the_raw_host_refuses(parkour, origin):
+    serve_templates(origin, {"bug.yml": ""})
+    origin.serve(f"{RAW}/main/{FOLDER}/bug.yml", status=429)
+    origin.serve(f"{API}/contents/{FOLDER}/bug.yml", gh.entry("bug.yml", body=gh.FORM))
+    assert "Station" in (await templates(parkour)).body

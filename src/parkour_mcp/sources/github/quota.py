@@ -26,6 +26,11 @@ class Bucket(Enum):
     RAW = "GitHub's file host"
 
 
+SEARCH_BUCKETS = {
+    "issues": Bucket.SEARCH,
+    "repositories": Bucket.SEARCH,
+    "code": Bucket.CODE_SEARCH,
+}
 _LOW = {Bucket.CORE: 15, Bucket.SEARCH: 2, Bucket.CODE_SEARCH: 2}
 
 

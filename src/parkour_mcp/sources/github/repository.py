@@ -76,8 +76,8 @@ async def _readme_alone(api: Api, repo: Repo, limit: RateLimited) -> Document:
     readme = await attempt(_usual_readme(api, repo, "HEAD"))
     if isinstance(readme, ParkourError):
         raise limit
-    warning = say("only the README was read: {}; {}", limit.cause, limit.hint or 0)
-    return replace(readme, front=files.FROM_RAW + Front(warning=warning))
+    warning = say("only the README was read, because {}", limit.cause)
+    return replace(readme, front=files.FROM_RAW + Front(warning=warning, hint=limit.hint))
 
 
 def _facts(about: Repository) -> list[tuple[str, object]]:

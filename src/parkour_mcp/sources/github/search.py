@@ -14,14 +14,13 @@ from parkour_mcp.errors import BadInput, NotConfigured
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.github.api import JSON, Api, parsed
 from parkour_mcp.sources.github.models import Issue, Repository, RepositoryName
-from parkour_mcp.sources.github.quota import Bucket
+from parkour_mcp.sources.github.quota import SEARCH_BUCKETS
 from parkour_mcp.sources.github.targets import API, TOOL, WEB, Repo, Target, address
 from parkour_mcp.sources.github.writing import count, day, fetch, list_document, more, row
 
 _MOST_RESULTS = 1000
 _URL_PAGE = 25
 _WITH_FRAGMENTS = "application/vnd.github.text-match+json"
-BUCKETS = {"issues": Bucket.SEARCH, "repositories": Bucket.SEARCH, "code": Bucket.CODE_SEARCH}
 
 
 class _Match(Model):
@@ -91,7 +90,7 @@ async def _hits(api: Api, asked: Search, shape: type[Hits], accept: str = JSON) 
     url = address(
         API, "search", asked.kind, q=asked.terms, sort=asked.sort, order=asked.order, **paging
     )
-    return await parsed(await api.get(url, BUCKETS[asked.kind], accept), shape)
+    return await parsed(await api.get(url, SEARCH_BUCKETS[asked.kind], accept), shape)
 
 
 def _results(asked: Search, hits: _Hits, rows: list[str], first: NextCall | None) -> Results:

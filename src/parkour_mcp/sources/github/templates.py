@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from parkour_mcp.document import Builder, Document, code_block
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.errors import NotFound, ParkourError
+from parkour_mcp.errors import HttpError, NotFound, ParkourError, TooLarge
 from parkour_mcp.sources.common import untrusted_yaml
 from parkour_mcp.sources.common.untrusted_yaml import MAX_BYTES, Fields, mapping, mappings, text
 from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.files import decoded
 from parkour_mcp.sources.github.models import Entry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
 from parkour_mcp.sources.github.writing import finish, row
@@ -84,19 +85,33 @@ async def _files(api: Api, repo: Repo, ref: str) -> tuple[list[_File], Front]:
         home, ref = owners_defaults(repo), "HEAD"
         front += Front(info=say("these are the owner's defaults, from {}", home.safe))
     paths = [f"{_FOLDER}/{name}" for name in names[:_MOST]] or _SINGLE_FILES
-    replies = await asyncio.gather(
-        *(attempt(api.raw(address(RAW, str(home), ref, path), MAX_BYTES)) for path in paths)
-    )
+    read = _listed_file if names else _raw_file
+    replies = await asyncio.gather(*(attempt(read(api, home, ref, path)) for path in paths))
     files = []
     for path, reply in zip(paths, replies, strict=True):
         if not isinstance(reply, ParkourError):
-            files.append(_File(path.rpartition("/")[2], reply.body))
+            files.append(_File(path.rpartition("/")[2], reply))
         elif names or not isinstance(reply, NotFound):
-            front += Front(warning=say("a template was not loaded: {}", reply.cause))
+            too_large = say("it is larger than {} KiB", MAX_BYTES // 1024)
+            why = too_large if isinstance(reply, TooLarge) else reply.cause
+            front += Front(warning=say("a template was not loaded: {}", why))
     if len(names) > _MOST:
         rest = home.call("tree").but(query=say("{}/.github/ISSUE_TEMPLATE", home.safe))
         front += Front(warning=say("{} of {} files are shown; all: {}", _MOST, len(names), rest))
     return files if names else files[:1], front
+
+
+async def _raw_file(api: Api, repo: Repo, ref: str, path: str) -> bytes:
+    return (await api.raw(address(RAW, str(repo), ref, path), MAX_BYTES)).body
+
+
+async def _listed_file(api: Api, repo: Repo, ref: str, path: str) -> bytes:
+    """A file that is known to exist is worth a request if the raw host will not serve it."""
+    try:
+        return await _raw_file(api, repo, ref, path)
+    except (NotFound, HttpError):
+        response = await api.get(repo.api("contents", path), limit=2 * MAX_BYTES)
+        return decoded(response.json(Entry)) or b""
 
 
 def _write_config(builder: Builder, fields: Fields) -> None:

@@ -15,7 +15,7 @@ from parkour_mcp.sources.base import Ask
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.github import urls
 from parkour_mcp.sources.github.api import Api
-from parkour_mcp.sources.github.search import BUCKETS, Search, search
+from parkour_mcp.sources.github.quota import SEARCH_BUCKETS
 from parkour_mcp.sources.github.targets import MAX_LIMIT, TOOL, Kind, Repo
 from parkour_mcp.sources.github.writing import FROM_API
 from parkour_mcp.toolspec import Arguments, Delegate
@@ -80,6 +80,10 @@ async def run(api: Api, given: GitHubArguments) -> Reply | Delegate:
             ignored = say("ref was ignored, because query is a URL") if given.ref else None
             return Delegate({"url": url}, Front(warning=ignored))
         query = str(target.repo)
+    return _by_name(given, query)
+
+
+def _by_name(given: GitHubArguments, query: str) -> Delegate:
     named = None if urls.climbs(query) else _NAME.fullmatch(query)
     repo = Repo.parse(named[1]) if named else None
     address = (
@@ -140,6 +144,8 @@ def _form(action: str) -> Safe:
 
 
 async def _search(api: Api, given: GitHubArguments, query: str) -> Reply:
+    from parkour_mcp.sources.github.search import Search, search  # its models would slow the start
+
     kind, paging = _SEARCHES[given.action], given.paging
     asked = Search(kind, query, paging["per_page"], paging["page"])
     results = await search(api, asked)
@@ -147,6 +153,11 @@ async def _search(api: Api, given: GitHubArguments, query: str) -> Reply:
     following = NextCall(
         TOOL, action=echo(given.action), query=echo(query), limit=limit, page=asked.page + 1
     )
-    front = FROM_API + Front(query=echo(query)) + results.front + api.quota.warning(BUCKETS[kind])
+    front = (
+        FROM_API
+        + Front(query=echo(query))
+        + results.front
+        + api.quota.warning(SEARCH_BUCKETS[kind])
+    )
     more = following if results.has_more else None
     return listing(results.rows, front, empty=results.advice, more=more)

@@ -46,12 +46,10 @@ def unloaded(what: Safe, pages: Pages[Any], url: str) -> Front:
     if pages.resume is None:
         return Front()
     rest = fetch(f"{url}?page={pages.resume}" if pages.resume > 1 else url)
+    why = pages.why or say("a call loads {} pages", len(pages.loaded))
     if not pages.loaded:
-        rest = rest.but(refresh=True)
-        return Front(
-            warning=say("{} were not loaded ({}); try again: {}", what, pages.why or 0, rest)
-        )
-    why = pages.why or say("the bound is {} pages", len(pages.loaded))
+        again = rest.but(refresh=True)
+        return Front(warning=say("{} were not loaded ({}); try again: {}", what, why, again))
     return Front(warning=say("later {} were not loaded ({}); they are at {}", what, why, rest))
 
 
