@@ -198,3 +198,23 @@ async def test_a_gist_has_a_section_for_each_file_and_comment(parkour, origin):
         assert (await parkour.read(f"{url}#{fragment}")).body.endswith(text)
     assert "```python\nsecond\nthird\n```" in (await parkour.read(f"{url}#file-ebb-py-L2-L3")).body
     assert "the end" in (await parkour.follow(await parkour.read(url))).body
+
+
+async def test_a_link_to_lines_counts_them_in_the_file_as_written(parkour, origin):
+    origin.handle(f"{RAW}/main/a.md", gh.text("---\ntitle: A\n---\nfourth\nfifth\n"))
+    answer = await parkour.read(f"{WEB}/blob/main/a.md#L4")
+    assert "fourth" in answer.body and "fifth" not in answer.body
+
+
+async def test_html_in_a_repository_is_source_code(parkour, origin):
+    origin.handle(f"{RAW}/main/index.html", gh.text("<!doctype html>\n<script>ebb()</script>\n"))
+    assert "<script>ebb()</script>" in (await parkour.read(f"{WEB}/blob/main/index.html")).body
+
+
+async def test_a_notebook_and_a_source_file_are_read_as_such(parkour, origin):
+    cell = {"cell_type": "markdown", "metadata": {}, "source": ["# Neaps\n", "They are small."]}
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [cell]}
+    origin.handle(f"{RAW}/main/a.ipynb", gh.text(notebook))
+    origin.handle(f"{RAW}/main/a.py", gh.text("def ebb():\n    pass\n"))
+    assert "- Neaps" in (await parkour.outline(f"{WEB}/blob/main/a.ipynb")).body
+    assert "function ebb (L1-2)" in (await parkour.outline(f"{WEB}/blob/main/a.py")).body

@@ -200,3 +200,17 @@ async def test_the_commits_of_a_pull_request_lead_to_their_diffs(parkour, origin
     listed = await parkour.read(f"{PULL}/commits")
     assert f"- {SHA[:10]} Subtract the datum (Mara Quay, 2026-03-01)" in listed.body
     assert gh.PATCH in (await parkour.follow(listed)).body
+
+
+async def test_a_date_at_the_end_of_the_calendar_is_left_out(parkour, origin):
+    early = [gh.post("Long ago.", id=41) | {"created_at": "0001-01-01T00:00:00"}]
+    routes = gh.pull_routes(created_at="9999-12-31T23:59:59-12:00")
+    gh.serve(origin, routes | {f"{API}/issues/8/comments": early})
+    assert "## ic_41 — mara\n\n> Long ago." in (await parkour.read(PULL)).body
+
+
+async def test_a_long_discussion_does_not_bury_the_files(parkour, origin):
+    many = [numbered(n) for n in range(100)]
+    gh.serve(origin, gh.pull_routes() | {f"{API}/issues/8/comments": many})
+    files = await parkour.follow(await parkour.outline(PULL), "see_also")
+    assert "src/gauge.py (+1 -1)" in files.body and "ic_" not in files.body

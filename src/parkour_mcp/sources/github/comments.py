@@ -7,7 +7,6 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Any, TypeVar
 
 from parkour_mcp.document import Document, code_block
@@ -15,7 +14,7 @@ from parkour_mcp.document.thread import Comment, Gap
 from parkour_mcp.envelope import Front, Safe, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.sources.github.api import PAGE, Api, Pages
-from parkour_mcp.sources.github.models import Post
+from parkour_mcp.sources.github.models import Post, Time
 from parkour_mcp.sources.github.writing import unloaded
 
 T = TypeVar("T")
@@ -32,7 +31,7 @@ class IssueComment(Post):
 
 class Review(IssueComment):
     state: str = ""
-    submitted_at: datetime | None = None
+    submitted_at: Time | None = None
 
     @property
     def verdict(self) -> str:

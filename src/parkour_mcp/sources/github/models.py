@@ -3,10 +3,19 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from parkour_mcp.net.response import Model
+
+
+def _plausible(time: datetime) -> datetime | None:
+    """At the ends of the calendar, a change of time zone overflows."""
+    return time if 1970 < time.year < 9999 else None
+
+
+Time = Annotated[datetime, AfterValidator(_plausible)]
 
 
 class User(Model):
@@ -57,7 +66,7 @@ class Post(Model):
     user: User = Field(default_factory=User)
     author_association: str = ""
     body: str = ""
-    created_at: datetime | None = None
+    created_at: Time | None = None
     reactions: Reactions | None = None
 
 

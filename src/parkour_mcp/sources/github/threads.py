@@ -10,7 +10,7 @@ from pydantic import Field
 
 from parkour_mcp.document import Builder, Document, Format
 from parkour_mcp.document.thread import Thread
-from parkour_mcp.envelope import Front, Safe, ident, link, say
+from parkour_mcp.envelope import OUTLINE, Front, NextCall, Safe, ident, link, say
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.base import Handover
@@ -26,6 +26,7 @@ from parkour_mcp.sources.github.writing import day, fetch, finish, list_document
 Head = TypeVar("Head", bound=Issue)
 Facts = list[tuple[str, object]]
 
+_CROWDED = 80  # comments; more push the files out of an outline's first window
 _MOST_LISTED_FILES = 3000
 _MOST_LISTED_COMMITS = 250
 
@@ -83,6 +84,9 @@ async def pull(api: Api, target: Target) -> Document | Handover:
     diffs.write_diff(builder, files, threads)
     front = _front(say("pull request"), head, target) + moved + said
     front += unloaded(say("files"), pages, f"{url}/files")
+    if files and len(thread.comments) > _CROWDED:
+        listed = NextCall(OUTLINE, url=link(url), under=say("files"))
+        front += Front(see_also=say("the changed files: {}", listed))
     return comments.with_whole_threads(finish(builder, front, format=Format.THREAD))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
+from parkour_mcp.convert.code.languages import is_source
 from parkour_mcp.sources.base import Ask
 from parkour_mcp.sources.github.targets import OWNER, Kind, Repo, Target
 
@@ -25,8 +26,6 @@ _SHA = re.compile(r"[0-9a-f]{7,40}")
 _REVIEW_LINK = re.compile(r"(?:discussion_)?r([0-9]+)")
 _DIFF_LINK = re.compile(r"(diff-[0-9a-f]{64})(?:[LR][0-9]+(?:-[LR][0-9]+)?)?")
 _NO_PLACE = re.compile(r"(?:issue|event|commitcomment|ref-\w+)-\w+|issuecomment-new|files_bucket")
-# Converting these moves their lines, so a link to lines reads them as they are written.
-_REWRITTEN = (".md", ".markdown", ".mdx", ".ipynb", ".json", ".xml", ".csv", ".tsv")
 _EITHER_KIND = re.compile(r"\b(?:is|type):(?:issue|pr|pull-request)\b")
 _SEARCHES = {"issues": "is:issue", "pullrequests": "is:pr"}
 
@@ -61,7 +60,8 @@ def _as_asked(target: Target, ask: Ask) -> Target:
     query = dict(target.query)
     if ask.full_page:
         query["full"] = "1"
-    if re.match("L[0-9]", ask.fragment) and ask.path.lower().endswith(_REWRITTEN):
+    # Converting a file can move its lines, so a link to lines reads it as it is written.
+    if re.match("L[0-9]", ask.fragment) and not is_source(target.rest[-1]):
         query["plain"] = "1"
     return replace(target, query=query)
 
