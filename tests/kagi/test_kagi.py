@@ -85,6 +85,7 @@ async def test_results_of_another_kind_are_not_wasted(kagi, origin):
         (Response(fault("general.ip"), 403), "no access"),
         (Response(fault("x", "Insufficient credit"), 400), "no API credit"),
         (Response(fault("x", "Balance too low"), 429), "no API credit"),
+        (Response(fault("x", "Rate limit reached; see billing"), 429), "rate-limiting"),
         (Response("", 402), "no API credit"),
         (Response(fault("search.filters_region_invalid"), 400), "arguments"),
         (Response(fault("x"), 200), "did not run"),

@@ -208,7 +208,7 @@ def _captioned(element: Element) -> str:
     heading = f"{_label(element)} {'' if title is None else _inner(title, _UNLISTED)}".strip()
     captions = element.findall("caption")
     caption = "".join(f"<div>{_inner(each, _UNLISTED, title)}</div>" for each in captions)
-    pictures = (each for each in element.iterfind("graphic") if not len(each))
+    pictures = (each for each in element.iterfind("graphic") if not any(each.itertext()))
     rest = _inner(element, _UNLISTED, element.find("label"), *captions, *pictures)
     if element.tag == "table-wrap" and next(element.iter("table"), None) is None:
         rest = f"<p>[table given only as an image]</p>{rest}"

@@ -170,7 +170,7 @@ class Kagi(Source):
         )
         if "invalid_token" in said:
             return bad_key
-        if status == 402 or _NO_CREDIT.search(said):
+        if status == 402 or (_NO_CREDIT.search(said) and not re.search(r"(?i)rate.?limit", said)):
             hint = say("the user should add credit at https://kagi.com/api/billing")
             return NotConfigured(say("the Kagi account has no API credit left"), hint)
         if status == 429:

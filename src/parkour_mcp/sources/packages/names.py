@@ -33,7 +33,7 @@ FORGES = {"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbucke
 _PROJECT = re.compile(
     r"(?:(?:git\+)?(?:https?|ssh|git)://)?(?:git@|www\.)?(github\.com|gitlab\.com|bitbucket\.org)"
     r"[/:]([\w-][\w.-]*(?:/[\w.-]+)+)(?:[/?#].*)?",
-    re.ASCII | re.IGNORECASE,
+    re.ASCII | re.IGNORECASE | re.DOTALL,
 )
 
 
