@@ -151,3 +151,19 @@ async def test_a_listed_template_comes_from_the_api_when_the_raw_host_refuses(pa
     origin.serve(f"{RAW}/main/{FOLDER}/bug.yml", status=429)
     origin.serve(f"{API}/contents/{FOLDER}/bug.yml", gh.entry("bug.yml", body=gh.FORM))
     assert "Station" in (await templates(parkour)).body
+
+
+async def test_the_preferred_citation_goes_on_the_shelf(parkour, origin):
+    paper = "{type: article, title: On Tides, doi: 10.1234/ebb}"
+    cff = f"title: tides\ndoi: 10.5281/zenodo.1\npreferred-citation: {paper}"
+    origin.handle(f"{RAW}/main/CITATION.cff", gh.text(cff))
+    assert "Cite as: On Tides (10.1234/ebb)" in (await parkour.read(WEB)).body
+    shelf = await parkour.call("research_shelf", action="list")
+    assert "10.1234/ebb" in shelf.body and "zenodo" not in shelf.body
+
+
+async def test_software_without_a_doi_is_shelved_once(parkour, origin):
+    origin.handle(f"{RAW}/main/CITATION.cff", gh.text("title: Tide Tables\nversion: 1.10"))
+    await parkour.read(WEB)
+    await parkour.read(WEB, refresh=True)
+    assert (await parkour.call("research_shelf", action="list")).body.count("Tide Tables") == 1

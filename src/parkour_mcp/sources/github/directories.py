@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Sequence
 
 from parkour_mcp.document import Builder, Document
@@ -52,6 +53,10 @@ async def directory(api: Api, repo: Repo, place: Place, entries: Sequence[Entry]
 async def all_files(api: Api, target: Target) -> Document:
     repo, ref = target.repo, target.tail
     tree = await api.json(repo.api("git/trees", ref, recursive=1), Tree)
+    return await asyncio.to_thread(_file_list, repo, ref, tree)  # up to 100,000 rows
+
+
+def _file_list(repo: Repo, ref: str, tree: Tree) -> Document:
     folders: dict[str, list[str]] = {}
     for node in tree.tree:
         if node.type != "tree":
