@@ -116,6 +116,8 @@ def _declared(payload: Payload, sniffed: Format | None) -> Format | None:
 
 def _undeclared(payload: Payload, opening: str, sniffed: Format | None) -> Format:
     named = _by_name(payload)
+    if named is Format.CODE and sniffed is Format.HTML and _is_untyped_reply(payload):
+        return Format.HTML  # what `index.php` wrote, not what it says
     if named in (Format.MARKDOWN, Format.RST, Format.CODE):
         return named  # these may well begin with a tag or a bracket
     if re.fullmatch(_NEVER_TEXT, payload.media_type) and not (named or sniffed):
@@ -126,6 +128,10 @@ def _undeclared(payload: Payload, opening: str, sniffed: Format | None) -> Forma
     if chosen is Format.HTML and payload.media_type == "text/plain":
         return Format.TEXT  # the server offers the page's source
     return chosen or Format.TEXT
+
+
+def _is_untyped_reply(payload: Payload) -> bool:
+    return not payload.media_type and not payload.url.startswith("file:")
 
 
 def _by_name(payload: Payload) -> Format | None:

@@ -39,7 +39,8 @@ def convert(payload: Payload, format: Format = Format.NOTEBOOK) -> Document:
     builder = Builder()
     cells = (cell for sheet in sheets for cell in _objects(sheet.get("cells")))
     for number, cell in enumerate(cells, 1):
-        builder.anchor(f"cell-{number}")
+        if _source(cell).strip():
+            builder.anchor(f"cell-{number}")
         _write_cell(builder, cell, language, base_url)
     document = builder.build(format=Format.NOTEBOOK)
     title = next((each.title for each in document.headings[:1] if each.level == 1), "")
@@ -47,7 +48,7 @@ def convert(payload: Payload, format: Format = Format.NOTEBOOK) -> Document:
 
 
 def _write_cell(builder: Builder, cell: _Object, language: str, base_url: str) -> None:
-    kind, source = cell.get("cell_type"), _text(cell.get("source") or cell.get("input"))
+    kind, source = cell.get("cell_type"), _source(cell)
     if source.strip() and kind == "markdown":
         source = _INLINE_PICTURE.sub(r"\1…", source)
         # After a blank line, a leading rule is not taken for front matter.
@@ -60,6 +61,10 @@ def _write_cell(builder: Builder, cell: _Object, language: str, base_url: str) -
     outputs = [_output(output, base_url) for output in _objects(cell.get("outputs"))]
     if any(outputs):
         builder.text("Output:\n" + "\n\n".join(filter(None, outputs)))
+
+
+def _source(cell: _Object) -> str:
+    return _text(cell.get("source") or cell.get("input"))
 
 
 def _output(output: _Object, base_url: str) -> str:

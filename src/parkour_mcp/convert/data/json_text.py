@@ -11,12 +11,17 @@ from urllib.parse import unquote
 from parkour_mcp.convert.data.nesting import Node
 from parkour_mcp.document import Document, Span
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _SPACE = r"(?:\s++|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
 _BLANK = re.compile(_SPACE)
 _KEY = re.compile(rf"({_STRING}){_SPACE}:{_SPACE}", re.DOTALL)
 _SCALAR = re.compile(rf"{_STRING}|[^\s,\[\]{{}}\"]++", re.DOTALL)
-_TO_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{_STRING})*+(?:([\[{{])|[\]}}])', re.DOTALL)
+_FLAT = rf'[^"\[\]{{}}]*+(?:{_STRING}[^"\[\]{{}}]*+)*+'
+# Small containers are passed inside the regex engine, which is several times faster.
+_SHALLOW = rf"{_FLAT}(?:[\[{{]{_FLAT}[\]}}]{_FLAT}){{0,50}}+"
+_TO_BRACKET = re.compile(
+    rf"{_FLAT}(?:[\[{{]{_SHALLOW}[\]}}]{_FLAT}){{0,500}}+(?:([\[{{])|[\]}}])", re.DOTALL
+)
 _SEPARATOR = re.compile(rf"{_SPACE}(,)(?:[ \t]*\n)?|(?:[ \t]*\n)?")
 _NAME = re.compile(rf'"(?:name|title|id|key|label)"\s*:\s*({_STRING}|\d+)')
 
@@ -85,7 +90,7 @@ def _value_end(text: str, at: int) -> int:
     if not text.startswith(("{", "["), at):
         scalar = _SCALAR.match(text, at)
         return scalar.end() if scalar else len(text)
-    depth = 0
+    depth, at = 1, at + 1
     while bracket := _TO_BRACKET.match(text, at):
         depth += 1 if bracket[1] else -1
         at = bracket.end()

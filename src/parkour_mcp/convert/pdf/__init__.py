@@ -23,7 +23,9 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import Unreadable
 
 MAX_PAGES = 1000
-_NO_TITLE = re.compile(r"untitled.*|microsoft .*|.*\.\w{3,4}|\W*", re.IGNORECASE)
+_NO_TITLE = re.compile(
+    r"\(?(?:untitled|anonymous|unknown).*|microsoft .*|.*\.\w{3,4}|\W*", re.IGNORECASE
+)
 _ELSEWHERE = say("look for another copy, or for an HTML version")
 
 
@@ -35,8 +37,8 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
         stated_title = _stated_title(pdf)
         rebuilt = not pdfium.FPDF_DocumentHasValidCrossReferenceTable(pdf)
     damaged = rebuilt or b"%%EOF" not in payload.body.rstrip(b"\0 \r\n")[-2048:]
-    if not any(page.lines and not page.pictured for page in pages):
-        _refuse_unless_text(pages, total, damaged)
+    if not any(page.lines for page in pages):
+        raise _without_text(pages, total, damaged)
     front = Front(pages=total) + notes.warnings(pages, total, damaged)
     body = measure_body(pages)
     drop_furniture(pages, body.style.size)
@@ -47,7 +49,7 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
         text,
         writer.joiner.join(line.text for line in title.lines) if title else stated_title,
         Format.PDF,
-        writer.headings,
+        bookmarks.sharing_text(writer.headings, len(text)),
         pages=writer.pages + [len(text)] * (len(pages) - len(writer.pages)),
         front=front,
         whole_front=notes.blank_pages(pages),
@@ -73,16 +75,14 @@ def _stated_title(pdf: Any) -> str:
     return "" if _NO_TITLE.fullmatch(title) else title
 
 
-def _refuse_unless_text(pages: Sequence[Page], total: int, damaged: bool) -> None:
-    if any(page.lines for page in pages):
-        return
+def _without_text(pages: Sequence[Page], total: int, damaged: bool) -> Unreadable:
     if any(page.pictured for page in pages):
         cause = say("the PDF is scanned: it has pictures but no text layer, and there is no OCR")
     elif damaged or any(page.failed for page in pages):
         cause = say("the PDF is damaged, and no text could be recovered")
     else:
         cause = say("the PDF has no text: its pages are blank or damaged")
-    raise Unreadable(cause, _ELSEWHERE, front=Front(pages=total))
+    return Unreadable(cause, _ELSEWHERE, front=Front(pages=total))
 
 
 def _structure(

@@ -6,10 +6,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.lines import LEADER
 from parkour_mcp.convert.pdf.model import Block, Bookmark, Kind
+from parkour_mcp.document import Heading
 
 _LABEL = re.compile(
     r"(?:(?:chapter|appendix|part|section|annex) +\w{1,4}\b[.:]?"
@@ -64,6 +66,18 @@ def place_bookmarks(pages: list[list[Block]], bookmarks: Sequence[Bookmark]) -> 
                 block.marks.append(mark)
 
 
+def sharing_text(headings: Sequence[Heading], length: int) -> list[Heading]:
+    """Of bookmarks that lead to one place, all but the last would otherwise be empty."""
+    starts = sorted({heading.start for heading in headings})
+    ends = dict(pairwise([*starts, length]))
+    return [
+        heading._replace(end=ends[heading.start])
+        if following and following.start == heading.start and following.level <= heading.level
+        else heading
+        for heading, following in zip_longest(headings, headings[1:])
+    ]
+
+
 def _matches(blocks: list[Block], mark: Bookmark, keys: dict[str, set[str]]) -> Iterator[_Match]:
     wanted = _spellings(mark.title)
     for block in blocks:
@@ -89,7 +103,7 @@ def _best(matches: list[_Match], mark: Bookmark) -> _Match | None:
             return False, -line.style.size - line.style.bold
         return line.y < mark.y - 2 * line.style.size, abs(line.y - mark.y)
 
-    # On another page than the one named, only a heading that opens the page will do.
+    # On another page than the one named, only a bold line on its own will do.
     if mark.page is not None:
         matches = [m for m in matches if m.block.page == mark.page or _is_whole(m)]
     return min(matches, key=doubt, default=None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -14,8 +15,10 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from parkour_mcp.convert.pdf.graphics import is_pictured, read_rules, turned
 from parkour_mcp.convert.pdf.lines import Word, lines_of
 from parkour_mcp.convert.pdf.model import BREAK, Bookmark, Page, Style
+from parkour_mcp.convert.pdf.rules import Rules
 from parkour_mcp.envelope.fence import one_line
 
 MAX_BOOKMARKS = 20_000
@@ -25,13 +28,13 @@ _ITALIC = re.compile(r"ital|obli|cmti|cmsl|sfti|-it$", re.I)
 _MONO = re.compile(r"mono(?!type)|courier|consol|menlo|nimbusmon|typewriter|tt\d|txtt|code", re.I)
 _SPELLED_OUT = {
     **{0xFB00 + n: letters for n, letters in enumerate(("ff", "fi", "fl", "ffi", "ffl", "st"))},
+    # Fonts share a glyph between a Han character and its Kangxi radical, and may name the radical.
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)},
     **dict.fromkeys((0x02, 0xFFFE), BREAK),
     **dict.fromkeys((0xF0B7, 0xF0A7), "•"),  # the bullets of Symbol and Wingdings
 }
 _TEX_OPERATORS = str.maketrans("PXQYRZSTpq", "∑∑∏∏∫∫⋃⋂√√")  # where CMEX keeps them
 _FEW_CHARACTERS = 100  # a scan may carry a stamp or a page number as text
-_MANY_SHAPES = 100
-_MAX_OBJECTS = 5000
 
 
 def read_page(pdf: Any, number: int) -> Page:
@@ -42,13 +45,16 @@ def read_page(pdf: Any, number: int) -> Page:
                 by_turn.setdefault(turn, []).append(word)
             sizes = Counter({turn: len(words) for turn, words in by_turn.items()})
             upright = max(sizes, key=sizes.__getitem__, default=0)
-            lines = lines_of(by_turn.pop(upright, []))
+            horizontals, verticals = read_rules(page, upright)
+            lines = lines_of(by_turn.pop(upright, []), verticals)
             left, bottom, right, top = page.get_bbox()
-            edges = _turned(left, top, upright)[1], _turned(right, bottom, upright)[1]
-            sideways = [line for words in by_turn.values() for line in lines_of(words)]
+            edges = turned(left, top, upright)[1], turned(right, bottom, upright)[1]
+            sideways = [line for words in by_turn.values() for line in lines_of(words, Rules())]
             count = sum(len(line.text) for line in lines)
-            pictured = count < _FEW_CHARACTERS and _is_pictured(page, wholly=count > 0)
-            return Page(number, lines, min(edges), max(edges), sideways, pictured)
+            pictured = count < _FEW_CHARACTERS and is_pictured(page, wholly=count > 0)
+            return Page(
+                number, lines, min(edges), max(edges), sideways, pictured, False, horizontals
+            )
     except pypdfium2.PdfiumError:
         return Page(number, failed=True)
 
@@ -67,22 +73,6 @@ def read_bookmarks(pdf: Any) -> Iterator[Bookmark]:
         if title:
             page = target.get_index() if target else None
             yield Bookmark(title, mark.level + 1, page, x or None, -y if y else None)
-
-
-def _is_pictured(page: Any, wholly: bool) -> bool:
-    width, height = page.get_size()
-    shapes, covered = 0, 0.0
-    for drawn in islice(page.get_objects(), _MAX_OBJECTS):
-        shapes += drawn.type == pdfium.FPDF_PAGEOBJ_PATH
-        if drawn.type == pdfium.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = drawn.get_bounds()
-            covered += (right - left) * (top - bottom)
-    return bool(covered > 0.7 * width * height if wholly else covered or shapes > _MANY_SHAPES)
-
-
-def _turned(x: float, y: float, turn: int) -> tuple[float, float]:
-    """A point as it lies when text that runs at `turn` right angles is held upright."""
-    return ((x, -y), (y, x), (-x, y), (-y, -x))[turn]
 
 
 class _Words:
@@ -142,7 +132,7 @@ class _Words:
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
         if not turn:
             return box.left, box.right
-        return _turned(box.left, box.top, turn)[0], _turned(box.right, box.bottom, turn)[0]
+        return turned(box.left, box.top, turn)[0], turned(box.right, box.bottom, turn)[0]
 
     def _setting(self, index: int) -> tuple[Style, int, float]:
         """A character's style, its direction in right angles, and its baseline."""
@@ -152,7 +142,7 @@ class _Words:
         size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
         angle = math.atan2(matrix.b, matrix.a)
         turn = round(angle / (math.pi / 2)) % 4 if math.isfinite(angle) else 0
-        baseline = _turned(x.value, y.value, turn)[1]
+        baseline = turned(x.value, y.value, turn)[1]
         if not 2 < size < 1000:  # a Type 3 font keeps its scale to itself
             low, high = sorted(self._extent(index, (turn + 1) % 4))
             size = high - low if 2 < high - low < 1000 else 10

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from parkour_mcp.convert.pdf.lines import BULLET, LEADER
 from parkour_mcp.convert.pdf.model import CAPTION, Block, Kind, Style
@@ -52,10 +53,13 @@ def candidates(blocks: Sequence[Block], body: Body, title: Block | None) -> list
     ]
     # Authors and their addresses are set large too, but in a way that no later page repeats.
     later = {look(block) for block in found if block.page > 0 or depth(block)}
+    if not (later and title):
+        return found
+    opening = set(takewhile(lambda block: block.page == 0 and len(block.text) < _LONGEST, blocks))
     return [
         block
         for block in found
-        if look(block) in later or not (later and title) or _CUSTOMARY.fullmatch(block.text)
+        if block not in opening or look(block) in later or _CUSTOMARY.fullmatch(block.text)
     ]
 
 
@@ -141,7 +145,7 @@ def _heads_text(block: Block, following: Sequence[Block], body: Body) -> bool:
         if after.kind is not Kind.PARAGRAPH:
             if prominent:
                 return True
-        elif _is_text(after, body):
+        elif _is_text(after, body) or (prominent and after.style == body.style):
             return True
     return False
 

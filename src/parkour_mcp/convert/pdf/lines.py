@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.model import Line, Style
+from parkour_mcp.convert.pdf.rules import Rules
 
 BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►✓–*-]")
 MARKER = re.compile(
@@ -25,6 +26,7 @@ _ACCENTS = dict(
 )
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([a-zA-Zı])")
 _WIDE_GAP = 0.8  # of the font size
+_NARROW_CELL = 10
 _CHARACTER = 0.6  # the width of a monospaced one
 
 
@@ -37,8 +39,8 @@ class Word(NamedTuple):
     spaced: bool
 
 
-def lines_of(words: list[Word]) -> list[Line]:
-    return [_line(part) for run in _baselines(words) for part in _parted(run)]
+def lines_of(words: list[Word], verticals: Rules) -> list[Line]:
+    return [_line(part) for run in _baselines(words) for part in _parted(run, verticals)]
 
 
 def _baselines(words: list[Word]) -> Iterator[list[Word]]:
@@ -55,14 +57,27 @@ def _baselines(words: list[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def _parted(run: list[Word]) -> list[list[Word]]:
+def _is_apart(before: Word, word: Word, verticals: Rules, in_code: bool) -> bool:
+    size = max(word.style.size, before.style.size)
+    gap = max(word.left - before.right, before.left - word.right) / size
+    if verticals and gap > 0.1:
+        middle = word.y - 0.3 * size
+        if verticals.between(before.right, word.left, middle):
+            return True
+        reach = _NARROW_CELL * size
+        # Justified text in a narrow cell has wide spaces too.
+        if _WIDE_GAP < gap < 3 and not in_code and before.text.isalpha() and word.text.isalpha():
+            walled = verticals.between(before.left - reach, before.left, middle)
+            return not (walled and verticals.between(word.right, word.right + reach, middle))
+    return gap > _WIDE_GAP and not in_code
+
+
+def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
     """Split at the gaps between cells or columns."""
-    if all(word.style.mono for word in run):
-        return [run]
+    in_code = all(word.style.mono for word in run)
     parts = [[run[0]]]
     for before, word in pairwise(run):
-        gap = max(word.left - before.right, before.left - word.right)
-        if gap > _WIDE_GAP * max(word.style.size, before.style.size):
+        if _is_apart(before, word, verticals, in_code):
             parts.append([])
         parts[-1].append(word)
     if len(parts) == 1:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from parkour_mcp.convert.pdf.rules import Rules
+
 BREAK = "\xad"
 """Stands for a hyphen at the end of a line, until it is known whether the word has one."""
 CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|listing|algorithm|exhibit) ?[A-Z]?[-\dIVX]+\b", re.I)
@@ -51,6 +53,7 @@ class Page:
     pictured: bool = False
     """Whether it has pictures in the place of text."""
     failed: bool = False
+    horizontals: Rules = field(default_factory=Rules)
 
 
 class Bookmark(NamedTuple):

@@ -28,7 +28,9 @@ def warnings(pages: Sequence[Page], total: int, damaged: bool) -> Front:
     if failed := _listed([page for page in pages if page.failed]):
         said.append(say("damaged and not read: {}", failed))
     if scanned := _listed([page for page in pages if page.pictured]):
-        said.append(say("scanned or all pictures, and not read (there is no OCR): {}", scanned))
+        said.append(
+            say("scanned or mostly pictures, which are not read (there is no OCR): {}", scanned)
+        )
     if garbled := _listed([page for page in pages if is_garbled(page)]):
         said.append(say("garbled, because a font does not say what its letters are: {}", garbled))
     return sum((Front(warning=each) for each in said), Front())

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.model import Block, Line
+from parkour_mcp.convert.pdf.rules import Rules
 
 _LEAST_CROSSINGS = 4
 _MOST_COLUMNS = 5
 _MOST_FLOWS = 150
+_MOST_CELLS = 1000
 
 
-def untangle_columns(lines: list[Line], depth: int = 1) -> list[Line]:
+def untangle_columns(lines: list[Line], horizontals: Rules, depth: int = 1) -> list[Line]:
     """Columns that were drawn a row at a time, one after the other."""
-    gutter = _gutter(lines) if depth < _MOST_COLUMNS else None
+    gutter = _gutter(lines, horizontals) if depth < _MOST_COLUMNS else None
     if gutter is None:
         return lines
     ordered: list[Line] = []
@@ -26,7 +28,8 @@ def untangle_columns(lines: list[Line], depth: int = 1) -> list[Line]:
         if line and not line.left < gutter < line.right:
             (left if line.left < gutter else right).append(line)
             continue
-        ordered += untangle_columns(left, depth + 1) + untangle_columns(right, depth + 1)
+        for column in (left, right):
+            ordered += untangle_columns(column, horizontals, depth + 1)
         ordered += [line] if line else []
         left, right = [], []
     return ordered
@@ -36,7 +39,7 @@ def _is_prose(line: Line) -> bool:
     return line.right - line.left > 9 * line.style.size and not line.style.mono
 
 
-def _gutter(lines: list[Line]) -> float | None:
+def _gutter(lines: list[Line], horizontals: Rules) -> float | None:
     crossings = [
         (before, after)
         for before, after in pairwise(lines)
@@ -49,14 +52,47 @@ def _gutter(lines: list[Line]) -> float | None:
     pairs = [pair for pair in crossings if abs(pair[1].left - start) < 2 * pair[1].style.size]
     if len(pairs) < _LEAST_CROSSINGS:
         return None
-    # In a table of sentences each cell starts afresh, and the rows are spaced out.
-    continuing = sum(not line.text[0].isupper() for pair in pairs for line in pair)
-    pitch = median(abs(b.y - a.y) / a.style.size for (a, _), (b, _) in pairwise(pairs))
-    flowing = continuing > 0.8 * len(pairs) or len(pairs) > 3 * _LEAST_CROSSINGS
-    left_flows = sum(not before.text[0].isupper() for before, _ in pairs) > len(pairs) / 4
-    if flowing and (left_flows or pitch < 1.5):
-        return min(after.left for _, after in pairs) - 1
-    return None
+    # A table of sentences has short cells too, or rules, or spaced rows that each start afresh.
+    levels = {round(before.y) for before, _ in pairs}
+    short = sum(round(line.y) in levels and not _is_prose(line) for line in lines)
+    steps = [(above, below) for (above, _), (below, _) in pairwise(pairs)]
+    ruled = sum(horizontals.between(a.y + 2, b.y - 2, a.left + 1) for a, b in steps)
+    pitch = median(abs(b.y - a.y) / a.style.size for a, b in steps)
+    runs_on = sum(not before.text[0].isupper() for before, _ in pairs) > len(pairs) / 4
+    if max(short, ruled) > len(pairs) / 4 or not (runs_on or pitch < 1.7):
+        return None
+    return min(after.left for _, after in pairs) - 1
+
+
+def untangle_tables(lines: list[Line]) -> list[Line]:
+    """Tables of figures that were drawn a column at a time, row by row."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        if not runs or line.y < runs[-1][-1].y - line.style.size:
+            runs.append([])
+        runs[-1].append(line)
+    ordered: list[Line] = []
+    for run in runs:
+        beside = [line for line in ordered[-_MOST_CELLS:] if line.right < run[0].left]
+        column = _level_with(beside, run)
+        tail = _level_with(column, ordered[: -_MOST_CELLS - 1 : -1])
+        if 2 < len(column) <= len(tail) and _has_figures(tail + column):
+            ordered[-len(tail) :] = sorted(
+                tail + column, key=lambda line: (round(line.y), line.left)
+            )
+            run = run[len(column) :]
+        ordered += run
+    return ordered
+
+
+def _level_with(others: list[Line], lines: list[Line]) -> list[Line]:
+    """The first lines, as far as they share baselines with the others."""
+    levels = {round(line.y) for line in others}
+    return list(takewhile(lambda line: round(line.y) in levels, lines))
+
+
+def _has_figures(cells: list[Line]) -> bool:
+    return 4 * sum(not any(map(str.isalpha, cell.text)) for cell in cells) >= len(cells)
 
 
 class _Flow(NamedTuple):
@@ -103,7 +139,7 @@ def _flows(blocks: list[Block]) -> Iterator[_Flow]:
         left, right = min(line.left for line in lines), max(line.right for line in lines)
         top, bottom = min(line.y for line in lines), max(line.y for line in lines)
         near = flow and 0 <= top - flow.bottom < 5 * block.style.size
-        if flow and near and left < flow.right and flow.left < right:
+        if flow and near and left < (2 * flow.left + flow.right) / 3 and flow.left < right:
             flow.blocks.append(block)
             flow = _Flow(
                 flow.blocks, min(left, flow.left), max(right, flow.right), flow.top, bottom

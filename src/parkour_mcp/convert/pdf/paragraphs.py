@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.lines import BULLET, LEADER, MARKER
 from parkour_mcp.convert.pdf.model import BREAK, Block, Kind, Line, Page, Style
-from parkour_mcp.convert.pdf.order import in_reading_order, untangle_columns
-from parkour_mcp.convert.pdf.tables import find_tables
+from parkour_mcp.convert.pdf.order import in_reading_order, untangle_columns, untangle_tables
+from parkour_mcp.convert.pdf.tables import find_tables, join_tables
 
 SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", ".”", '."', ".)")
 
@@ -21,6 +21,8 @@ class Body(NamedTuple):
     style: Style
     pitch: float
     """From baseline to baseline, in font sizes."""
+    width: float
+    """Of a full line."""
 
 
 def measure_body(pages: Sequence[Page]) -> Body:
@@ -36,12 +38,17 @@ def measure_body(pages: Sequence[Page]) -> Body:
             pitch = (line.y - above.y) / style.size
             if above.style == line.style == style and 0.9 < pitch < 2.6:
                 pitches[round(pitch, 1)] += 3 if line.text[0].islower() else 1
-    return Body(style, max(pitches, key=pitches.__getitem__, default=1.2))
+    widths = [line.right - line.left for p in pages for line in p.lines if line.style == style]
+    width = sorted(widths)[len(widths) * 3 // 4] if widths else 0
+    return Body(style, max(pitches, key=pitches.__getitem__, default=1.2), width)
 
 
 def blocks_of(page: Page, body: Body) -> list[Block]:
+    if not page.lines and (page.pictured or page.failed):
+        gap = Line(f"[page {page.number + 1} could not be read as text]", 0, 0, 0, Style(1))
+        return [Block(Kind.PARAGRAPH, page.number, [gap])]
     blocks: list[Block] = []
-    for item in find_tables(untangle_columns(page.lines), page.number):
+    for item in find_tables(untangle_tables(untangle_columns(page.lines, page.horizontals)), page):
         if isinstance(item, Block):
             blocks.append(item)
         elif blocks and _continues(blocks[-1], item, body):
@@ -50,7 +57,7 @@ def blocks_of(page: Page, body: Body) -> list[Block]:
             is_code = item.style.mono and item.style.size < 1.15 * body.style.size
             blocks.append(Block(Kind.CODE if is_code else Kind.PARAGRAPH, page.number, [item]))
     sideways = [Block(Kind.PARAGRAPH, page.number, [line]) for line in page.sideways]
-    return in_reading_order(blocks) + sideways
+    return join_tables(in_reading_order(blocks)) + sideways
 
 
 def _continues(block: Block, line: Line, body: Body) -> bool:
@@ -70,7 +77,7 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
         return False
     if line.style.mono and last.text.endswith(SENTENCE_ENDS):
         return False
-    return not _changes_weight(last, line) and not _ends_paragraph(block, line)
+    return not _changes_weight(last, line) and not _ends_paragraph(block, line, body)
 
 
 def _opens_item(line: Line, last: Line) -> bool:
@@ -94,7 +101,7 @@ def _changes_weight(last: Line, line: Line) -> bool:
     return opens or (line.style.bold and not line.mixed and not last.mixed)
 
 
-def _ends_paragraph(block: Block, line: Line) -> bool:
+def _ends_paragraph(block: Block, line: Line, body: Body) -> bool:
     """By an indent or its end, or by a line that had room for the next word."""
     last, size = block.lines[-1], line.style.size
     if line.text[0].islower() and not last.text.endswith(SENTENCE_ENDS):
@@ -105,5 +112,7 @@ def _ends_paragraph(block: Block, line: Line) -> bool:
     if len(block.lines) > 1 and abs(shift) > 0.6 * size:
         return True
     right = max(each.right for each in (line, *block.lines[-4:]))
+    if len(block.lines) == 1 and last.style == body.style:
+        right = max(right, last.left + 0.6 * body.width)
     word = min(len(line.text.partition(" ")[0]), 20) * (line.right - line.left) / len(line.text)
     return right - last.right > 1.3 * word + size

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from parkour_mcp.convert.pdf.model import CAPTION, Block, Kind, Line
+from parkour_mcp.convert.pdf.model import CAPTION, Block, Kind, Line, Page
+from parkour_mcp.convert.pdf.rules import Rules
 
 Cell = list[Line]
 Row = list[Cell]
@@ -18,13 +19,37 @@ _MOST_COLUMNS = 60
 _TIGHT = 1.45  # the pitch of lines within a cell, in font sizes
 
 
-def find_tables(lines: list[Line], page: int) -> Iterator[Block | Line]:
+def find_tables(lines: list[Line], page: Page) -> Iterator[Block | Line]:
     """The tables, and the lines outside them."""
     for run in _runs(_rows(lines)):
+        cells = [line for row in run for cell in row for line in cell]
         if grid := _grid(run):
-            yield Block(Kind.TABLE, page, [line for r in run for c in r for line in c], grid)
+            yield Block(Kind.TABLE, page.number, cells, _unwrapped(grid, run, page.horizontals))
         else:
-            yield from _rejoined([line for row in run for cell in row for line in cell])
+            yield from _rejoined(cells)
+
+
+def join_tables(blocks: list[Block]) -> list[Block]:
+    """Parts of one table that were drawn out of order, with the label that lies between them."""
+    joined: list[Block] = []
+    for block in blocks:
+        labelled = len(joined) > 1 and len(joined[-1].lines) == 1
+        upper, *labels = joined[-1 - labelled :] or [block]
+        if upper is block or not _is_lower_part(block, upper, len(labels)):
+            joined.append(block)
+            continue
+        padding = [""] * (len(block.rows[0]) - 1)
+        upper.rows += [*([label.text, *padding] for label in labels), *block.rows]
+        upper.lines += [line for part in (*labels, block) for line in part.lines]
+        del joined[len(joined) - len(labels) :]
+    return joined
+
+
+def _is_lower_part(block: Block, upper: Block, lines_between: int) -> bool:
+    if not (block.rows and upper.rows and len(block.rows[0]) == len(upper.rows[0])):
+        return False
+    gap = (block.lines[0].y - upper.lines[-1].y) / block.style.size
+    return 0 < gap < _TIGHT * (1 + lines_between)
 
 
 def _rejoined(lines: list[Line]) -> list[Line]:
@@ -178,6 +203,29 @@ def _grid(rows: list[Row]) -> list[list[str]] | None:
             texts[_place(columns, _extent(cell))] += (line.text for line in cell)
         grid.append(["\n".join(lines) for lines in texts])
     return grid
+
+
+def _unwrapped(grid: list[list[str]], rows: list[Row], horizontals: Rules) -> list[list[str]]:
+    """In a table that rules off its rows, a sparse line without a rule belongs to its neighbour."""
+    ruled = [
+        horizontals.between(max(cell[-1].y for cell in above), row[0][0].y, row[0][0].left + 1)
+        for above, row in pairwise(rows)
+    ]
+    if sum(ruled) < max(2, len(ruled) / 4):
+        return grid
+    merged = grid[:1]
+    for texts, is_ruled in zip(grid[1:], ruled, strict=True):
+        pairs = list(zip(merged[-1], texts, strict=True))
+        doubled = [below for above, below in pairs if above and below]
+        if (
+            is_ruled
+            or len(doubled) == len(texts)
+            or any(t.lstrip("-−+$(")[:1].isdigit() for t in doubled)
+        ):
+            merged.append(texts)
+        else:
+            merged[-1] = ["\n".join(filter(None, pair)) for pair in pairs]
+    return merged
 
 
 def _fits(row: Row, columns: list[_Column]) -> bool:

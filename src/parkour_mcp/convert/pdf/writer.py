@@ -69,7 +69,7 @@ class Writer:
     def _rest_of(self, at: int) -> int | None:
         block = self._blocks[at]
         last = block.lines[-1]
-        full = last.right - last.left > 12 * last.style.size
+        full = last.right - last.left > 8 * last.style.size
         if not (full and self._is_running_text(block)) or last.text.endswith(SENTENCE_ENDS):
             return None
         for index in range(at + 1, min(at + _MOST_ASIDES, len(self._blocks))):

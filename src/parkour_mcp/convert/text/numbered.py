@@ -39,7 +39,7 @@ class _Chain(NamedTuple):
 
 
 def numbered_headings(text: str) -> list[Heading]:
-    indented = 2 * text.count("\n ") > text.count("\n") - text.count("\n\n")
+    indented = 3 * text.count("\n ") > text.count("\n") - text.count("\n\n")
     chain = _longest_chain(_candidates(text, indented))
     with_text = sum(bool(text[a.end : b.heading.start].strip()) for a, b in pairwise(chain))
     if len(chain) < 2 or 3 * with_text < len(chain) - 1:

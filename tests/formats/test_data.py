@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+PORTS = {
+    "meta": {"a/b": 1, "m~n": 2, "": 3, "50%25": 4, "with space": ']}\\"'},
+    "ports": [{"name": f"Port {n}", "level": n, "note": "deep water " * 4} for n in range(150)],
+}
+JSON = "application/json"
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+async def test_json_has_its_keys_as_an_outline(parkour, titles, origin, indent):
+    url = origin.serve("/a", json.dumps(PORTS, indent=indent), content_type=JSON)
+    assert (await titles(url))[:3] == ["meta", "ports", "  0: Port 0"]
+    assert "any JSON Pointer" in (await parkour.outline(url)).said("info")
+    assert "ports" in (await parkour.read(url, search='"Port 77"')).body.split("\n")[0]
+
+
+async def test_a_pointer_gives_exactly_its_value(parkour, origin):
+    url = origin.serve("/a", json.dumps(PORTS), content_type=JSON)
+    expected = {
+        "/meta/a~1b": 1,
+        "/meta/m~0n": 2,
+        "/meta/": 3,
+        "/meta/50%25": 4,
+        "#/meta/with%20space": ']}\\"',
+        "/ports/149": PORTS["ports"][149],
+    }
+    for pointer, value in expected.items():
+        answer = await parkour.read(url, section=pointer)
+        assert json.loads(answer.body.rpartition("\n")[2]) == value
+    for pointer in ("/ports/150", "/ports/01", "/meta/a~1b/c"):
+        assert "sections_not_found" in (await parkour.read(url, section=pointer)).front
+
+
+async def test_minified_json_continues_with_nothing_lost(parkour, origin):
+    source = json.dumps(PORTS, separators=(",", ":"))
+    answer = await parkour.read(origin.serve("/a", source, content_type=JSON), max_tokens=1200)
+    pieces = [answer.body]
+    while "next_offset" in answer.front:
+        answer = await parkour.follow(answer)
+        pieces.append(answer.body)
+    assert "".join(piece.partition("\n")[0] for piece in pieces) == source
+    assert min(map(len, pieces[:-1])) > 1000
+
+
+@pytest.mark.parametrize(
+    ("content_type", "source"),
+    [
+        (JSON, '{"big": 12345678901234567890.10, "big": NaN, "cut": [1, '),
+        (JSON, "[" * 3000 + "]" * 3000),
+        ("application/xml", '<!DOCTYPE a [<!ENTITY b "&c;&c;"><!ENTITY c "x">]>\n<a>&b;</a>'),
+        ("application/yaml", "a: &a [x, x]\nb: &b [*a, *a]  # kept\nc: !!python/none ''"),
+        ("text/csv", 'port,note\n"Brest","a, ""b""\nc"\n007,*x*'),
+    ],
+    ids=["invalid", "deep", "entities", "aliases", "quoted"],
+)
+async def test_data_is_never_interpreted(parkour, origin, content_type, source):
+    answer = await parkour.read(origin.serve("/a", source, content_type=content_type))
+    assert answer.body == source
+
+
+async def test_large_xml_and_yaml_have_outlines(parkour, titles, origin):
+    long = "word " * 250
+    xml = f'<r><!-- <no> --><a id="x">{long}</a><a><![CDATA[</a>]]><b/>tail</a></r>'
+    url = origin.serve("/a.xml", xml, content_type="text/xml")
+    assert await titles(url) == ["a: x", "a[2]"]
+    assert "tail</a>" in (await parkour.read(url, section="/a[2]")).body
+    yaml = f"# c\njobs:\n  build:\n    run: |\n      no: {long}\n  test: 1\n'on':\n- push\n"
+    url = origin.serve("/a.yml", yaml, content_type="text/plain")
+    assert await titles(url) == ["jobs", "  build", "    run", "  test", "on"]
+    assert (await parkour.read(url, section="jobs > test")).body.endswith("\n  test: 1")
+
+
+async def test_a_hit_in_csv_is_labelled_with_the_columns(parkour, origin):
+    rows = "".join(f"harbour{n},{n}\n" for n in range(500))
+    url = origin.serve("/a.csv", f"port,level\n{rows}", content_type="text/csv")
+    body = (await parkour.read(url, search="harbour400")).body
+    assert "(port,level" in body and "\nharbour400,400\n" in body
