@@ -1,6 +1,9 @@
 """Whether time and memory grow linearly: each kind of input at one size, and at ten times that."""
 
+import json
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import Site, peak_memory, print_table, started
@@ -38,8 +41,16 @@ def _links(site: Site, size: int) -> tuple[str, str]:
 
 
 def _thread(site: Site, size: int) -> tuple[str, str]:
-    """A Stack-free way to a real Thread over plain loopback HTTP: a Discourse topic."""
-    raise NotImplementedError
+    """A Hacker News story in which every comment has up to four replies."""
+    items = [
+        {"id": size + n, "type": "comment", "author": f"user{n}", "text": _PROSE, "children": []}
+        for n in range(size + 1)
+    ]
+    for number, item in enumerate(items[1:]):
+        items[number // 4]["children"].append(item)
+    items[0] |= {"type": "story", "title": "Estuary"}
+    site.add(f"/api/v1/items/{size}", json.dumps(items[0]).encode(), "application/json")
+    return f"https://news.ycombinator.com/item?id={size}", "Estuary"
 
 
 _KINDS: dict[str, tuple[Callable[[Site, int], tuple[str, str]], int]] = {
@@ -47,6 +58,7 @@ _KINDS: dict[str, tuple[Callable[[Site, int], tuple[str, str]], int]] = {
     "table, rows": (_table, 1_000),
     "headings": (_headings, 5_000),
     "links": (_links, 5_000),
+    "thread, comments": (_thread, 500),
 }
 
 
@@ -66,6 +78,8 @@ async def run(site: Site, command: list[str], rounds: int) -> None:
 async def _measure(
     site: Site, command: list[str], url: str, heading: str, rounds: int
 ) -> list[float]:
+    if not url.startswith(site.base):
+        command = [sys.executable, "-P", str(Path(__file__).with_name("replayed.py")), site.base]
     times = []
     for _ in range(rounds):
         async with started(command, site) as server:
