@@ -40,7 +40,7 @@ VARIABLES = {
     "SSL_CERT_DIR": "A folder of such certificates.",
 }
 # Claude Desktop on Windows has passed sensitive settings on without decrypting them.
-_UNDECRYPTED = "__encrypted__:"
+UNDECRYPTED = "__encrypted__:"
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Settings:
     def key(self, name: str) -> str | None:
         """A credential from its variable, else from its file. A placeholder is no key."""
         for value in (self.text(name), _read_key(self.key_file(name))):
-            if value and not value.startswith(_UNDECRYPTED):
+            if value and not value.startswith(UNDECRYPTED):
                 return value
         return None
 
@@ -72,13 +72,17 @@ class Settings:
 
     def how_to_set(self, name: LiteralString) -> Safe:
         advice = say("set {} or write it to {}", echo(name), echo(str(self.key_file(name))))
-        if self.env.get(name, "").startswith(_UNDECRYPTED):
+        if self.env.get(name, "").startswith(UNDECRYPTED):
             return say("{} (the client passed the variable still encrypted: use the file)", advice)
         return advice
 
     @property
     def allow_private(self) -> bool:
         return self.switch("MCP_ALLOW_PRIVATE_IPS")
+
+    @property
+    def accepts_s2_terms(self) -> bool:
+        return self.switch("S2_ACCEPT_TOS") or os.path.exists(self.key_file("S2_ACCEPT_TOS"))
 
     @property
     def proxies(self) -> dict[str, str]:

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Sequence
 
 from parkour_mcp import __version__
-from parkour_mcp.cli import config, reading, serving
+from parkour_mcp.cli import config, doctor, reading, serving, shelf
 
 # Each module's `register` adds its subcommands and sets `run`. Their imports stay light.
-_COMMANDS = (reading, config)
+_COMMANDS = (reading, shelf, config, doctor)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -54,7 +54,9 @@ _KEYLESS = (
     ),
     Probe("Hacker News", "https://hn.algolia.com/api/v1/items/17", b'"children"'),
     Probe(
-        "Stack Exchange", "https://api.stackexchange.com/2.3/info?site=stackoverflow", b'"items"'
+        "Stack Exchange",
+        "https://api.stackexchange.com/2.3/questions?site=stackoverflow&pagesize=1",
+        b'"items"',
     ),
 )
 

@@ -6,7 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    Commands = argparse._SubParsersAction[argparse.ArgumentParser]
+    from parkour_mcp.cli.reading import Commands
 
 _EXIT_CODES = (
     "Exits with 1 if an entry is retracted, does not exist or has another title's identifier;"

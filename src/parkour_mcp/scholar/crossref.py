@@ -9,12 +9,12 @@ from parkour_mcp.calls import SIDE_DEADLINE, time_left
 from parkour_mcp.clock import Clock
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.errors import BadReply, NotFound, ParkourError, Unreachable
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.csl import Item
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, RFC_DOI, doi_path
-from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.scholar.versions import cited_doi, doi_rank, merge, plausibly_one
 from parkour_mcp.scholar.work import Kind, Work
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from parkour_mcp.calls import time_left
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import Front, NextCall, say
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.urls import host_of
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, normalise_doi, split_arxiv
-from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.scholar.notices import announce
 from parkour_mcp.scholar.shelf.entry import Entry, names
 from parkour_mcp.scholar.shelf.rows import Counts, Rows

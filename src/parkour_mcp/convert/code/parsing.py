@@ -60,10 +60,10 @@ def parse(language: Language, source: bytes) -> Parsed:
 
 @cache
 def query_of(language: Language) -> Query:
-    return Query(_grammar(language), language.query)
+    return Query(load_grammar(language), language.query)
 
 
-def _grammar(language: Language) -> Grammar:
+def load_grammar(language: Language) -> Grammar:
     module, _, function = language.grammar.partition(":")
     try:
         return Grammar(getattr(importlib.import_module(module), function)())
@@ -76,7 +76,7 @@ def _parse(language: Language, source: bytes, deadline: float) -> Parsed:
         """Out of time, the file seems to end, and so does the parse."""
         return source[offset : offset + _CHUNK] if time.monotonic() < deadline else b""
 
-    tree = Parser(_grammar(language)).parse(read)
+    tree = Parser(load_grammar(language)).parse(read)
     if time.monotonic() >= deadline:
         raise Unparsed(say("parsing took over {} s", _SECONDS))
     return Parsed(language, tree, list(_errors(tree.root_node)))

@@ -10,10 +10,10 @@ from dataclasses import replace
 from parkour_mcp.calls import optional, step
 from parkour_mcp.envelope import Safe, ident, say
 from parkour_mcp.errors import BadInput, BadReply, HttpError, NotFound, Unreachable
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import MIB
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
-from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.scholar.work import Change, Notice
 from parkour_mcp.sources.arxiv.feed import DataCiteRecord, Feed, Paper, read_feed
 from parkour_mcp.sources.base import Context

@@ -14,9 +14,9 @@ from parkour_mcp.convert.discourse import bodies
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import Reply, echo, say
 from parkour_mcp.errors import BadInput
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.urls import normalise
-from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.sources.base import Ask, Context, Route, Source
 from parkour_mcp.sources.common.posts import page_number
 from parkour_mcp.sources.discourse import lists, loading, topics

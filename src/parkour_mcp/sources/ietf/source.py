@@ -13,10 +13,10 @@ from parkour_mcp.calls import optional
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import OUTLINE, Front, NextCall, Reply, echo, link, say
 from parkour_mcp.errors import BadInput, BadReply, NotFound
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.service import Service
 from parkour_mcp.net.urls import normalise
 from parkour_mcp.scholar.identifiers import Identifier, Scheme, parse_identifier
-from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Ask, Context, Found, Handover, Loaded, Route, Source
 from parkour_mcp.sources.common.papers import present

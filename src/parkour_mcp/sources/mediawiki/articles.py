@@ -10,7 +10,7 @@ from parkour_mcp.document import Builder, Document, Format
 from parkour_mcp.envelope import Front, NextCall, ident, link, say
 from parkour_mcp.envelope.safe import MAX_LINK
 from parkour_mcp.errors import NotFound
-from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.memo import Memo
 from parkour_mcp.sources.base import Ask, Context, Handover, Loaded
 from parkour_mcp.sources.mediawiki.api import Api, NoText, Parsed, identity
 from parkour_mcp.sources.mediawiki.search import plain

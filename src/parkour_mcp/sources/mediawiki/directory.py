@@ -10,10 +10,10 @@ from urllib.parse import unquote, urlsplit
 from parkour_mcp.calls import optional
 from parkour_mcp.envelope import link, say
 from parkour_mcp.errors import BadInput, BadReply
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import MIB, PLAIN_LIMIT
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.urls import resolve
-from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.sources.base import Ask, Context
 from parkour_mcp.sources.mediawiki.sites import Site, title_in, wikimedia
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from parkour_mcp.calls import optional
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound, ParkourError
-from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.memo import Memo
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.pubmed.europe import Results
 from parkour_mcp.sources.pubmed.record import EUROPE, NCBI, Record

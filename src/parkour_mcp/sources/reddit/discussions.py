@@ -10,7 +10,7 @@ from parkour_mcp.document import Document
 from parkour_mcp.document.thread import Gap
 from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.errors import NotFound
-from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.memo import Memo
 from parkour_mcp.sources.reddit import writing
 from parkour_mcp.sources.reddit.things import BATCH, Backend, Item, of_kind
 from parkour_mcp.sources.reddit.urls import DEEPER, Discussion

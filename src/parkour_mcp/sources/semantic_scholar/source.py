@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal
@@ -12,8 +11,8 @@ from pydantic import Field
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import Front, NextCall, Reply, echo, ident, joined, link, say
 from parkour_mcp.errors import BadInput, BadReply
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.urls import host_of, is_web
-from parkour_mcp.scholar.memo import Memo
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Ask, Context, Found, Handover, Route, Source
 from parkour_mcp.sources.common.papers import present
@@ -58,8 +57,7 @@ class SemanticScholar(Source):
         self._graph = Graph(context)
         self._papers: Memo[Paper] = Memo(context.clock)
         # Either will do: a client's settings form sends "false" for a box that nobody touched.
-        accepted = os.path.exists(self.settings.key_file("S2_ACCEPT_TOS"))
-        self._on = accepted or self.settings.switch("S2_ACCEPT_TOS")
+        self._on = self.settings.accepts_s2_terms
 
     def tools(self) -> Sequence[Tool[Any]]:
         tool = Tool(TOOL, "SemanticScholar", _DESCRIPTION, ScholarArguments, self._run)

@@ -8,7 +8,7 @@ from functools import partial
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound
-from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.memo import Memo
 from parkour_mcp.sources.base import Ask, Context, Handover, Route, Source
 from parkour_mcp.sources.common.posts import Row, counted, posts_page
 from parkour_mcp.sources.stackexchange.api import Api, Post

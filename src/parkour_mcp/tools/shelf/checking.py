@@ -16,7 +16,7 @@ from parkour_mcp.envelope import Front, Reply, joined, say
 from parkour_mcp.envelope.safe import MAX_ECHO
 from parkour_mcp.envelope.tokens import fenced_tokens
 from parkour_mcp.errors import BadInput
-from parkour_mcp.scholar.memo import Memo
+from parkour_mcp.memo import Memo
 from parkour_mcp.scholar.references import Reference, read_references
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.shelf.review import reconcile, reference_to

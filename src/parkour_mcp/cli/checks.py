@@ -1,0 +1,129 @@
+"""The checks that `doctor` makes. None prints a key."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import platform
+import stat
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from parkour_mcp import __version__
+from parkour_mcp.app import App
+from parkour_mcp.cli.probes import fault_of, probes
+from parkour_mcp.convert.code.languages import LANGUAGES
+from parkour_mcp.convert.code.parsing import Unparsed, load_grammar
+from parkour_mcp.envelope import link
+from parkour_mcp.errors import ParkourError
+from parkour_mcp.net.browser import engines
+from parkour_mcp.scholar.shelf.shelves import summary
+from parkour_mcp.settings import KEYS, UNDECRYPTED, Settings, readable_by_others
+
+
+class Finding(NamedTuple):
+    subject: str
+    text: str
+    is_problem: bool = False
+
+
+async def report(app: App, online: bool) -> int:
+    settings = app.context.settings
+    print(f"Parkour {__version__} on Python {platform.python_version()}, {platform.platform()}")
+    async with app:
+        problems = _print("Keys", _keys(settings))
+        problems += _print("Browsers", _browsers(settings))
+        problems += _print("Grammars", _grammars())
+        problems += _print("Network", _network(settings))
+        problems += _print("Shelf", await _shelf(app))
+        if online:
+            problems += _print("Services", await _services(app))
+    print(f"\nProblems found: {problems or 'none'}")
+    return int(problems > 0)
+
+
+def _print(title: str, findings: Iterable[Finding]) -> int:
+    print(f"\n{title}")
+    problems = 0
+    for subject, text, is_problem in findings:
+        print(f"{'!' if is_problem else ' '} {subject:<22}{text}", flush=True)
+        problems += is_problem
+    return problems
+
+
+def _keys(settings: Settings) -> Iterator[Finding]:
+    for name in KEYS:
+        path, variable = settings.key_file(name), settings.text(name) or ""
+        places = ["set in the environment"] if variable else []
+        problem = variable.startswith(UNDECRYPTED)
+        if problem:
+            places = ["passed by the client still encrypted, and so ignored"]
+        if os.path.isfile(path):
+            mode = stat.filemode(path.stat().st_mode)
+            exposed = readable_by_others(path)
+            places.append(f"file {path} ({mode}{', readable by others' if exposed else ''})")
+            problem = problem or exposed
+        yield Finding(name, "; ".join(places) or "not set", problem)
+    yield Finding("Semantic Scholar", "on" if settings.accepts_s2_terms else "off (S2_ACCEPT_TOS)")
+
+
+def _browsers(settings: Settings) -> Iterator[Finding]:
+    found = engines.installed(settings)
+    chosen, _ = engines.choose(settings)
+    for engine in engines.Engine:
+        if engine in found:
+            yield Finding(engine.value, f"{found[engine].path}{' (used)' * (engine is chosen)}")
+        elif engine is chosen:
+            # Only a browser that the user asked for by name is missed.
+            named = (settings.text("PLAYWRIGHT_BROWSER") or "auto").lower() != "auto"
+            advice = f"not installed; for requires_js, run {engines.install_command(engine)}"
+            yield Finding(engine.value, advice, named)
+        else:
+            yield Finding(engine.value, "not installed")
+
+
+def _grammars() -> Iterator[Finding]:
+    working = []
+    for language in LANGUAGES:
+        try:
+            if language.grammar and load_grammar(language):
+                working.append(language.name)
+        except Unparsed:
+            yield Finding(language.name, "missing; reinstall Parkour", is_problem=True)
+    yield Finding("loaded", ", ".join(working) or "none")
+
+
+def _network(settings: Settings) -> Iterator[Finding]:
+    for scheme, value in settings.proxies.items():
+        address = value if "://" in value else f"http://{value}"
+        yield Finding(f"{scheme.upper()}_PROXY", value if scheme == "no" else str(link(address)))
+    if not settings.proxies:
+        yield Finding("proxy", "none")
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        if path := settings.text(name):
+            missing = not os.path.exists(path)
+            yield Finding(name, f"{path}{' does not exist' * missing}", missing)
+    yield Finding("private addresses", "allowed" if settings.allow_private else "refused")
+
+
+async def _shelf(app: App) -> list[Finding]:
+    shelf = app.context.shelves.open()
+    path = shelf.store.path
+    findings = [Finding("store", str(path or "in memory only")), Finding("name", shelf.name)]
+    try:
+        findings.append(Finding("entries", str(summary(await shelf.read(lambda r: r.counts())))))
+    except ParkourError as error:
+        findings.append(Finding("entries", f"{error.cause}; {error.hint}", is_problem=True))
+    nearest = next(filter(os.path.exists, (path, *path.parents)), None) if path else None
+    if nearest and not os.access(nearest, os.W_OK):
+        findings.append(Finding("access", f"{nearest} cannot be written", is_problem=True))
+    return findings
+
+
+async def _services(app: App) -> list[Finding]:
+    chosen = probes(app.context.settings)
+    faults = await asyncio.gather(*(fault_of(probe, app.context.http) for probe in chosen))
+    return [
+        Finding(probe.service, fault or "answered as expected", fault is not None)
+        for probe, fault in zip(chosen, faults, strict=True)
+    ]
