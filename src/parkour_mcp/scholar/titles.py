@@ -23,7 +23,7 @@ def same_title(first: str, second: str) -> bool:
         return True
     edits = SequenceMatcher(None, ones[0], others[0], autojunk=False).get_opcodes()
     slips = [max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal"]
-    few = max(slips) <= _SLIP and sum(slips) <= len(ones[0]) / 15
+    few = max(slips) <= _SLIP and sum(slips) <= (len(ones[0]) + len(others[0])) / 24
     return few and _numbers(one) == _numbers(other)
 
 

@@ -119,6 +119,7 @@ def _reference(label: str, fields: dict[str, str]) -> Reference:
     is_rfc = re.search("(?i)rfc|request for comments", literal("type") + literal("series"))
     others = [
         prefix + literal("eprint").removeprefix("arXiv:"),
+        literal("volume").replace("abs/", "arXiv:"),  # DBLP
         "PMID:" + literal("pmid"),
         "RFC:" + literal("number") if is_rfc else "",
         *map(literal, ("url", "journal", "journaltitle", "howpublished", "note", "pmcid")),

@@ -64,7 +64,11 @@ class Store:
         loop = asyncio.get_running_loop()
         ends = loop.time() + patience
         with step(say("waiting for the shelf")):
-            await self._turn.acquire()
+            try:
+                async with asyncio.timeout_at(ends):
+                    await self._turn.acquire()
+            except TimeoutError:
+                raise _locked() from None
             wait = max(ends - loop.time(), 0.1)
             running = loop.run_in_executor(None, self._run, job, wait, write, create)
             running.add_done_callback(self._finished)
@@ -122,8 +126,7 @@ class Store:
     def _explain(self, error: Exception) -> StoreError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _BUSY:
-            cause = say("the shelf's store is locked by another process")
-            return StoreError(cause, say("try again in a moment"))
+            return _locked()
         if code in _UNWRITABLE or isinstance(error, OSError):
             return StoreError(
                 say("the shelf's store {} cannot be opened or written", self._place),
@@ -138,6 +141,10 @@ class Store:
     @property
     def _place(self) -> Safe:
         return echo(str(self.path))
+
+
+def _locked() -> StoreError:
+    return StoreError(say("the shelf's store is locked by other work"), say("try again in a moment"))
 
 
 def _connect(place: Path | str, wait: float) -> sqlite3.Connection:

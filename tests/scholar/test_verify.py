@@ -1,0 +1,141 @@
+"""`verify` and `add`, as a tool and on the command line."""
+
+import argparse
+import sys
+
+import bibtexparser
+import pytest
+from support import Response
+from support.origin import ToOrigin
+from support.scholar import ARXIV_API, CROSSREF, DOI, TITLE, entry, feed, registered, update
+
+from parkour_mcp.app import App, Seams
+from parkour_mcp.cli import shelf as shelf_command
+from parkour_mcp.cli.shelf_actions import run
+from parkour_mcp.settings import Settings
+
+BIBLIOGRAPHY = f"""
+@article{{good, title = {{Tides of the {{N}}orth {{S}}ea}}, doi = {{{DOI}}}}}
+@article{{gone, title = {{Sandbanks}}, doi = {{10.1234/gone}}}}
+@article{{invented, title = {{Dry Tides}}, doi = {{10.1234/invented}}}}
+@article{{borrowed, title = {{Deep Waves}}, doi = {{{DOI}}}}}
+@book{{bare, title = {{Old Book}}}}
+@article{{garbled, doi = {{10.12/3}}}}
+"""
+
+
+@pytest.fixture(autouse=True)
+def registries(origin):
+    origin.routes |= registered()
+    origin.routes |= registered("10.1234/gone", "Sandbanks", updated_by=[update("retraction")])
+
+
+def statuses(text):
+    return [line.split(": ", 1)[1].split(" — ")[0] for line in text.splitlines() if ": " in line]
+
+
+async def test_each_entry_gets_its_verdict_and_none_is_shelved(shelf, tmp_path):
+    answer = await shelf("verify", BIBLIOGRAPHY)
+    assert statuses(answer.body) == [
+        "found",
+        "retracted",
+        "no such identifier",
+        "identifier belongs to another title",
+        "not checked",
+        "no such identifier",
+    ]
+    assert "1 retracted, 2 no such identifier" in answer.said("alert")
+    assert not (tmp_path / "data").exists()
+
+
+async def test_add_shelves_only_what_is_real(shelf):
+    answer = await shelf("add", BIBLIOGRAPHY)
+    assert answer.front["shelf"] == "2 tracked (0 confirmed, 1 retracted)"
+    assert (await shelf("add", "10.1234/invented")).front["error"] == "nothing was added"
+
+
+async def test_verifying_the_shelf_sets_apart_what_was_retracted_since(shelf):
+    await shelf("import", {DOI: {"title": TITLE}, "10.1234/gone": {"title": "Sandbanks"}})
+    assert statuses((await shelf("verify")).body) == ["found", "retracted"]
+    exported = (await shelf("export", "bibtex")).body
+    assert "Sandbanks" not in exported and "Coastal Letters" in exported
+
+
+@pytest.mark.parametrize("fault", [Response("", 429), Response("", 500), Response("<p>Log in")])
+async def test_an_outage_is_never_called_an_invention(parkour, shelf, origin, clock, fault):
+    origin.routes, origin.fallback = {}, fault
+    answer = await shelf("verify", f"{DOI} 2401.01234")
+    assert statuses(answer.body) == ["not checked"] * 2
+    origin.routes = registered() | {ARXIV_API: feed(entry())}
+    clock.seconds += 60
+    assert (await parkour.follow(answer)).front["result"] == "2 found"
+
+
+async def test_a_work_is_not_passed_without_its_retraction_check(shelf, origin):
+    origin.serve(CROSSREF + DOI, "down", 500)
+    answer = await shelf("verify", DOI)
+    assert statuses(answer.body) == ["not checked"] and "exists" in answer.body
+
+
+async def test_arxiv_is_asked_once_for_many(shelf, origin):
+    origin.handle(ARXIV_API, feed(entry("2401.00003v1", "Third"), entry("2401.00001v1", "First")))
+    answer = await shelf("verify", "2401.00001 2401.00002 2401.00003")
+    assert statuses(answer.body) == ["found", "no such identifier", "found"]
+    assert "Third" in answer.body.splitlines()[2] and len(origin.requests) == 1
+
+
+async def test_the_deadline_cuts_the_run_and_the_hint_continues_it(start, origin):
+    dois = [f"10.1234/work-number-{n}" for n in range(20)]
+    for doi in dois:
+        origin.routes |= registered(doi)
+    for url in (CROSSREF + dois[2], "https://doi.org/" + dois[2]):
+        origin.handle(url, lambda _: origin.closing.wait() and Response(reset=True))
+    async with start(deadline=3) as parkour:
+        answer = await parkour.call("research_shelf", action="verify", query=" ".join(dois))
+        assert answer.front["next_offset"] == 2 and dois[5] not in answer.front_text
+        origin.routes |= registered(dois[2])
+        rest = await parkour.follow(answer)
+    assert rest.body.startswith(f"3. {dois[2]}") and len(statuses(rest.body)) == 18
+
+
+@pytest.fixture
+def cli(origin, clock, tmp_path, capsys):
+    async def command(*words):
+        parser = argparse.ArgumentParser()
+        shelf_command.register(parser.add_subparsers())
+        settings = Settings({"PARKOUR_DATA_DIR": str(tmp_path / "data")}, tmp_path, tmp_path)
+        app = App(settings, seams=Seams(ToOrigin(origin), clock=clock))
+        code = await run(app, parser.parse_args(["shelf", *map(str, words)]))
+        return code, *capsys.readouterr()
+
+    return command
+
+
+async def test_the_command_line_exports_bare_text(cli, shelf):
+    await shelf("add", f"{DOI} 10.1234/gone")
+    code, out, err = await cli("export", "bibtex")
+    assert code == 0 and out.startswith("@article{") and "1 retracted" in err
+    assert len(bibtexparser.parse_string(out).entries) == 1
+    assert "Sandbanks" in (await cli("export", "ris", "--with-retracted"))[1]
+    assert (await cli("export", "ris", "--confirmed"))[1] == ""
+    assert TITLE in (await cli("list"))[1]
+    assert "has 2" in (await cli("list", "--shelf", "other"))[2]
+    assert (await cli("verify"))[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [(DOI, 0), (BIBLIOGRAPHY, 1), ("", 2), (None, 2), ("@misc{a, title={", 3), ("10.1234/down", 3)],
+)
+async def test_exit_codes(cli, origin, tmp_path, text, code):
+    origin.serve("https://doi.org/10.1234/down", "down", 500)
+    if text is not None:
+        (tmp_path / "refs").write_text(text, "utf-16")
+    assert (await cli("verify", tmp_path / "refs"))[0] == code
+
+
+async def test_a_terminal_gets_a_progress_bar(cli, tmp_path, monkeypatch):
+    (tmp_path / "refs").write_text(BIBLIOGRAPHY, "utf-8")
+    assert (await cli("verify", tmp_path / "refs"))[2] == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "#---------------] 3/6" in (await cli("verify", tmp_path / "refs"))[2]
