@@ -183,7 +183,7 @@ async def test_an_error_entry_is_no_paper(parkour, origin):
 
 async def test_entities_are_refused(parkour, origin):
     origin.handle(ARXIV_API, Response('<!DOCTYPE f [<!ENTITY a "b">]>' + feed(entry()).body[38:]))
-    assert "other than a feed" in (await parkour.call("arxiv", action="search", query="x")).text
+    assert "declares entities" in (await parkour.call("arxiv", action="search", query="x")).text
 
 
 async def test_a_large_collaboration(parkour, origin):

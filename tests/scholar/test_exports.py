@@ -4,7 +4,7 @@ import bibtexparser
 import pytest
 import rispy
 from bibtexparser.middlewares import SeparateCoAuthors, SplitNameParts
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import FakeClock
 from support.scholar import DOI, registered
@@ -121,6 +121,7 @@ TEXT = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
 @settings(derandomize=True, deadline=None, database=None)
+@example("", "", "$", "")
 @given(TEXT, TEXT, TEXT, TEXT)
 def test_no_text_breaks_out_of_its_field(title, family, other, notes):
     authors = (Author("X" + family, other, suffix=notes), Author(name="Y" + other))

@@ -41,6 +41,7 @@ FILES = {
         "Provider: Someone\n\nTY  - JOUR\nT1  - Müller’s <i>Tides</i>\n"
         "UR  - https://a.example/\nhttps://doi.org/10.1234/a_b\nER  -"
     ),
+    "word.ris": "TY  – JOUR\nTI  – Müller’s Tides\nDO  - 10.1234/a_b\nER  –",
     "endnote.enw": "%0 Journal Article\n%T Müller’s Tides\n%R 10.1234/a_b\n",
 }
 

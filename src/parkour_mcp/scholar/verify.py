@@ -12,7 +12,7 @@ from parkour_mcp.calls import optional, time_left
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.scholar.crossref import Crossref
-from parkour_mcp.scholar.identifiers import Identifier, shown_doi
+from parkour_mcp.scholar.identifiers import Identifier, parse_identifier
 from parkour_mcp.scholar.notices import describe
 from parkour_mcp.scholar.references import Reference
 from parkour_mcp.scholar.text import folded
@@ -53,8 +53,9 @@ class Verdict:
     """Whether a service failed, so that another try may do better."""
 
     def __str__(self) -> str:
-        label, identifier = self.reference.label, shown_doi(str(self.reference.identifier or ""))
-        name = f"{label} ({identifier})" if identifier not in ("", label) else label
+        name, identifier = self.reference.label, self.reference.identifier
+        if identifier and identifier != parse_identifier(name):
+            name += f" ({identifier})"
         return f"{name}: {self.status.value}" + (f" — {self.remark}" if self.remark else "")
 
 

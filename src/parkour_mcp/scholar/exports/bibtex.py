@@ -67,7 +67,7 @@ def _name(author: Author) -> str:
         return f"{{{escaped(author.name)}}}"
 
     def part(text: str, whole: bool = False) -> str:
-        fragile = whole or re.search(r"(?i),|\b(?:and|others)\b", text)
+        fragile = whole or re.search(r"(?i)[,$%&#_]|\b(?:and|others)\b", text)
         return f"{{{escaped(text)}}}" if text and fragile else escaped(text)
 
     family = part(author.family, whole=" " in author.family and not author.given)

@@ -7,7 +7,7 @@ import re
 from parkour_mcp.scholar.references.reference import Reference, reference
 from parkour_mcp.scholar.text import plain
 
-RIS_START = r"(?m)^[ \t]{0,20}TY[ \t\xa0]{1,4}-"
+RIS_START = r"(?m)^[ \t]{0,20}TY[ \t\xa0]{1,4}[-–—]"
 ENDNOTE_START = r"(?m)^%0 [A-Z]"
 Record = dict[str, list[list[str]]]
 """For each tag, the lines of each of its values."""
@@ -15,7 +15,7 @@ Record = dict[str, list[list[str]]]
 
 def read_ris(text: str) -> list[Reference]:
     references = []
-    for number, record in enumerate(_records(text, r"([A-Z][A-Z0-9])\s{1,4}-(?!\S)", "TY"), 1):
+    for number, record in enumerate(_records(text, r"([A-Z][A-Z0-9])\s{1,4}[-–—](?!\S)", "TY"), 1):
         database = " ".join(_values(record, "DB", "DP")).lower()
         numbers = _values(record, "AN")
         if re.search("pubmed|medline|nlm", database):

@@ -144,7 +144,9 @@ class Store:
 
 
 def _locked() -> StoreError:
-    return StoreError(say("the shelf's store is locked by other work"), say("try again in a moment"))
+    return StoreError(
+        say("the shelf's store is locked by other work"), say("try again in a moment")
+    )
 
 
 def _connect(place: Path | str, wait: float) -> sqlite3.Connection:

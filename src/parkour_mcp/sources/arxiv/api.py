@@ -22,7 +22,7 @@ TOOL = "arxiv"
 _API = Service(say("arXiv"), interval=3.0)
 _DATACITE = Service(say("DataCite"), interval=0.6, wants_contact=True)
 _BATCH = 50
-_SMALL = 200_000  # characters; a larger feed is parsed in a worker
+_SMALL = 200_000  # bytes; a larger feed is parsed in a worker
 _STATED = (
     r"(?i)^withdrawn\b(?! from)|\b(?:this|paper|article|manuscript|submission|preprint)"
     r" (?:has been|is|was) withdrawn\b(?! from)"
@@ -48,10 +48,9 @@ class Api:
                     limit=30 * MIB,
                     tolerate=(400,),
                 )
-        text = response.text
-        if len(text) < _SMALL:
-            return read_feed(text)
-        return await self._context.workers.run(read_feed, text)
+        if len(response.body) < _SMALL:
+            return read_feed(response.body)
+        return await self._context.workers.run(read_feed, response.body)
 
     async def paper(self, name: str, version: str = "", refresh: bool = False) -> Paper:
         asked = name + version
@@ -68,7 +67,7 @@ class Api:
         return paper
 
     async def prefetch(self, names: Sequence[str]) -> None:
-        """One request for many papers. It misses none, so what it lacks does not exist."""
+        """One request for many papers. arXiv leaves out those that do not exist."""
         unknown = (n for n in names if not self._papers.get(n) and not self._missing.get(n))
         wanted = list(dict.fromkeys(unknown))[:_BATCH]
         if len(wanted) < 2:

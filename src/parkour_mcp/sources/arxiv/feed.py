@@ -18,12 +18,6 @@ from parkour_mcp.scholar.work import Author, Kind, Work
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-_NAMES = {
-    "": "http://www.w3.org/2005/Atom",
-    "arxiv": "http://arxiv.org/schemas/atom",
-    "search": "http://a9.com/-/spec/opensearch/1.1/",
-}
-
 
 @dataclass(frozen=True)
 class Paper:
@@ -49,26 +43,21 @@ class Feed:
     papers: list[Paper]
 
 
-def read_feed(text: str) -> Feed:
-    from xml.etree import ElementTree
+def read_feed(body: bytes) -> Feed:
+    from parkour_mcp.convert.xmltree import parse_xml  # not needed at start-up
 
     unexpected = BadReply(say("arXiv answered with something other than a feed"), say("try later"))
-    if "<!DOCTYPE" in text:  # without one, there are no entities to expand
+    root = parse_xml(body)
+    if root.tag != "feed":
         raise unexpected
-    try:
-        root = ElementTree.fromstring(text.lstrip())
-    except (ElementTree.ParseError, ValueError):
-        raise unexpected from None
-    if root.tag != f"{{{_NAMES['']}}}feed":
-        raise unexpected
-    entries = root.findall("entry", _NAMES)
+    entries = root.findall("entry")
     if entries and "/api/errors" in _text(entries[0], "id"):
         hint = say("check the id or the query; operators are AND, OR and ANDNOT")
         raise BadInput(say("arXiv refused the request"), hint, detail=_text(entries[0], "summary"))
     papers = list(filter(None, map(_paper, entries)))
     if entries and not papers:  # or a changed feed would pass for "no such paper"
         raise unexpected
-    total = re.match(r"[0-9]{1,9}", _text(root, "search:totalResults"))
+    total = re.match(r"[0-9]{1,9}", _text(root, "totalResults"))
     return Feed(int(total[0]) if total else len(papers), papers)
 
 
@@ -76,11 +65,11 @@ def _paper(entry: Element) -> Paper | None:
     named = split_arxiv(_text(entry, "id"))
     if named is None:
         return None
-    terms = (*entry.findall("arxiv:primary_category", _NAMES), *entry.findall("category", _NAMES))
+    terms = (*entry.findall("primary_category"), *entry.findall("category"))
     categories = tuple(dict.fromkeys(filter(None, (term.get("term") for term in terms))))
     authors = (
-        Author.parse(_text(author, "name"), affiliations=_texts(author, "arxiv:affiliation"))
-        for author in entry.findall("author", _NAMES)
+        Author.parse(_text(author, "name"), affiliations=_texts(author, "affiliation"))
+        for author in entry.findall("author")
     )
     work = _preprint(
         named[0],
@@ -90,9 +79,9 @@ def _paper(entry: Element) -> Paper | None:
         _text(entry, "summary"),
         category=categories[0] if categories else "",
         # Any further DOIs are those of errata.
-        journal_doi=next(iter(_text(entry, "arxiv:doi").split()), ""),
+        journal_doi=next(iter(_text(entry, "doi").split()), ""),
     )
-    comment, journal = _text(entry, "arxiv:comment"), _text(entry, "arxiv:journal_ref")
+    comment, journal = _text(entry, "comment"), _text(entry, "journal_ref")
     return Paper(work, named[1], _text(entry, "updated")[:10], categories, comment, journal)
 
 
@@ -124,7 +113,7 @@ def _preprint(
 
 
 def _texts(element: Element, name: str) -> tuple[str, ...]:
-    return tuple(one_line(child.text or "") for child in element.findall(name, _NAMES))
+    return tuple(one_line(child.text or "") for child in element.findall(name))
 
 
 def _text(element: Element, name: str) -> str:

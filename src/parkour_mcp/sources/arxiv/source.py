@@ -77,7 +77,7 @@ class Arxiv(Source):
     async def _record(self, name: str, version: str, refresh: bool) -> Found:
         paper = await self._api.paper(name, version, refresh)
         where, _ = await asyncio.gather(self._where(paper), self.context.crossref.check(paper.work))
-        api = say("DataCite, because arXiv's is down") if paper.from_datacite else say("arXiv")
+        api = say("DataCite (the arXiv API failed)") if paper.from_datacite else say("arXiv")
         revised = f"{paper.version}, of {paper.updated}" if paper.updated else paper.version
         fields = [
             ("Version", revised if version else f"{revised} (the latest)" if revised else ""),
