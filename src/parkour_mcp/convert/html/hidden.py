@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
+from parkour_mcp.convert.html.nesting import outermost
 from parkour_mcp.convert.html.tree import classes, drop, words
 
 _NEVER_TEXT = (
@@ -24,67 +26,83 @@ _OPENS_ON_CLICK = re.compile(
 )
 _STREAMED = re.compile(r"\w*S:[0-9a-f]+")  # React sends late content hidden, and moves it by script
 _FOLDED_WIDGETS = ".mdn-anno,.dfn-panel"  # the pop-ups that specification tools add
+_TAB_LISTS = "[role=tablist],.tabbed-labels"
+_PANELS = "[role=tabpanel],.tabbed-block"
+_CANDIDATES = (
+    "[hidden],[style],[aria-controls],[role],dialog,noscript,"
+    f"[class]:is(.tabbed-labels,.tabbed-block,{_FOLDED_WIDGETS},{_READER_ONLY})"
+)
 _THIN = 200
 
 
-def label_tabs(body: Element) -> None:
+def drop_unseen(body: Element) -> None:
+    _drop_non_text(body)
+    # One search of the whole page, which is then sorted: each search of a large page is slow.
+    found = body.select(_CANDIDATES)
+    drop(_matching(found, _FOLDED_WIDGETS))
+    found = [each for each in found if each.parent is not None]
+    _label_tabs(_matching(found, _TAB_LISTS), _matching(found, _PANELS))
+    _place_streamed(body, _matching(found, "div[hidden][id]"))
+    controlled = {name for each in found for name in (each.attr("aria-controls") or "").split()}
+    hidden = [each for each in found if _is_hidden(each) and not _can_open(each, controlled)]
+    _drop_unless_it_is_the_page(body, outermost(hidden))
+    drop(each for each in _matching(found, _READER_ONLY) if not each.closest("h1,h2,h3,th,td"))
+
+
+def _matching(elements: list[Element], selector: str) -> list[Element]:
+    return [each for each in elements if each.matches(selector)]
+
+
+def _drop_non_text(body: Element) -> None:
+    for element in list(body.iter_elements((*_NEVER_TEXT, "input"))):
+        if element.tag != "input":
+            element.extract()
+        elif element.matches("li > [type=checkbox]"):
+            element.replace_with(Text("[x] " if element.checked else "[ ] "))
+
+
+def _label_tabs(tab_lists: list[Element], all_panels: list[Element]) -> None:
     """Put each tab's name in front of its panel."""
-    for tabs in body.select("[role=tablist],.tabbed-labels"):
+    siblings: dict[Node | None, list[Element]] = {}
+    first_inside: dict[Node, Element] = {}
+    for panel in all_panels:
+        siblings.setdefault(panel.parent, []).append(panel)
+        for up in takewhile(lambda up: up not in first_inside, panel.ancestors):
+            first_inside[up] = panel
+    for tabs in outermost(tab_lists):
+        first = next((first_inside[up] for up in tabs.ancestors if up in first_inside), None)
+        panels = siblings.get(first.parent, []) if first else []
         labels = tabs.select("[role=tab],label")
-        holder = next((up for up in tabs.ancestors if up.select_one(_PANELS)), None)
-        panels = _panels_of(holder) if isinstance(holder, Element) else []
         if labels and len(labels) == len(panels):
             for label, panel in zip(labels, panels, strict=True):
                 panel.insert(0, Element("p", None, [Element("b", None, [Text(words(label))])]))
             tabs.extract()
 
 
-_PANELS = "[role=tabpanel],.tabbed-block"
-
-
-def _panels_of(holder: Element) -> list[Element]:
-    panels = holder.select(_PANELS)
-    return [panel for panel in panels if panel.parent == panels[0].parent]
-
-
-def drop_unseen(body: Element) -> None:
-    for box in body.select("li > input[type=checkbox]"):
-        box.replace_with(Text("[x] " if box.checked else "[ ] "))
-    drop(list(body.iter_elements(_NEVER_TEXT)))
-    drop(body.select(_FOLDED_WIDGETS))
-    _place_streamed(body)
-    controlled = {
-        name
-        for each in body.select("[aria-controls]")
-        for name in (each.attr("aria-controls") or "").split()
-    }
-    candidates = body.select("[hidden],[style],dialog:not([open])")
-    hidden = [each for each in candidates if _is_hidden(each) and not _can_open(each, controlled)]
-    _drop_unless_it_is_the_page(body, [*hidden, *body.iter_elements("noscript")])
-    drop(each for each in body.select(_READER_ONLY) if not each.closest("h1,h2,h3,th,td"))
-
-
-def _place_streamed(body: Element) -> None:
-    for late in body.select("div[hidden][id]"):
-        if _STREAMED.fullmatch(late.attr("id") or ""):
-            del late.attrs["hidden"]
-            main = body.select_one("main")
-            if main and not late.select_one("main") and not late.closest("main"):
-                main.append(late)
+def _place_streamed(body: Element, candidates: list[Element]) -> None:
+    streamed = [each for each in candidates if _STREAMED.fullmatch(each.attr("id") or "")]
+    main = body.select_one("main") if streamed else None
+    around = set(main.ancestors) if main else set()
+    for late in streamed:
+        del late.attrs["hidden"]
+        if main and late not in around and not late.closest("main"):
+            main.append(late)
 
 
 def _is_hidden(element: Element) -> bool:
     if "hidden" in element.attrs:
         return element.attr("hidden") != "until-found"
     style = element.attr("style") or ""
-    if element.tag == "dialog" or _HIDING_STYLE.search(style):
+    if element.matches("noscript,dialog:not([open])") or _HIDING_STYLE.search(style):
         return True
     # Layouts set a zero font on wrappers whose children set their own.
     return bool(_TINY_FONT.search(style)) and not element.select_one("*")
 
 
 def _can_open(element: Element, controlled: set[str]) -> bool:
-    if element.attr("role") in ("dialog", "menu", "listbox", "tooltip") or element.tag == "dialog":
+    if element.attr("role") in ("dialog", "menu", "listbox", "tooltip"):
+        return False
+    if element.tag in ("dialog", "noscript"):
         return False
     if element.attr("role") == "tabpanel" or element.attr("id") in controlled:
         return True

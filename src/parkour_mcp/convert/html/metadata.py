@@ -30,6 +30,19 @@ class Metadata:
     meta: dict[str, str]
     """By lower-case name. The values of `citation_author` are joined by line feeds."""
     linked_data: list[dict[str, Any]]
+    scripts: list[turbohtml.Element]
+    """All but those of `linked_data`."""
+
+    @property
+    def description(self) -> str:
+        return self.meta.get("description") or self.meta.get("og:description", "")
+
+    @property
+    def types(self) -> frozenset[str]:
+        """The schema.org types that the page declares."""
+        declared = " ".join(str(thing.get("@type")) for thing in self.linked_data)
+        for_sale = "ProductGroup" in declared or self.meta.get("og:type") == "product"
+        return frozenset(re.findall(r"\w+", f"{declared} Product" if for_sale else declared))
 
     def choose_title(self, headings: Sequence[Heading]) -> str:
         """The page's main heading, unless that is only the site's name."""
@@ -62,6 +75,7 @@ def read_metadata(page: turbohtml.Document) -> Metadata:
     meta: dict[str, str] = {}
     title = ""
     linked: list[dict[str, Any]] = []
+    scripts: list[turbohtml.Element] = []
     for element in page.iter_elements(("meta", "title", "script")):
         if element.tag == "meta":
             _record(element, meta)
@@ -69,13 +83,15 @@ def read_metadata(page: turbohtml.Document) -> Metadata:
             title = title or one_line(element.text, 300)
         elif element.attr("type") == "application/ld+json":
             linked += _things(element.text)
+        elif element.tag == "script":
+            scripts.append(element)
     dated = [thing for thing in linked if "datePublished" in thing]
     authors = [*(_names(thing.get("author")) for thing in dated), *map(meta.get, _AUTHOR)]
     author = next((each for each in authors if each and "://" not in each), "")
     dates = [*(str(thing["datePublished"]) for thing in dated), *map(meta.get, _DATE)]
     days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", each or "") for each in dates)
     date = next((day[0].replace("/", "-") for day in days if day), "")
-    return Metadata(title, one_line(author.replace("\n", "; "), 200), date, meta, linked)
+    return Metadata(title, one_line(author.replace("\n", "; "), 200), date, meta, linked, scripts)
 
 
 def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:

@@ -9,7 +9,7 @@ import turbohtml
 from turbohtml import Element
 
 from parkour_mcp.convert.challenge import is_challenge
-from parkour_mcp.convert.html import boilerplate, hidden, maths
+from parkour_mcp.convert.html import content, embedded, hidden, maths
 from parkour_mcp.convert.html.encoding import decode, is_known
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
 from parkour_mcp.convert.html.rewrite import write as write
@@ -21,6 +21,8 @@ _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
 _SHELL_TEXT = 150
+_NOTICEABLE = 100
+_MUCH = 1000
 _SHELL = "parkour:shell"
 
 
@@ -28,29 +30,34 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     page = _parse(payload)
     metadata = read_metadata(page)
     body = page.select_one("body") or Element("body")
-    scripted = next(page.iter_elements("script"), None) is not None
     reveal(body)
-    trimmed = not payload.full_page and boilerplate.keep_main_content(body)
+    removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
+    if from_data := embedded.missing_text(body, metadata):
+        body.append(_revealed(from_data, "div"))
     document = write(body, _base(page, payload.url), payload.url, payload.full_page)
-    front, marks = _warnings(document.text, metadata.title, payload.body, scripted)
-    left_out = say("navigation and other surrounding text was left out; full_page=true keeps it")
-    whole_front = Front(info=left_out if trimmed else None)
+    front, marks = _warnings(document.text, metadata, payload.body)
+    front += Front(note=say("the text comes from data embedded in the page") if from_data else None)
+    whole_front = _left_out(removed, len(document.text))
     meta = metadata.meta | marks
     return replace(_titled(document, metadata), front=front, whole_front=whole_front, meta=meta)
 
 
 def fragment(html: str, base_url: str) -> Document:
     """HTML that is all content, such as a comment's body or an article from an API."""
-    body = turbohtml.parse(html, positions=False).select_one("body") or Element("body")
-    reveal(body)
-    return write(body, base_url, "", every_id=True)
+    return write(_revealed(html, "body"), base_url, "", every_id=True)
 
 
 def reveal(body: Element) -> None:
     """Leave the text that a person can see. Mathematics goes first: its source is hidden."""
     maths.write_maths(body)
-    hidden.label_tabs(body)
     hidden.drop_unseen(body)
+
+
+def _revealed(html: str, tag: str) -> Element:
+    body = turbohtml.parse(html, positions=False).select_one("body") or Element("body")
+    reveal(body)
+    body.tag = tag
+    return body
 
 
 def _parse(payload: Payload) -> turbohtml.Document:
@@ -70,12 +77,24 @@ def _base(page: turbohtml.Document, url: str) -> str:
         return url
 
 
-def _warnings(text: str, title: str, source: bytes, scripted: bool) -> tuple[Front, dict[str, str]]:
+def _left_out(removed: int, kept: int) -> Front:
+    if removed < _NOTICEABLE or (removed < _MUCH and 5 * removed < kept):
+        return Front()
+    return Front(
+        info=say("navigation and other surrounding text was left out; full_page=true keeps it")
+    )
+
+
+def _warnings(text: str, metadata: Metadata, source: bytes) -> tuple[Front, dict[str, str]]:
     """What to tell the model, and the marks that tell the reader the same."""
-    if len(text) < 5000 and is_challenge(f"{title} {text}", source):
+    if len(text) < 5000 and is_challenge(f"{metadata.title} {text}", source):
         warning = say("this looks like a bot challenge, not the page itself")
         return Front(warning=warning, hint=say("use another source for this content")), {}
-    if scripted and len(text) < _SHELL_TEXT and not re.search(r"\w[.。]$", text, re.MULTILINE):
+    if (
+        metadata.scripts
+        and len(text) < _SHELL_TEXT
+        and not re.search(r"\w[.。]$", text, re.MULTILINE)
+    ):
         return Front(warning=say("the page has almost no text without JavaScript")), {_SHELL: "1"}
     return Front(), {}
 

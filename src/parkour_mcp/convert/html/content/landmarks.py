@@ -1,0 +1,110 @@
+"""What goes without being weighed, because the markup says what it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from turbohtml import Element
+
+from parkour_mcp.convert.html.nesting import outermost, size_of
+from parkour_mcp.convert.html.tree import HEADINGS
+
+MAIN = "main,[role=main]"
+_MENUS = "nav,[role=navigation],[role=search]"
+_CONTENTS = "#toc,.toc,#contents,.contents,.table-of-contents"
+_FURNITURE = (
+    "footer,[role=contentinfo],[role=banner],[role=dialog],[role=alertdialog],[aria-modal=true]"
+)
+_CONSENT_CANDIDATES = (
+    ":is(div,section,aside):is([class*=cookie i],[id*=cookie i],[class*=consent i],"
+    "[id*=consent i],[class*=gdpr i],[id*=gdpr i])"
+)
+_CONSENT_NAME = re.compile(r"banner|bar\b|notice|dialog|popup|modal|cookie.?(?:consent|law)|sdk")
+_CONSENT_REPLY = re.compile(r"accept|agree|allow|reject|decline|got it|\bok\b", re.IGNORECASE)
+_NOTES = "[role=doc-endnotes],[role=doc-footnote],[class*=footnote]"
+_CONTAINERS = ("nav", "div", "section", "ol", "ul")
+_LITTLE = 100
+_HUGE = 25_000  # elements
+
+
+def is_huge(root: Element) -> bool:
+    return next(islice(root.iter_elements(), _HUGE, None), None) is not None
+
+
+def drop_navigation(root: Element) -> int:
+    """Menus, and tables of contents, whose work the outline does."""
+    selector = f"{_MENUS},{_CONTENTS}"
+    if is_huge(root):  # they are at its start, and searching all of it is slow
+        start = islice(root.iter_elements(_CONTAINERS), 500)
+        found = [each for each in start if each.matches(selector)]
+    else:
+        found = root.select(selector)
+    unwanted = outermost(each for each in found if _is_menu(each) or is_contents(each))
+    captions = [caption for each in unwanted if (caption := _caption(each))]
+    return remove([*captions, *_unless_all_there_is(unwanted)])
+
+
+def drop_furniture(body: Element) -> int:
+    """The site's own banner and footer, dialogs, and requests for consent."""
+    furniture = [each for each in body.select(_FURNITURE) if _is_the_sites(each)]
+    removed = remove(outermost(furniture))
+    return removed + remove(outermost(filter(_asks_consent, body.select(_CONSENT_CANDIDATES))))
+
+
+def remove(elements: Iterable[Element]) -> int:
+    return sum(size_of(element.extract()) for element in elements)
+
+
+def _is_menu(element: Element) -> bool:
+    """An unclosed <nav> swallows the page, and is then no menu."""
+    return element.matches(_MENUS) and not element.select_one(f"{MAIN},article h1,h1 ~ p")
+
+
+def is_contents(element: Element) -> bool:
+    """A list of links into this page. One that leads to other pages is an index's content."""
+    links = list(islice(element.iter_elements("a"), 40))
+    inward = sum((link.attr("href") or "").startswith("#") for link in links)
+    if not inward or inward < 0.8 * len(links) or element.select_one("h1,pre,table"):
+        return False
+    listed = sum(link.closest("li,dt,dd") is not None for link in links)
+    prose = (each for each in islice(element.iter_elements("p"), 40) if len(each.text) > 200)
+    return 2 * listed >= len(links) and next(prose, None) is None
+
+
+def _caption(contents: Element) -> Element | None:
+    for sibling in islice(contents.previous_siblings, 2):
+        if isinstance(sibling, Element) and sibling.tag in HEADINGS[1:]:
+            return sibling if sibling.text.strip().lower().endswith("contents") else None
+    return None
+
+
+def _unless_all_there_is(menus: list[Element]) -> list[Element]:
+    """An index page has nothing in its <main> but navigation."""
+    inner = {menu for menu in menus if menu.closest(MAIN)}
+    main = next(iter(inner)).closest(MAIN) if inner else None
+    if main is None or main.select_one("p,pre,table"):
+        return menus
+    rest = size_of(main) - sum(map(size_of, inner))
+    return menus if rest > _LITTLE else [menu for menu in menus if menu not in inner]
+
+
+def _is_the_sites(element: Element) -> bool:
+    if element.tag == "footer" and not element.attr("role"):
+        if element.closest(f"{MAIN},article,section,blockquote,figure,li"):
+            return False
+        if element.matches(_NOTES) or element.select_one(_NOTES):
+            return False
+    return not element.select_one(f"{MAIN},article h1,h1 ~ p")
+
+
+def _asks_consent(element: Element) -> bool:
+    """An article about cookies has the same names, but no buttons to answer with."""
+    if element.select_one(f"{MAIN},h1,article,pre"):
+        return False
+    names = f"{element.attr('id') or ''} {element.attr('class') or ''}".lower()
+    if _CONSENT_NAME.search(names) and not element.closest(f"{MAIN},article"):
+        return True
+    buttons = islice(element.iter_elements("button"), 10)
+    return any(_CONSENT_REPLY.search(button.text, 0, 40) for button in buttons)
