@@ -54,6 +54,7 @@ OWN_TEXT = {
     "code": "<div><pre>Kept()</pre></div>",
     "aside": "<aside><p>Kept: a warning.</p></aside>",
     "footnotes": '<footer class="footnotes"><ol><li>Kept.</li></ol></footer>',
+    "endnotes": '<footer role="doc-endnotes"><p>Kept.</p></footer>',
     "attribution": '<blockquote><p>Words.</p><footer class="note">Kept</footer></blockquote>',
     "section named like furniture": '<section id="related-work"><h2>Related work</h2><p>Kept.</p>',
     "text about cookies": '<div class="cookie-recipe"><p>Kept: bake for ten minutes.</p></div>',
@@ -144,12 +145,17 @@ def manual(chapters):
     <div><h1>The spec</h1><h2>Contents</h2><ol class="toc">{contents}</ol>{sections}</div>"""
 
 
-@pytest.mark.parametrize("chapters", [8, 100, 5000])
+@pytest.mark.parametrize("chapters", [8, 100])
 async def test_a_manual_loses_only_its_surroundings(read, chapters):
     body = (await read(manual(chapters), max_tokens=100_000)).body
-    assert body.count("## Share") >= min(chapters, 1000) and "the status" in body
-    assert body.count("Short.") >= body.count("[Reference]") >= min(chapters, 1000)
+    assert body.count("## Share") == body.count("Short.") == body.count("[Reference]") == chapters
+    assert "the status" in body
     assert not any(word in body for word in ("Entry", "Contents", "Site name", "shortcuts"))
+
+
+async def test_a_huge_page_loses_only_its_landmarks(read):
+    page = site(f'<div class="related">Beside</div><p>{"<i></i>" * 26_000}Text.</p>')
+    assert (await read(page)).body.split() == ["#", "Keeping", "bees", "Beside", "Text."]
 
 
 async def test_a_link_to_something_removed_still_lands(parkour, origin):

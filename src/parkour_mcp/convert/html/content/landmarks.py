@@ -91,7 +91,7 @@ def _unless_all_there_is(menus: list[Element]) -> list[Element]:
 
 
 def _is_the_sites(element: Element) -> bool:
-    if element.tag == "footer" and not element.attr("role"):
+    if element.tag == "footer" and element.attr("role") != "contentinfo":
         if element.closest(f"{MAIN},article,section,blockquote,figure,li"):
             return False
         if element.matches(_NOTES) or element.select_one(_NOTES):
