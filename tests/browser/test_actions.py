@@ -86,6 +86,15 @@ async def test_press_scroll_and_a_new_window(parkour, origin):
     assert "Second batch." in answer.body and answer.front["source"] == origin.base + "/feed"
 
 
+async def test_a_window_that_closes_gives_way_to_its_opener(parkour, origin):
+    origin.serve("/ask", "<p>Asking.</p><script>setTimeout(close, 100)</script>")
+    origin.serve("/home", "<p>Home port.</p><button onclick=\"window.open('/ask')\">Ask</button>")
+    url = origin.serve("/", '<meta http-equiv=refresh content="1; url=/home"><p>Moved.</p>')
+    assert "Home port." in (await parkour.read(url, requires_js=True)).body
+    answer = await parkour.read(origin.base + "/home", actions=[click("button")])
+    assert "Home port." in answer.body and origin.base + "/ask" in origin.urls
+
+
 async def test_a_failed_step_is_named_and_the_page_is_still_returned(parkour, origin):
     url = origin.serve("/", FORM)
     fill = {"action": "fill", "selector": "input", "value": "Calais"}

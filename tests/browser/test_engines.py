@@ -15,7 +15,7 @@ from support.origin import Response
 from parkour_mcp.envelope import Reply
 from parkour_mcp.envelope.render import render
 from parkour_mcp.net.browser.engines import Engine, Installation, choose, installed
-from parkour_mcp.net.browser.process import launch_options
+from parkour_mcp.net.browser.options import launch_options
 from parkour_mcp.settings import Settings
 
 BUILDS = json.loads((files("playwright") / "driver/package/browsers.json").read_bytes())["browsers"]

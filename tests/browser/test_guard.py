@@ -6,6 +6,8 @@ from ipaddress import ip_address
 import pytest
 from support import Origin
 
+from parkour_mcp.net.browser import tab
+
 # Each is an expression that settles once the browser has given the attempt up, or succeeded.
 TRAFFIC = {
     "script": "load('script', {src: HOST + '/script'})",
@@ -80,7 +82,10 @@ async def test_a_name_that_changes_its_address_is_checked_when_it_is_dialled(
     assert "turncoat.test is a private" in answer.said("error") and not inside.requests
 
 
-async def test_no_udp_and_no_files(parkour, origin, inside, tmp_path):
+async def test_no_udp_and_no_files(parkour, origin, inside, tmp_path, monkeypatch):
+    # Pages lose WebRTC before they run. Here they keep it, to show that the launch flags suffice.
+    script = tab.script
+    monkeypatch.setattr(tab, "script", lambda name: script(name).replace("delete globalThis", ""))
     secret = tmp_path / "secret.html"
     secret.write_text("<p>SECRET</p>", encoding="utf-8")
     with socket.socket(type=socket.SOCK_DGRAM) as listener:
@@ -92,10 +97,11 @@ async def test_no_udp_and_no_files(parkour, origin, inside, tmp_path):
             f"""<p>Calling.</p><iframe src="{secret.as_uri()}" width=1200 height=800></iframe>
             <a href="{secret.as_uri()}">Open</a><script>
             const call = new RTCPeerConnection({{iceServers: [{{urls: "stun:{host}:{port}"}}]}})
-            call.createDataChannel("x"); call.setLocalDescription()</script>""",
+            call.createDataChannel("x"); call.setLocalDescription()
+            document.write("Offered.")</script>""",
         )
         answer = await parkour.read(url, actions=[{"action": "click", "selector": "text=Open"}])
-        assert "Calling." in answer.body and "SECRET" not in answer.text
+        assert "Offered." in answer.body and "SECRET" not in answer.text
         with pytest.raises(BlockingIOError):
             listener.recv(100)
     away = origin.serve("/away", status=302, headers={"Location": secret.as_uri()})

@@ -79,6 +79,14 @@ async def test_pages_are_bounded_and_cancelling_closes_the_browser(
     assert not await survivors(running)
 
 
+async def test_our_flag_keeps_off_what_playwright_turns_off(parkour, origin, browsers):
+    await parkour.read(origin.serve("/", FINE), requires_js=True)
+    main = next(each for each in browsers() if "--remote-debugging-pipe" in each.cmdline())
+    flags = (flag.partition("=") for flag in main.cmdline())
+    *_, theirs, ours = (set(on.split(",")) for name, _, on in flags if name == "--disable-features")
+    assert theirs < ours
+
+
 async def test_closing_the_server_closes_the_browser(chromium, start, origin, browsers, survivors):
     async with start() as parkour:
         await parkour.read(origin.serve("/", FINE), requires_js=True)

@@ -39,9 +39,9 @@ Load = Callable[[Entry | None], Awaitable[Entry]]
 
 class Reader:
     def __init__(
-        self, context: Context, sources: Sequence[Source], browser: Browser | None = None
+        self, context: Context, sources: Sequence[Source], browser: Browser
     ) -> None:
-        self._renderer = Renderer(browser) if browser else None
+        self._renderer = Renderer(browser)
         self._context = context
         self._sources = sources
         self._cache: TwoQueues[Entry] = TwoQueues()
@@ -168,8 +168,6 @@ class Reader:
         return replace(await self._convert(payload), validators=validators_of(response))
 
     async def _from_browser(self, request: Request, job: Job, offer: bool, _: object) -> Entry:
-        if self._renderer is None:
-            raise BadInput(say("this server has no browser"), say("read it without requires_js"))
         context = self._context
         context.workers.warm_up()
         try:

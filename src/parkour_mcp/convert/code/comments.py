@@ -53,7 +53,17 @@ def extent(node: Node, source: bytes) -> Extent:
         first = above
         if above.type.endswith("comment"):
             comments.append(above)
-    return Extent(first.start_byte, node.end_byte, comments[::-1])
+    return Extent(first.start_byte, last_token(node).end_byte, comments[::-1])
+
+
+def last_token(node: Node) -> Node:
+    """Where indentation ends a block, a grammar may count the next comment as a part of it."""
+    while True:
+        children = (node.child(index) for index in reversed(range(node.child_count)))
+        code = (each for each in children if each and not each.type.endswith("comment"))
+        if (last := next((each for each in code if each.end_byte > each.start_byte), None)) is None:
+            return node
+        node = last
 
 
 def summary(docstring: Node | None, comments: list[Node], source: bytes) -> str:
@@ -75,10 +85,14 @@ def _wraps_only(outer: Node, node: Node) -> bool:
 
 
 def _above(node: Node) -> Node | None:
-    """The node before this one. Python's grammar puts a body's first comment outside the body."""
+    """The node before this one, or a comment that the grammar has put one level out or in."""
     if node.prev_sibling is None and node.parent and node.parent.type == "block":
         node = node.parent
-    return node.prev_sibling
+    inner = above = node.prev_sibling
+    while inner and inner.child_count and not inner.type.endswith("comment"):
+        inner = inner.child(inner.child_count - 1)
+    is_comment = inner and inner.type.endswith("comment")
+    return inner if inner and is_comment and inner.start_point[1] == node.start_point[1] else above
 
 
 def _is_attached(above: Node, below: Node, source: bytes) -> bool:

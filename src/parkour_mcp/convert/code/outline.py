@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from parkour_mcp.convert.code.comments import extent, summary
+from parkour_mcp.convert.code.comments import extent, last_token, summary
 from parkour_mcp.convert.code.definitions import Definition, definitions
 from parkour_mcp.convert.code.languages import Language, languages_of
 from parkour_mcp.convert.code.parsing import Parsed, Unparsed, likeliest, parse
@@ -65,7 +65,7 @@ def _line_start(source: bytes, offset: int) -> int:
 
 
 def _entry(definition: Definition) -> str:
-    start, end = definition.node.start_point, definition.node.end_point
+    start, end = definition.node.start_point, last_token(definition.node).end_point
     first, last = start.row + 1, max(start.row + 1, end.row + bool(end.column))
     trait = f"{definition.trait} for " if definition.trait else ""
     lines = f"L{first}" if first == last else f"L{first}-{last}"

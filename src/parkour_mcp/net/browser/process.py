@@ -6,13 +6,13 @@ import asyncio
 import contextlib
 import os
 from collections.abc import AsyncIterator
-from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, Error, async_playwright
 
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import NotConfigured, Unreadable
 from parkour_mcp.net.browser.engines import Engine, Installation
+from parkour_mcp.net.browser.options import launch_options
 from parkour_mcp.net.browser.proxy import USER, Proxy
 from parkour_mcp.net.browser.tab import Tab
 from parkour_mcp.net.client import USER_AGENT
@@ -20,29 +20,6 @@ from parkour_mcp.net.guard import Guard
 from parkour_mcp.settings import KEYS, Settings
 
 _CLOSE_SECONDS = 5
-_CHROMIUM_FLAGS = (
-    # Nothing may go round the proxy: no look-ups of its own, and no UDP.
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--disable-quic",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    # Autofill describes every form to Google, from inside the page's context. Turning the feature
-    # off would replace Playwright's own list of disabled features, so it gets no server instead.
-    "--autofill-server-url=none://none/",
-    "--disable-domain-reliability",
-    "--no-pings",
-    "--disable-gpu",
-    "--js-flags=--max-old-space-size=1024",
-    f"--user-agent={USER_AGENT}",
-)
-_FIREFOX_PREFERENCES = {
-    "media.peerconnection.enabled": False,
-    "network.dns.disablePrefetch": True,
-    "network.http.http3.enable": False,
-    "network.proxy.allow_hijacking_localhost": True,
-    "network.proxy.failover_direct": False,
-    "network.webtransport.enabled": False,
-}
 
 
 class Process:
@@ -76,8 +53,8 @@ class Process:
         self._unused.clear()
         try:
             async with Proxy(self._guard, self._settings) as proxy, self._context(proxy) as context:
-                only_chromium = self._installation.engine is Engine.CHROMIUM
-                yield await Tab.open(context, proxy, self._guard, check_all=not only_chromium)
+                is_other = self._installation.engine is not Engine.CHROMIUM
+                yield await Tab.open(context, proxy, self._guard, check_all=is_other)
         except Error:
             hint = say("try once more, or read the page without requires_js")
             raise Unreadable(say("the browser crashed on this page"), hint) from None
@@ -135,14 +112,3 @@ class Process:
             if "sandboxing failed" in error.message.lower():
                 cause = say("{}: this system does not let it use its sandbox", cause)
             raise NotConfigured(cause, hint, detail=error.message[:600]) from None
-
-
-def launch_options(installation: Installation) -> dict[str, Any]:
-    if installation.engine is not Engine.CHROMIUM:
-        is_firefox = installation.engine is Engine.FIREFOX
-        return {"firefox_user_prefs": _FIREFOX_PREFERENCES} if is_firefox else {}
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
-    options: dict[str, Any] = {"args": _CHROMIUM_FLAGS, "chromium_sandbox": not is_root}
-    if not installation.is_playwrights:
-        return options | {"executable_path": installation.path}
-    return options if "headless" in installation.path.name else options | {"channel": "chromium"}

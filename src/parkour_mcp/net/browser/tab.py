@@ -11,8 +11,8 @@ from typing import Self, TypeVar
 from playwright.async_api import BrowserContext, Error, Frame, Page, Request, Response, Route
 from pydantic import TypeAdapter, ValidationError
 
-from parkour_mcp.envelope import ident, link, say
-from parkour_mcp.errors import BadReply, ParkourError, Refused, Unreachable, Unreadable
+from parkour_mcp.envelope import Safe, ident, link, say
+from parkour_mcp.errors import BadReply, ParkourError, Refused, TooLarge, Unreachable, Unreadable
 from parkour_mcp.net.browser.proxy import Proxy
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.net.urls import host_of
@@ -23,7 +23,6 @@ FROZEN_SECONDS = 10
 _SKIPPED = ("image", "media", "font")
 _BRINGS_CONTENT = ("document", "script", "stylesheet", "xhr", "fetch")
 _MAX_POPUPS = 3
-_CRASHED = ("crashed", "has been closed", "Connection closed")
 
 
 @cache
@@ -64,8 +63,13 @@ class Tab:
         return tab
 
     @property
-    def refused_hosts(self) -> int:
-        return sum(isinstance(error, Refused) for error in self._proxy.failures.values())
+    def withheld(self) -> list[Safe]:
+        """What the page asked for and we did not let it have."""
+        failures = self._proxy.failures.values()
+        refused = sum(isinstance(error, Refused) for error in failures)
+        by_guard = say("the address guard refused {} of the hosts it asked for", refused)
+        by_size = [error.cause for error in failures if isinstance(error, TooLarge)]
+        return ([by_guard] if refused else []) + by_size[:1]
 
     @property
     def is_navigating(self) -> bool:
@@ -74,7 +78,8 @@ class Tab:
         return any(each != answered and self._is_navigation(each) for each in self.pending)
 
     def is_lost(self, error: Error) -> bool:
-        return self.page.is_closed() or any(word in error.message for word in _CRASHED)
+        closed = "closed" in error.message and not self._popups  # a pop-up may close itself
+        return closed or self.page.is_closed() or "crashed" in error.message
 
     async def ask(self, frame: Frame, name: str, shape: type[T], argument: object = None) -> T:
         """Run one of our scripts. The page can tamper with it, so its result is checked."""
@@ -160,12 +165,17 @@ class Tab:
 
     async def _on_popup(self, popup: Page) -> None:
         """A window that a step opens is what the caller wants to read."""
-        if self.follows_popups and self._popups < _MAX_POPUPS:
+        if self.follows_popups and self._popups < _MAX_POPUPS and not popup.is_closed():
             self._popups += 1
-            self.page = popup
+            opener, self.page = self.page, popup
+            popup.once("close", lambda _: self._return_to(opener, popup))
         else:
             with contextlib.suppress(Error):
                 await popup.close()
+
+    def _return_to(self, opener: Page, popup: Page) -> None:
+        if self.page == popup:
+            self.page, self.response, self.failed = opener, None, None
 
 
 def tampered() -> Unreadable:

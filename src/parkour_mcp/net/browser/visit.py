@@ -47,9 +47,8 @@ async def visit(tab: Tab, job: Job, before_steps: Callable[[], None]) -> Renderi
     front += shown.front + Front(note=_DOUBTS.get(settled))
     if response.status >= 400:
         front += Front(warning=say("the page came with HTTP status {}", response.status))
-    if tab.refused_hosts:
-        refused = say("the address guard refused {} of the hosts it asked for", tab.refused_hosts)
-        front += Front(warning=say("the page may be incomplete: {}", refused))
+    for reason in tab.withheld:
+        front += Front(warning=say("the page may be incomplete: {}", reason))
     return Rendering(response, shown.elements, front)
 
 

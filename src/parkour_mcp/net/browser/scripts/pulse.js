@@ -1,7 +1,7 @@
 // [a checksum of the text, whether the page says that it is loading, whether timers are pending]
 () => {
   const MOST_NODES = 100000;
-  const SAYS_LOADING = /^\s*(loading|please wait)\b[^.…]{0,30}(\.\.\.|…)?\s*$/i;
+  const SAYS_LOADING = /^\s*(loading|please wait)\b([^.…]{0,30}(\.\.\.|…))?\s*$/i;
   const roots = document.body ? [document.body] : [];
   let nodes = 0, checksum = 0, hasContent = false, isLoading = document.readyState === "loading";
   const shows = (element) => element?.getClientRects().length > 0;
@@ -22,5 +22,7 @@
     }
   }
   const timers = globalThis[Symbol.for("parkour.timers")];
-  return [checksum, isLoading || !hasContent, timers?.size > 0];
+  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.content ?? "";
+  const isLeaving = /^\s*[0-2]\s*[;,]\s*\S/.test(refresh);
+  return [checksum, isLoading || !hasContent, isLeaving || timers?.size > 0];
 }
