@@ -38,9 +38,7 @@ Load = Callable[[Entry | None], Awaitable[Entry]]
 
 
 class Reader:
-    def __init__(
-        self, context: Context, sources: Sequence[Source], browser: Browser
-    ) -> None:
+    def __init__(self, context: Context, sources: Sequence[Source], browser: Browser) -> None:
         self._renderer = Renderer(browser)
         self._context = context
         self._sources = sources

@@ -24,6 +24,7 @@ from parkour_mcp.net.urls import host_of, is_web
 _MOST_SECONDS = 50
 _SHARE = 0.8  # of the call's time; reading and converting the page need the rest
 _SHELL_TEXT = 100
+_RETRY = say("a corrected chain runs from its first step; the same one again needs refresh=true")
 _DOUBTS = {
     Settled.BUSY: say("requests were still open; if content is missing, add a wait step for it"),
     Settled.NEVER: say("the page was still changing; if content is missing, add a wait step"),
@@ -119,7 +120,7 @@ async def _interact(tab: Tab, job: Job, ends: float) -> tuple[Settled, Front]:
             raise
         if cause:
             rest = say("; later steps did not run") if following else say("")
-            return settled, Front(warning=say("{} failed: {}{}", name, cause, rest))
+            return settled, Front(warning=say("{} failed: {}{}", name, cause, rest), hint=_RETRY)
     return settled, Front()
 
 
