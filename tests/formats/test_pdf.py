@@ -69,6 +69,11 @@ async def test_running_headers_and_page_numbers_are_dropped(parkour, serve):
     assert body.count(FILLER) == 3 and "Harbour Review" not in body and "Page" not in body
 
 
+async def test_a_heading_that_counts_with_the_pages_is_kept(parkour, serve):
+    pages = [heading(f"Step {n}", 72, 10) + paragraph(FILLER, 100) for n in (1, 2, 3)]
+    assert (await parkour.read(serve(pages))).body.count("## Step") == 3
+
+
 async def test_pages_label_hits_and_can_be_asked_for(parkour, serve):
     url = serve([paragraph(f"The {word} is here. {FILLER * 4}", 200) for word in ("kelp", "eel")])
     assert "(p. 2)" in (await parkour.read(url, search="eel")).body

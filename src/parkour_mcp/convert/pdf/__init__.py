@@ -1,4 +1,7 @@
-"""PDF: PDFium gives words and their positions, and the passes here recover the structure."""
+"""PDF: PDFium gives words and their positions, and the passes here recover the structure.
+
+extract, lines → furniture → order, tables, paragraphs → bookmarks, headings → hyphens, writer
+"""
 
 from __future__ import annotations
 

@@ -11,10 +11,13 @@ from parkour_mcp.convert.pdf.model import Line, Page
 _MARGIN = 0.15  # of the page's height
 _FOLIO = re.compile(r"^\W*(\d{1,5})\b|\b(\d{1,5})(?: ?(?:/|of) ?\d{1,5})?\W*$")
 _BARE_FOLIO = re.compile(r"[-–— ]*(?:\d{1,4}|[ivxl]{1,7})[-–— ]*")
+_AUTHORS_OWN = re.compile(
+    r"[.:]$|^(?:chapter|section|part|step|question|exercise|table|figure) \d+$", re.IGNORECASE
+)
 _LEAST_REPEATS = 3
 
-_Key = tuple[int, str | int]
-"""A height on the page, with a text or with how far a number is from the page's own."""
+_Key = tuple[int, str]
+"""A height on the page, and a text in which a number is relative to the page's own."""
 
 
 def drop_furniture(pages: Sequence[Page], body_size: float) -> None:
@@ -35,10 +38,11 @@ def _keys(page: Page, row: list[Line]) -> Iterator[_Key]:
     height = round((row[0].y - page.top) / 2)
     yield height, " ".join(line.text for line in row)
     for line in row:
-        # A full sentence that happens to count along with the pages is the author's.
-        if len(line.text) < 120 and not line.text.endswith((".", ":")):
+        # A sentence or a heading that happens to count along with the pages is the author's.
+        if len(line.text) < 120 and not _AUTHORS_OWN.search(line.text):
             for found in _FOLIO.finditer(line.text):
-                yield height, int(found[1] or found[2]) - page.number
+                rest = line.text[: found.start()] + line.text[found.end() :]
+                yield height, f"{int(found[1] or found[2]) - page.number}\n{rest}"
 
 
 def _edge_rows(page: Page, body_size: float) -> Iterator[list[Line]]:

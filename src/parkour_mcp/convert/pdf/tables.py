@@ -49,7 +49,7 @@ def _is_lower_part(block: Block, upper: Block, lines_between: int) -> bool:
     if not (block.rows and upper.rows and len(block.rows[0]) == len(upper.rows[0])):
         return False
     gap = (block.lines[0].y - upper.lines[-1].y) / block.style.size
-    return 0 < gap < _TIGHT * (1 + lines_between)
+    return 0 < gap < _TIGHT + 2.5 * lines_between
 
 
 def _rejoined(lines: list[Line]) -> list[Line]:
