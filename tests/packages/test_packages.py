@@ -166,3 +166,13 @@ async def test_a_project_without_a_score_is_not_shown_as_zero(ask, origin, query
 async def test_an_advisory_id_is_spelled_as_osv_spells_it(ask, origin):
     origin.serve(f"{API}/advisories/GHSA-aaaa-bbbb-cccc", advisory("GHSA-aaaa-bbbb-cccc", 0))
     assert "CVSS 3: unscored" in (await ask("advisory", "ghsa-AAAA-bbbb-cccc")).body
+
+
+async def test_a_scorecard_leads_to_the_findings_that_it_leaves_out(ask, parkour, origin):
+    reply = project()
+    reply["scorecard"]["checks"][2]["details"] = ["Warn: no fuzzer found"]
+    origin.serve(f"{API}/projects/github.com/sea/tide", reply)
+    answer = await ask("project", "github.com/sea/tide")
+    assert "no fuzzer" not in answer.body
+    findings = await parkour.follow(answer, "see_also")
+    assert "no fuzzer" in findings.body and "Tide tables" not in findings.body
