@@ -10,17 +10,19 @@ from turbohtml import Element
 
 from parkour_mcp.convert.challenge import is_challenge
 from parkour_mcp.convert.html import content, embedded, hidden, maths
-from parkour_mcp.convert.html.encoding import decode, is_known
+from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
 from parkour_mcp.convert.html.rewrite import write as write
+from parkour_mcp.convert.html.rfcmarkup import lift_headings
 from parkour_mcp.convert.payload import Payload
 from parkour_mcp.document import Document, Format, Heading
 from parkour_mcp.envelope import Front, say
 
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
-_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
+_LARGE = 1_000_000
 _SHELL_TEXT = 150
+_SUMMARY = 1000  # embedded text this short may only describe what a script would show
 _NOTICEABLE = 100
 _MUCH = 1000
 _SHELL = "parkour:shell"
@@ -30,13 +32,17 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     page = _parse(payload)
     metadata = read_metadata(page)
     body = page.select_one("body") or Element("body")
+    if b"selflink" in payload.body[:_LARGE]:  # far quicker than searching the tree
+        lift_headings(body)
     reveal(body)
     removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
     if from_data := embedded.missing_text(body, metadata):
         body.append(_revealed(from_data, "div"))
     document = write(body, _base(page, payload.url), payload.url, payload.full_page)
     front, marks = _warnings(document.text, metadata, payload.body)
-    front += Front(note=say("the text comes from data embedded in the page") if from_data else None)
+    if from_data:
+        front += Front(note=say("the text comes from data embedded in the page"))
+        marks |= {_SHELL: "1"} if len(document.text) < _SUMMARY else {}
     whole_front = _left_out(removed, len(document.text))
     meta = metadata.meta | marks
     return replace(_titled(document, metadata), front=front, whole_front=whole_front, meta=meta)
@@ -61,13 +67,20 @@ def _revealed(html: str, tag: str) -> Element:
 
 
 def _parse(payload: Payload) -> turbohtml.Document:
-    body = payload.body
-    label = payload.charset if is_known(payload.charset) else None
-    if payload.media_type == "application/xhtml+xml" or payload.extension == ".xhtml":
-        declared = _XML_ENCODING.match(body)
-        text = decode(body, label or (declared[1].decode() if declared else None))
-        return turbohtml.parse(_SELF_CLOSED.sub(r"<\1\2></\1>", text), positions=False)
-    return turbohtml.parse(body, encoding=label, detect_encoding=True, positions=False)
+    is_xhtml = payload.media_type == "application/xhtml+xml" or payload.extension == ".xhtml"
+    if not is_xhtml and _is_large_utf8(payload.body):  # the parser decodes faster than we do
+        return turbohtml.parse(payload.body, encoding="utf-8", positions=False)
+    text = decode(payload.body, payload.charset)
+    if is_xhtml:
+        text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
+    return turbohtml.parse(text, positions=False)
+
+
+def _is_large_utf8(body: bytes) -> bool:
+    start = body[:_LARGE]
+    if len(body) <= _LARGE or start.isascii() or b"\0" in start:
+        return False
+    return "\ufffd" not in start.decode("utf-8", "replace")[:-1]  # the last may be cut
 
 
 def _base(page: turbohtml.Document, url: str) -> str:
