@@ -176,3 +176,16 @@ async def test_bad_queries_are_refused_without_a_request(ask, origin, action, qu
 )
 def test_loose_dates(text, date):
     assert loose_date(text) == date
+
+
+async def test_an_older_rfcs_html_has_an_outline(parkour, origin):
+    def heading(level, number, title):
+        link = f'<a class="selflink" id="section-{number}" href="#section-{number}">{number}</a>'
+        return f'<span class="h{level}">{link}.  {title}</span>\n'
+
+    first = f"{heading(2, 1, 'Ebb')}\n   It falls.\n\n{heading(3, 1.1, 'Spring')}"
+    rest = '<span class="h3">     and neap</span>\n\n   +--+\n   |  |\n'
+    origin.serve(HTML, f"<pre>{first}{rest}</pre><pre>   Still.\n{heading(2, 2, 'Flood')}</pre>")
+    assert "  - 1.1. Spring and neap (#section-1.1)" in (await parkour.outline(HTML)).body
+    text = (await parkour.read(f"{HTML}#section-1.1")).body
+    assert "   +--+\n   |  |" in text and "Still." in text and "Flood" not in text
