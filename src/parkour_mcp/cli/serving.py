@@ -38,6 +38,11 @@ def _serve(options: argparse.Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
     import asyncio
 
+    from pydantic import BaseModel
+
+    # The SDK defines some 550 models and a session uses a dozen: build each at its first use.
+    BaseModel.model_config["defer_build"] = True
+
     from parkour_mcp.app import App
     from parkour_mcp.errors import ParkourError
     from parkour_mcp.server import http, stdio
