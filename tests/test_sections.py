@@ -110,6 +110,12 @@ async def test_a_page_with_very_many_ids_still_resolves_each(parkour, origin):
     assert len(origin.requests) == 1
 
 
+async def test_a_stray_fragment_does_not_cost_a_call(parkour, url):
+    answer = await parkour.read(f"{url}#.Xq93kZ")
+    assert "Preface." in answer.body and "fragment" in answer.said("warning")
+    assert (await parkour.read(f"{url}#opttions")).front["sections_not_found"] == ["#opttions"]
+
+
 async def test_an_explicit_selection_wins_over_the_fragment(parkour, url):
     assert "Sorts." in (await parkour.read(f"{url}#deep", search="sorts")).body
 

@@ -64,12 +64,10 @@ class Reader:
                 return replace(page, job=job, shown=shown, url=shown or page.url)
             handover = entry.content
             url, fragment = urldefrag(handover.url)
+            # A source that has since forgotten the site would hand over to itself for ever.
+            plain = handover.plain or (url == ask.url and route is None and not self._route(ask))
             ask, focus = replace(ask, url=url, fragment=fragment or ask.fragment), fragment or focus
-            front, subject, plain = (
-                front + handover.front,
-                subject or handover.subject,
-                handover.plain,
-            )
+            front, subject = front + handover.front, subject or handover.subject
         raise BadReply(say("more than {} redirects", MAX_REDIRECTS), say("use another source"))
 
     async def open_file(self, path: Path, request: Request) -> Page:

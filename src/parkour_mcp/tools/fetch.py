@@ -221,6 +221,9 @@ def _rendering_call(page: Page, given: PageArguments) -> NextCall:
 
 def _select(view: View, page: Page, given: ReadArguments, names: list[str]) -> Reply:
     offset = given.offset or 0
+    if names and not given.names and sections.is_stray(view, names[0]):
+        stray = Front(warning=say("the URL's #fragment names nothing here, so this is the top"))
+        return passages.whole(replace(view, front=view.front + stray), offset)
     if names:
         asked = [echo(name) for name in given.names]
         again = view.fetch(

@@ -42,6 +42,13 @@ def find(indexed: Indexed, name: str) -> Target | None:
     return indexed.names.find(name)
 
 
+def is_stray(view: View, fragment: str) -> bool:
+    """Whether a page's fragment is some tracker's or script's, and like no heading."""
+    if view.document.format is not Format.HTML or find(view.indexed, fragment) is not None:
+        return False
+    return not view.indexed.names.nearest(fragment)
+
+
 def _range(found: re.Match[str], starts: Sequence[int], document: Document) -> Span | None:
     first, last = sorted((max(1, int(found[1])), max(1, int(found[2] or found[1]))))
     if first > len(starts) or starts[first - 1] >= len(document.text):
