@@ -22,6 +22,9 @@ CASES = {
     ),
     "permalink": ('<h2>Use<a class="headerlink" href="#u">¶</a></h2>', "## Use"),
     "definitions": ("<dl><dt>A<dd>one<dt>B<dd>two</dl>", "**A**\n: one\n\n**B**\n: two"),
+    "empty elements": ("<p>a<br><br>b</p><p>&nbsp;</p><ul><li><img></ul><p>c", "a  \n\nb\n\nc"),
+    "blank lines in code": ("<pre>a\n\n\n\\\n- \nb</pre>", "```\na\n\n\n\\\n- \nb\n```"),
+    "price": ("<sup>$</sup>1,899<sup>.00</sup>", "$1,899.00"),
     "task list": ("<ul><li><input type=checkbox checked>Done</ul>", "- [x] Done"),
     "lettered list": ("<ol type=a start=2><li>x<li>y</ol>", "- (b) x\n- (c) y"),
     "code language": (

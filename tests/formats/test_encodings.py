@@ -4,6 +4,7 @@ from parkour_mcp.convert.html.encoding import decode
 
 WORDS = "Le café de Zoë coûte 3 € – “très cher”, à l’été."
 FILES = {
+    "text/html": f'<meta charset="utf-8">\n<h1>Prices</h1>\n<pre>a\nb</pre><p>{WORDS}</p>',
     "text/plain": f"Prices\n\n{WORDS}\n",
     "application/json": f'{{\n"note": "{WORDS}"\n}}',
     "text/csv": f'id,note\n1,"{WORDS}"\n',

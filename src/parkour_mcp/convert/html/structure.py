@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from turbohtml import Element, Text
 
 from parkour_mcp.convert.html.census import Census
@@ -15,6 +17,7 @@ RENAMED = {
     "emu-t": "code",
     "emu-mods": "sub",
 }
+_ICONS = re.compile("[\u200b\ue000-\uf8ff]")  # icon fonts use private characters
 _PARSER_DEPTH = 500
 _PERMALINK_MARKS = frozenset(
     ("", "¶", "#", "§", "🔗", "⚓", "⚓︎", "∞", "permalink", "link", "anchor")
@@ -73,7 +76,7 @@ def drop_permalinks(census: Census) -> None:
         for link in heading.iter_elements(("a", "button"))
     ]
     for link in [*inside, *census.marked(_PERMALINKS)]:
-        label = words(link).strip("\u200b").lower()
+        label = _ICONS.sub("", words(link)).lower()
         is_mark = label in _PERMALINK_MARKS
         if link.tag == "button":
             link.tag = "span"

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from turbohtml import Element
 
 from parkour_mcp.convert.html.census import Census
-from parkour_mcp.convert.html.tree import ANY_HEADING, child_elements, parent_of
+from parkour_mcp.convert.html.tree import ANY_HEADING, child_elements, parent_of, unmarked
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import Unreadable
 
@@ -65,8 +65,10 @@ def _cells(row: Element) -> list[Element]:
 def cell_text(markdown: str) -> str:
     """A cell's blocks on one line."""
     if "\n" in markdown:
-        lines = (line.rstrip() for line in markdown.split("\n"))
-        kept = (line for line in lines if line and not re.fullmatch(r"`{3,}\S*|(?:\|---)+\|", line))
+        lines = (line.rstrip(" \ufdd2") for line in markdown.split("\n"))
+        kept = (
+            line for line in lines if line and not re.fullmatch(r"`{3,}\S*|\\|(?:\|---)+\|", line)
+        )
         markdown = "<br>".join(kept)
     return markdown.replace("|", "\\|")
 
@@ -117,7 +119,7 @@ def _grid(rows: list[Element], texts: Mapping[Element, str]) -> list[list[str]]:
             while len(line) in hanging:
                 line.append(hanging[len(line)][1])
             text = texts.get(cell, "")
-            short = len(text) <= _REPEATED_UP_TO
+            short = len(unmarked(text)) <= _REPEATED_UP_TO
             across = min(_span(cell, "colspan") or 1, max(1, MAX_COLUMNS - len(line)))
             down = _span(cell, "rowspan") or len(rows)  # zero means to the end
             for index in range(across):

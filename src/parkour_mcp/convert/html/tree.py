@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from turbohtml import Element, Node, Text
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 ANY_HEADING = ",".join(HEADINGS)
+
+
+def unmarked(markdown: str) -> str:
+    """Without the marks that `positions.py` plants."""
+    return re.sub("\ufdd0[^\ufdd1]*\ufdd1", "", markdown) if "\ufdd0" in markdown else markdown
 
 
 def words(node: Node) -> str:

@@ -9,19 +9,23 @@ from urllib.parse import quote, urljoin
 from turbohtml import Element, Markdown, Node
 
 from parkour_mcp.convert.html.tables import cell_text, pipe_table
-from parkour_mcp.convert.html.tree import HEADINGS
+from parkour_mcp.convert.html.tree import HEADINGS, unmarked
 from parkour_mcp.document import code_block
 
 Converter = Callable[[Element, str], str]
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,]+|TM|(?:\[\^[^\]]+\][, ]*)+|\[.*\]\(.*\)")
+_NOT_A_POWER = re.compile(
+    r"st|nd|rd|th|[®™℠©*†‡°,$€£¥%]+|\.\d\d|TM|(?:\[\^[^\]]+\][, ]*)+|\[.*\]\(.*\)"
+)
 _ONE_LINK = re.compile(r"\[([^\[\]]*)\](\([^()\s]*\))")
 _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 # A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
 _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
 _OUR_LINK = "parkour-link"
-_MARKS = re.compile("\ufdd0[^\ufdd1]*\ufdd1")
+# Empty elements leave blank lines, bare bullets and (for <br><br>) lone backslashes behind.
+_GAP = re.compile(r"\n(?!\n?[^\s\\*-])(?: *+(?:\\|[-*] )?\n)+")
+_KEPT = "\ufdd2"  # ends each line of code, so that none is taken for such a gap
 
 
 class Writer:
@@ -57,8 +61,7 @@ class Writer:
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
         text = root.to_markdown(Markdown(escaping=escaping, converters=converters))
-        # Each level of very deep nesting leaves a blank line behind.
-        return re.sub("\n{20,}", "\n\n", text) if "\n" * 20 in text else text
+        return _GAP.sub("\n\n", text.replace("\xa0", " ")).replace(_KEPT, "").strip()
 
     def _link(self, element: Element, inner: str) -> str:
         href = element.attr("href")
@@ -148,7 +151,8 @@ def _ticked(code: str) -> str:
 
 def _pre(element: Element, _: str) -> str:
     code = element.text.replace("\xa0", " ").rstrip()
-    return code_block(code, element.attr("data-language") or "") if code else ""
+    block = code_block(code, element.attr("data-language") or "") if code else ""
+    return block.replace("\n", _KEPT + "\n")
 
 
 def _definition(_: Element, inner: str) -> str:
@@ -156,7 +160,7 @@ def _definition(_: Element, inner: str) -> str:
 
 
 def _superscript(element: Element, inner: str) -> str:
-    if not inner or _NOT_A_POWER.fullmatch(_MARKS.sub("", inner)):
+    if not inner or _NOT_A_POWER.fullmatch(unmarked(inner)):
         return inner
     return "^" + _braced(element, inner)
 
