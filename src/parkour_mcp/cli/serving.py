@@ -38,11 +38,7 @@ def _serve(options: argparse.Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
     import asyncio
 
-    from pydantic import BaseModel
-
-    # The SDK defines some 550 models and a session uses a dozen: build each at its first use.
-    BaseModel.model_config["defer_build"] = True
-
+    _defer_model_building()
     from parkour_mcp.app import App
     from parkour_mcp.errors import ParkourError
     from parkour_mcp.server import http, stdio
@@ -58,3 +54,15 @@ def _serve(options: argparse.Namespace) -> int:
         print(f"parkour-mcp: {error.cause} ({error.hint})", file=sys.stderr)
         return 2
     return 0
+
+
+def _defer_model_building() -> None:
+    """The SDK defines some 550 models and a session uses a dozen: build each at its first use.
+
+    This saves a third of the SDK's import time. Adapters have no public default to change; if
+    pydantic renames their attribute, they are simply built at once again.
+    """
+    from pydantic import BaseModel, TypeAdapter
+
+    BaseModel.model_config["defer_build"] = True
+    TypeAdapter._defer_build = True  # type: ignore[assignment,method-assign]

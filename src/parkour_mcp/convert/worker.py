@@ -2,7 +2,6 @@
 
 import faulthandler
 import gc
-import importlib
 import logging
 import os
 import pickle
@@ -11,6 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from parkour_mcp.convert.formats import convert
 from parkour_mcp.convert.payload import Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import ParkourError, Unreadable
@@ -19,6 +19,11 @@ from parkour_mcp.errors import ParkourError, Unreadable
 _ORPHAN_SECONDS = 120
 # An allocator keeps what a large document needed; only exiting gives it back.
 _LARGE = 4 << 20
+# Converted at the start, while the first download runs, to load modules and compile patterns.
+_REHEARSAL = "<title>A</title><h1>A</h1>" + 8 * (
+    "<a href=#a>A</a><h2 id=a>A</h2><p><a href=/a>A</a> <code>a</code><sup><a href=#b>1</a></sup>"
+    "<pre class=language-c>a</pre><table><tr><th>a<th>b</table><dl><dt>a<dd>b</dl>"
+)
 
 
 def _attempt(
@@ -41,7 +46,7 @@ def main() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not mix with the results
     gc.disable()  # parsers make many objects and few cycles: collect between jobs instead
-    importlib.import_module("parkour_mcp.convert.html.page")
+    convert(Payload(_REHEARSAL.encode(), "https://example.org/", "text/html"))
     gc.freeze()
     while True:
         try:

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import ssl
-from collections.abc import Iterable
 from functools import cached_property
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
-import httpcore2
 import httpx2
 
 from parkour_mcp.envelope import say
@@ -19,8 +17,6 @@ from parkour_mcp.settings import Settings
 
 Transport = httpx2.AsyncBaseTransport
 
-_SECONDS_BEFORE_NEXT_ADDRESS = 3.0
-
 
 def proxy_for(url: str, settings: Settings) -> str | None:
     parts, proxies = urlsplit(url), settings.proxies
@@ -29,27 +25,6 @@ def proxy_for(url: str, settings: Settings) -> str | None:
     if not proxy or any(proxy_bypass_environment(host, proxies) for host in hosts):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
-
-
-class _GuardedBackend(httpcore2.AnyIOBackend):
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
-
-    async def connect_tcp(
-        self,
-        host: str,
-        port: int,
-        timeout: float | None = None,
-        local_address: str | None = None,
-        socket_options: Iterable[httpcore2.SOCKET_OPTION] | None = None,
-    ) -> httpcore2.AsyncNetworkStream:
-        *first, last = await self._guard.addresses(host)
-        for address in first[:3]:
-            try:
-                return await super().connect_tcp(str(address), port, _SECONDS_BEFORE_NEXT_ADDRESS)
-            except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
-                continue
-        return await super().connect_tcp(str(last), port, timeout)
 
 
 class GuardedTransport(Transport):
@@ -70,6 +45,8 @@ class GuardedTransport(Transport):
         await asyncio.gather(*(pool.aclose() for pool in self._pools.values()))
 
     def _new_pool(self, proxy: str | None) -> httpx2.AsyncHTTPTransport:
+        from parkour_mcp.net.dialling import GuardedBackend  # httpcore2 is slow to load
+
         limits = httpx2.Limits(max_connections=64, max_keepalive_connections=16)
         try:
             pool = httpx2.AsyncHTTPTransport(self._tls, http2=True, limits=limits, proxy=proxy)
@@ -79,7 +56,7 @@ class GuardedTransport(Transport):
                 say("the user should correct HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"),
             ) from None
         if not proxy:  # httpx2 has no public way to choose the backend
-            pool._pool._network_backend = _GuardedBackend(self._guard)
+            pool._pool._network_backend = GuardedBackend(self._guard)
         return pool
 
     @cached_property

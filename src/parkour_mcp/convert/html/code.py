@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from turbohtml import Element, Text
 
@@ -20,7 +21,7 @@ _LANGUAGE = re.compile(
 )
 _NO_LANGUAGE = ("default", "none", "text", "plaintext", "plain", "undefined", "notranslate", "hljs")
 _LINE_TAGS = ("br", "div", "p", "li", "tr", "sup", "button")
-_LINE_MARKUP = re.compile(r'class="[^"]*?(?:line|ln|gutter)|data-nosnippet')
+_LINE_MARKUP = re.compile("line|ln|gutter|nosnippet")
 _LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|$)")
 
 
@@ -56,15 +57,24 @@ def _drop_gutter_column(table: Element) -> None:
 
 def _language(pre: Element) -> str:
     parent = parent_of(pre)
-    for element in (pre.select_one("code"), pre, parent, parent and parent_of(parent)):
-        if element is None:
-            continue
-        found = _LANGUAGE.search(classes(element))
-        declared = element.attr("data-language") or element.attr("data-lang")
-        name = (declared or (found and (found[1] or found[2])) or "").lower()
-        if name not in _NO_LANGUAGE and re.fullmatch(r"[\w+#-]{1,20}", name):
-            return name
+    for element in (
+        next(pre.iter_elements("code"), None),
+        pre,
+        parent,
+        parent and parent_of(parent),
+    ):
+        if element is not None:
+            declared = element.attr("data-language") or element.attr("data-lang")
+            if name := _language_named(declared, classes(element)):
+                return name
     return ""
+
+
+@lru_cache(maxsize=256)
+def _language_named(declared: str | None, class_names: str) -> str:
+    found = _LANGUAGE.search(class_names)
+    name = (declared or (found and (found[1] or found[2])) or "").lower()
+    return name if name not in _NO_LANGUAGE and re.fullmatch(r"[\w+#-]{1,20}", name) else ""
 
 
 def _flatten(pre: Element) -> None:
