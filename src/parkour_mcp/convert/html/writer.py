@@ -61,7 +61,11 @@ class Writer:
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
         text = root.to_markdown(Markdown(escaping=escaping, converters=converters))
-        return _GAP.sub("\n\n", text.replace("\xa0", " ")).replace(_KEPT, "").strip()
+        # One step at a time, so that a large text is in memory twice at most.
+        text = text.replace("\xa0", " ")
+        text = _GAP.sub("\n\n", text)
+        text = text.replace(_KEPT, "")
+        return text.strip()
 
     def _link(self, element: Element, inner: str) -> str:
         href = element.attr("href")
