@@ -68,6 +68,79 @@ CASES = {
         "**Linux**\n\napt\n\n**Mac**\n\nbrew",
     ),
     "hidden": ('<p>a<span style="display: none">b</span></p><p hidden>c</p><!-- d -->', "a"),
+    "invisible cell": (
+        "<table><tr><th>A<th>B<tr><td style='visibility:hidden'>x<td>1</table>",
+        "| A | B |\n|---|---|\n|  | 1 |",
+    ),
+    "faded and far away": (
+        "<p>a</p><p style='opacity:0'>b</p><p style='left:-999em'>c</p>"
+        "<p class=reveal style='opacity:0'>d</p>",
+        "a\n\nd",
+    ),
+    "heading named like a mark": (
+        "<h2><a href=#l>Link</a></h2><h2><button>Copy files</button></h2>",
+        "## Link\n\n## Copy files",
+    ),
+    "spoken permalink": ("<h2>Use<a href=#u><span class=sr-only>Link to it</span></a>", "## Use"),
+    "spoken price": (
+        "<p><span class=sr-only>$19.99</span><span aria-hidden=true>$19<b>99</b></span>",
+        "$19.99",
+    ),
+    "styled power": ("10<span style='vertical-align:super'>6</span>", "10^6"),
+    "linked power": ("10<sup><a href=/m>6</a></sup>", "10^{[6](https://example.org/m)}"),
+    "linked reference": ("so<sup><a href=/m>6</a></sup>", "so[6](https://example.org/m)"),
+    "index in code": (
+        "<code>x<sub>i</sub></code><pre>y<sub>j</sub></pre>",
+        "`x_i`\n\n```\ny_j\n```",
+    ),
+    "prefixed mathml": (
+        "<m:math><m:msup><m:mi>x</m:mi><m:mn>2</m:mn></m:msup></m:math>",
+        "$x^{2}$",
+    ),
+    "drawn formula": ("<mjx-container aria-label='x^2'><svg></svg></mjx-container>", "$x^2$"),
+    "unselectable gutter": (
+        "<pre><span style='user-select:none'>1</span>a\n<span class=line-no>2</span>7</pre>",
+        "```\na\n7\n```",
+    ),
+    "doxygen": (
+        "<div class=fragment><div class=line><span class=lineno>1</span>a</div>"
+        "<div class=line><span class=lineno>2</span> b</div></div>",
+        "```\na\n b\n```",
+    ),
+    "gutter of divs": (
+        "<table><tr><td class=gutter><div>1</div><div>2</div><td><div>a</div><div>b</div></table>",
+        "```\na\nb\n```",
+    ),
+    "block code": ("<code style='white-space:pre'>a\n  b</code>", "```\na\n  b\n```"),
+    "text to copy": ("<textarea readonly>a\nb</textarea><textarea>c</textarea>", "```\na\nb\n```"),
+    "tabs out of order": (
+        "<div><div role=tablist><b role=tab aria-controls=m>Mac</b><b role=tab aria-controls=l>Linux"
+        "</b></div><div role=tabpanel id=l>apt</div><div role=tabpanel id=m>brew</div></div>",
+        "**Linux**\n\napt\n\n**Mac**\n\nbrew",
+    ),
+    "labels": ("<p><label>Small</label><label>Large</label>", "Small Large"),
+    "object": ("<object data=a.svg>Sales doubled.</object>", "Sales doubled."),
+    "icon cells": (
+        "<table><tr><th>A<th>B<tr><td><svg aria-label=Yes></svg><td><i title=No></i></table>",
+        "| A | B |\n|---|---|\n| Yes | No |",
+    ),
+    "aria table": (
+        "<div role=table><div role=row><b role=columnheader>A</b><b role=columnheader>B</b></div>\n"
+        "<div role=row><span role=cell>1</span><span role=cell>2</span></div></div>",
+        "| A | B |\n|---|---|\n| 1 | 2 |",
+    ),
+    "two header rows": (
+        "<table><tr><th rowspan=2>Port<th colspan=2>Tide<tr><th>Low<th>High"
+        "<tr><td>Hull<td>1<td>7</table>",
+        "| Port | Tide / Low | Tide / High |\n|---|---|---|\n| Hull | 1 | 7 |",
+    ),
+    "commands in a table": (
+        "<table><tr><td>List<td><pre>ls</pre><tr><td>Copy<td><pre>cp</pre></table>",
+        "|  |  |\n|---|---|\n| List | ls |\n| Copy | cp |",
+    ),
+    "countdown": ("<ol reversed><li>x<li>y</ol>", "- (2) x\n- (1) y"),
+    "list that skips": ("<ol><li>x<li value=7>y<li>z</ol>", "- (1) x\n- (7) y\n- (8) z"),
+    "list lettered by style": ("<ol style='list-style:upper-roman'><li>x</ol>", "- (I) x"),
     "deep nesting": ("<div><font>" * 400 + "<h2>End</h2><p>Text</p>", "## End\n\nText"),
 }
 
@@ -118,3 +191,25 @@ async def test_a_challenge_is_flagged_but_an_article_about_one_is_not(parkour, o
 async def test_runaway_table_spans_are_refused(parkour, origin):
     page = "<table><tr><th>a<th>b" + "<tr><td colspan=999 rowspan=0>x<td>y" + "<tr><td>z" * 5000
     assert "spans" in (await parkour.read(origin.serve("/", page))).said("error")
+
+
+async def test_advice_to_hold_a_button_is_no_challenge(parkour, origin):
+    url = origin.serve("/", "<h1>Reset</h1><p>Press and hold the power button.</p>")
+    assert "warning" not in (await parkour.read(url)).front
+
+
+async def test_a_plea_for_javascript_is_an_empty_shell(parkour, origin):
+    url = origin.serve("/", "<p>You need to enable JavaScript to run this app.<script></script>")
+    assert (await parkour.read(url)).calls("hint")[0][1]["requires_js"]
+
+
+async def test_shadow_content_is_read_with_its_slots_filled(parkour, origin):
+    page = """<x-card><template shadowrootmode=open><h2><slot name=title></slot></h2>
+    <x-note><template shadowrootmode=open><p>Note: <slot></slot></p></template><slot></slot>
+    </x-note></template><span slot=title>Weirs</span>Keep clear.</x-card>"""
+    assert (await parkour.read(origin.serve("/", page))).body == "## Weirs\n\nNote: Keep clear."
+
+
+async def test_a_frameset_links_to_its_frames(parkour, origin):
+    url = origin.serve("/", "<html><frameset><frame name=text src=a.html></frameset></html>")
+    assert f"[text]({origin.base}/a.html)" in (await parkour.read(url)).body

@@ -6,6 +6,8 @@ import subprocess
 import pytest
 from support import Origin, Response, connect
 
+from parkour_mcp.net.urls import normalise
+
 MIB = 1 << 20
 PRIVATE = {"MCP_ALLOW_PRIVATE_IPS": "1"}
 
@@ -138,3 +140,34 @@ async def test_a_certificate_is_checked_and_ssl_cert_file_is_honoured(tmp_path):
             assert "certificate is not trusted" in (await parkour.read(url)).said("error")
         async with connect(tmp_path, PRIVATE | {"SSL_CERT_FILE": str(certificate)}) as parkour:
             assert (await parkour.read(url)).body == "Secure."
+
+
+async def test_a_redirect_to_a_fragment_lands_there(parkour, origin):
+    origin.serve("/new", "<h2>One</h2><p>First.</p><h2 id=two>Two</h2><p>Second.</p>")
+    answer = await parkour.read(origin.serve("/old", status=301, headers={"Location": "/new#two"}))
+    assert "Second." in answer.body and "First." not in answer.body
+    assert "First." in (await parkour.read(answer.front["source"])).body
+
+
+async def test_a_refresh_may_lead_to_an_address_with_an_apostrophe(parkour, origin):
+    origin.serve("/it's", "<p>Arrived.</p>")
+    url = origin.serve("/a", '<meta http-equiv=refresh content="0; url=/it\'s">')
+    assert (await parkour.read(url)).body == "Arrived."
+
+
+async def test_an_address_too_long_to_repeat_gets_no_broken_call(parkour, origin):
+    answer = await parkour.read(f"{origin.base}/{'a' * 400}")
+    assert "Wayback" in answer.said("hint") and not answer.calls()
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("PMID: 123", "https://pubmed.ncbi.nlm.nih.gov/123/"),
+        ("pmc45", "https://pmc.ncbi.nlm.nih.gov/articles/PMC45/"),
+        ("RFC 9000", "https://www.rfc-editor.org/rfc/rfc9000"),
+        ("rfc9000.example", "https://rfc9000.example"),
+    ],
+)
+def test_an_identifier_means_its_page(typed, url):
+    assert normalise(typed) == url

@@ -109,3 +109,7 @@ async def test_cancelling_a_call_drops_its_connection(parkour, origin):
     await asyncio.to_thread(started.wait, 30)
     call.cancel()
     assert await asyncio.to_thread(dropped.wait, 30)
+
+
+async def test_a_choice_is_taken_in_any_case(parkour):
+    assert not (await parkour.call("research_shelf", action=" List")).is_error

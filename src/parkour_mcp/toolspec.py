@@ -7,7 +7,7 @@ import difflib
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -30,7 +30,7 @@ class Arguments(BaseModel):
             if name not in cls.model_fields:
                 raise _unknown(name, list(cls.model_fields))
         values = {
-            name: _unstringified(value, cls.model_fields[name].annotation)
+            name: _as_meant(value, cls.model_fields[name].annotation)
             for name, value in given.items()
             if value is not None
         }
@@ -92,10 +92,20 @@ def _unknown(name: str, known: list[str]) -> BadInput:
     )
 
 
-def _unstringified(value: Any, annotation: object) -> Any:
+def _as_meant(value: Any, annotation: object) -> Any:
+    """A choice in any case, and a list even if it came as text."""
+    if not isinstance(value, str):
+        return value
+    members = (annotation, *get_args(annotation))
+    choices = (each for kind in members if get_origin(kind) is Literal for each in get_args(kind))
+    same = (each for each in choices if str(each).lower() == value.strip().lower())
+    return next(same, None) or _unstringified(value, annotation)
+
+
+def _unstringified(value: str, annotation: object) -> Any:
     """Clients sometimes send an array as JSON text. `[1]` stays text where text is expected."""
     kind = str(annotation)
-    if isinstance(value, str) and value.lstrip().startswith("[") and "list[" in kind:
+    if value.lstrip().startswith("[") and "list[" in kind:
         with contextlib.suppress(ValueError, RecursionError):
             items = json.loads(value)
             if "list[str]" not in kind or all(isinstance(item, str) for item in items):

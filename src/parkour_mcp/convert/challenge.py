@@ -6,14 +6,15 @@ _LONGEST = 1200  # a longer text is an article that mentions these words
 _PHRASES = re.compile(
     r"just a moment\.\.\.|checking (?:your browser|if the site connection)|attention required!"
     r"|(?:verify|verifying|confirm|prove|sure) (?:that )?you(?: are|['’]re) "
-    r"(?:(?:a )?human|not a (?:ro)?bot)|are you a (?:robot|human)|press (?:&|and) hold"
+    r"(?:(?:a )?human|not a (?:ro)?bot)|are you a (?:robot|human)"
     r"|enable javascript and cookies to continue|enable js and disable any ad blocker"
     r"|unusual traffic from your|pardon our interruption|request unsuccessful"
-    r"|complete the (?:security check|captcha)",
+    r"|complete the (?:security check|captcha)|hold to confirm you|^client challenge",
     re.IGNORECASE,
 )
 _VENDORS = re.compile(
     rb"_cf_chl_opt|captcha-delivery\.com|px-captcha|_Incapsula_Resource|awsWafCookie"
+    rb"|anubis_challenge|/_fs-ch-"
 )
 
 

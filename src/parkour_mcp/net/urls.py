@@ -10,13 +10,18 @@ MAX_URL = 8000
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _PATH = re.compile(r"[/\\~]|\.\.?[/\\]|[a-z]:[/\\]", re.IGNORECASE)
 _DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
-_ARXIV = re.compile(r"arxiv:\s*(\S+)", re.IGNORECASE)
+_IDENTIFIERS = {
+    r"arxiv:\s*(\S+)": "https://arxiv.org/abs/{}",
+    r"pmid:?\s*([0-9]{1,9})": "https://pubmed.ncbi.nlm.nih.gov/{}/",
+    r"(?:pmcid:\s*)?pmc([0-9]{1,9})": "https://pmc.ncbi.nlm.nih.gov/articles/PMC{}/",
+    r"rfc\s*([0-9]{1,5})": "https://www.rfc-editor.org/rfc/rfc{}",
+}
 _CLONE = re.compile(r"(?:(?:ssh://)?git@|git://|git\+https://)([\w.-]+)[:/](\S+)")
 _EXAMPLE = say("give a full web address, such as https://example.org/page")
 
 
 def normalise(typed: str) -> str:
-    """A valid http(s) URL. No scheme means https; `doi:` and `arXiv:` mean their resolvers."""
+    """A valid http(s) URL. No scheme means https; a paper's identifier means its page."""
     url = re.sub(r"[\t\r\n]", "", typed).strip()
     if url.startswith("<") and url.endswith(">"):
         url = url[1:-1]
@@ -24,8 +29,9 @@ def normalise(typed: str) -> str:
         raise BadInput(say("url is empty"), _EXAMPLE)
     if doi := _DOI.fullmatch(url):
         return "https://doi.org/" + doi[1].replace("?", "%3F").replace("#", "%23")
-    if paper := _ARXIV.fullmatch(url):
-        return "https://arxiv.org/abs/" + paper[1]
+    for pattern, address in _IDENTIFIERS.items():
+        if found := re.fullmatch(pattern, url, re.IGNORECASE):
+            return address.format(found[1])
     if clone := _CLONE.fullmatch(url):
         url = f"https://{clone[1]}/{clone[2]}"
     if url.startswith("//"):

@@ -41,6 +41,8 @@ class Entry:
     front: Front = field(default_factory=Front)
     """About how it was loaded."""
     elements: Sequence[str] = ()
+    focus: str = ""
+    """The fragment that a redirect added."""
 
     @property
     def weight(self) -> int:

@@ -7,6 +7,7 @@ from functools import partial
 
 from parkour_mcp.convert.challenge import is_challenge
 from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, link, say
+from parkour_mcp.envelope.safe import MAX_LINK
 from parkour_mcp.errors import HttpError, TooLarge
 from parkour_mcp.net.client import LARGE_LIMIT, MIB, PLAIN_LIMIT, Client
 from parkour_mcp.net.response import Response
@@ -59,7 +60,9 @@ def _plain_limit(headers: Mapping[str, str], start: bytes) -> int:
 
 def advise(error: HttpError, ask: Ask) -> None:
     if error.status in (404, 410) and ask.host != "web.archive.org":
-        archived = NextCall(FETCH, url=link(_ARCHIVE + ask.url))
+        address = link(_ARCHIVE + ask.url)
+        cut = len(str(address)) > MAX_LINK
+        archived = say("put {} before it", link(_ARCHIVE)) if cut else NextCall(FETCH, url=address)
         error.hint = say("check the URL, or try the Wayback Machine's copy: {}", archived)
     elif is_challenge(error.detail):
         error.front += Front(info=say("the site answered with a bot challenge"))

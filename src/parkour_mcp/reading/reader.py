@@ -32,6 +32,7 @@ _MENTION_AGE = 60
 _STUB = 600  # a page with more text than this is read, even if it asks to refresh elsewhere
 _NOT_RENDERED = say("an API serves this URL, so the browser was not used and no actions ran")
 _A_FILE = say("this is a file, not a page, so it was read without the browser and no actions ran")
+_REDIRECTED_TO_A_PLACE = say("the redirect has a #fragment; the source URL reads the whole page")
 
 Load = Callable[[Entry | None], Awaitable[Entry]]
 """Given the stale entry, if there is one."""
@@ -60,6 +61,8 @@ class Reader:
             if isinstance(entry.content, Indexed):
                 entry = await self._full_page(entry) if ask.full_page else entry
                 front += age + Front(info=_NOT_RENDERED if request.job and not job else None)
+                if entry.focus and not (focus or ask.targeted):
+                    focus, front = entry.focus, front + Front(info=_REDIRECTED_TO_A_PLACE)
                 page = await self._page(entry, request, front, focus, subject)
                 return replace(page, job=job, shown=shown, url=shown or page.url)
             handover = entry.content
@@ -161,7 +164,8 @@ class Reader:
         payload = Payload(response.body, arrived.url, response.headers.get("content-type", ""))
         if offer and self._is_claimed(arrived, response):
             return Entry(Handover(response.url), "", context.clock.monotonic())
-        return replace(await self._convert(payload), validators=validators_of(response))
+        entry, focus = await self._convert(payload), urldefrag(response.url).fragment
+        return replace(entry, validators=validators_of(response), focus=focus)
 
     async def _from_browser(self, request: Request, job: Job, offer: bool, _: object) -> Entry:
         context = self._context

@@ -10,26 +10,29 @@ from turbohtml import Element, Text
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.tree import classes, drop, parent_of, words
 
-_GUTTER = re.compile(r"gutter|line-?n(?:os?|ums?|umbers?)\b|\blnt?\b|blob-num|ln-numbers")
-_INLINE_GUTTERS = (
-    ".linenos,.lineno,.line-number,.linenumber,.ln,.lnt,.gutter,.line-numbers-rows,"
-    ".react-syntax-highlighter-line-number,[data-nosnippet],button"
+_GUTTER = re.compile(
+    r"gutter|line-?n(?:os?|ums?|umbers?)\b|\b(?:lnt?|lnum|nums|blob-num|ln-numbers)\b"
 )
+_MAY_BE_GUTTER = "[class*=line],[class*=ln],.gutter,[data-nosnippet],[style*=user-select],button"
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourcecode\s+|highlight\s+|hljs\s+)"
     r"([a-z][\w+#-]{0,19})|^(rust|idl)\b"
 )
 _NO_LANGUAGE = ("default", "none", "text", "plaintext", "plain", "undefined", "notranslate", "hljs")
-_LINE_TAGS = ("br", "div", "p", "li", "tr", "sup", "button")
-_LINE_MARKUP = re.compile("line|ln|gutter|nosnippet")
+_LINE_TAGS = ("br", "div", "p", "li", "tr", "sup", "sub", "button")
+_LINE_MARKUP = re.compile("line|ln|gutter|nosnippet|user-select")
 _LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|$)")
 
 
 def tidy_code(census: Census) -> None:
     for table in census.tagged("table"):
-        if table.select_one("pre") or re.search(r"highlight|hljs-ln", classes(table)):
+        first = next(table.iter_elements("td"), None)
+        if first and (_GUTTER.search(classes(first)) or first.select_one("pre")):
             _drop_gutter_column(table)
-    for pre in census.tagged("pre", "xmp", "listing"):
+    for pre in [
+        *census.tagged("pre", "xmp", "listing"),
+        *census.marked("div.fragment:has(> .line)"),
+    ]:
         pre.tag = "pre"
         pre.attrs["data-language"] = _language(pre)
         if next(pre.iter_elements(_LINE_TAGS), None) or _LINE_MARKUP.search(pre.inner_html):
@@ -43,14 +46,14 @@ def _drop_gutter_column(table: Element) -> None:
     if not rows or any(len(cells) != 2 for cells in rows):
         return
     numbers = " ".join(" ".join(cells[0].stripped_strings) for cells in rows).split()
-    named = bool(_GUTTER.search(classes(rows[0][0])))
-    counting = rows[0][0].select_one("pre") and all(number.isdigit() for number in numbers)
-    if not (named or counting):
+    if not all(number.isdigit() for number in numbers):
         return
     if len(rows) == 1 and rows[0][1].select_one("pre"):
         rows[0][1].tag = "div"
         table.replace_with(rows[0][1])
     else:
+        for cells in rows:
+            _flatten(cells[1])
         code = "\n".join(cells[1].text.rstrip("\n") for cells in rows)
         table.replace_with(Element("div" if table.closest("pre") else "pre", None, [Text(code)]))
 
@@ -77,15 +80,20 @@ def _language_named(declared: str | None, class_names: str) -> str:
     return name if name not in _NO_LANGUAGE and re.fullmatch(r"[\w+#-]{1,20}", name) else ""
 
 
+def _is_gutter(element: Element) -> bool:
+    if element.tag == "button":
+        return True
+    unselectable = re.search(r"user-select:\s*none", element.attr("style") or "")
+    named = _GUTTER.search(classes(element)) or "data-nosnippet" in element.attrs
+    only_digits = re.fullmatch(r"[\d ]*", words(element))
+    return bool(only_digits and (unselectable or named) and not _LINE.search(classes(element)))
+
+
 def _flatten(pre: Element) -> None:
     """Drop line numbers, and give lines that only markup separates a real line break."""
-    drop(
-        each
-        for each in pre.select(_INLINE_GUTTERS)
-        if each.tag == "button" or re.fullmatch(r"[\d ]*", words(each))
-    )
-    for power in pre.select("sup"):
-        power.insert(0, Text("^"))
+    drop(filter(_is_gutter, pre.select(_MAY_BE_GUTTER)))
+    for shifted in pre.select("sup,sub"):
+        shifted.insert(0, Text("^" if shifted.tag == "sup" else "_"))
     for line_break in pre.select("br"):
         line_break.replace_with(Text("\n"))
     for line in reversed(pre.select("div,p,li,tr,span[class*=line]")):

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from turbohtml import Element, Node, Text
 
+from parkour_mcp.convert.html import appearance
 from parkour_mcp.convert.html.nesting import outermost
 from parkour_mcp.convert.html.tree import classes, drop, words
 
@@ -16,10 +17,14 @@ _NEVER_TEXT = (
 )
 _HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
-    r"|(?:left|top|text-indent)\s*:\s*-\d{4,})",
+    r"|(?:left|top|text-indent)\s*:\s*-(?:\d{4,}|999))",
     re.IGNORECASE,
 )
 _TINY_FONT = re.compile(r"(?:^|;)\s*font-size\s*:\s*0(?:\.0*)?(?:px|pt|r?em|%)?\s*(?:[;!]|$)")
+_FADED = re.compile(
+    r"(?:^|;)\s*(?:opacity:\s*0|height:\s*0(?:px)?;\s*overflow:\s*hidden)\s*(?:;|$)"
+)
+_ANIMATED = re.compile("transform|transition|animation|filter|will-change")
 _READER_ONLY = ".sr-only,.visually-hidden,.visuallyhidden,.screen-reader-text,.screen-reader-only"
 _OPENS_ON_CLICK = re.compile(
     r"(?:^|[\s_-])(?:tabs?|tabpanel|accordion|collapse|faq|spoiler|answer)"
@@ -29,7 +34,7 @@ _FOLDED_WIDGETS = ".mdn-anno,.dfn-panel"  # the pop-ups that specification tools
 _TAB_LISTS = "[role=tablist],.tabbed-labels"
 _PANELS = "[role=tabpanel],.tabbed-block"
 _CANDIDATES = (
-    "[hidden],[style],[aria-controls],[role],dialog,noscript,"
+    "[hidden],[style],[aria-controls],[role],dialog,noscript,i[title],i[aria-label],"
     f"[class]:is(.tabbed-labels,.tabbed-block,{_FOLDED_WIDGETS},{_READER_ONLY})"
 )
 _THIN = 200
@@ -41,12 +46,33 @@ def drop_unseen(body: Element) -> None:
     found = body.select(_CANDIDATES)
     drop(_matching(found, _FOLDED_WIDGETS))
     found = [each for each in found if each.parent is not None]
+    for element in found:
+        _show_meaning(element)
     _label_tabs(_matching(found, _TAB_LISTS), _matching(found, _PANELS))
     _place_streamed(body, _matching(found, "div[hidden][id]"))
     controlled = {name for each in found for name in (each.attr("aria-controls") or "").split()}
     hidden = [each for each in found if _is_hidden(each) and not _can_open(each, controlled)]
+    hidden = [_blank_cell(each) or each for each in hidden]
     _drop_unless_it_is_the_page(body, outermost(hidden))
-    drop(each for each in _matching(found, _READER_ONLY) if not each.closest("h1,h2,h3,th,td"))
+    drop(each for each in _matching(found, _READER_ONLY) if not _says_more(each))
+
+
+def _show_meaning(element: Element) -> None:
+    role, style = element.attr("role"), element.attr("style")
+    if role in ("table", "grid"):
+        appearance.build_table(element)
+    elif role == "img" or element.tag == "i":
+        appearance.name_icon(element)
+    if style:
+        appearance.follow_style(element, style.lower())
+
+
+def _says_more(spoken: Element) -> bool:
+    """Whether a text for screen readers holds what the visible one does not."""
+    if spoken.closest("th,td") or appearance.prefer_spoken(spoken):
+        return True
+    heading = spoken.closest("h1,h2,h3")
+    return heading is not None and words(heading) == words(spoken)
 
 
 def _matching(elements: list[Element], selector: str) -> list[Element]:
@@ -55,10 +81,17 @@ def _matching(elements: list[Element], selector: str) -> list[Element]:
 
 def _drop_non_text(body: Element) -> None:
     for element in list(body.iter_elements((*_NEVER_TEXT, "input"))):
-        if element.tag != "input":
+        if element.tag == "input":
+            if element.matches(":is(li,td) > [type=checkbox]"):
+                element.replace_with(Text("[x] " if element.checked else "[ ] "))
+        elif element.matches("textarea[readonly]"):
+            element.tag = "pre"
+        elif element.tag == "object" and words(element):
+            element.tag = "span"  # its text stands in for it
+        else:
+            if element.tag == "svg" and element.attr("aria-label"):
+                appearance.name_icon(element)
             element.extract()
-        elif element.matches("li > [type=checkbox]"):
-            element.replace_with(Text("[x] " if element.checked else "[ ] "))
 
 
 def _label_tabs(tab_lists: list[Element], all_panels: list[Element]) -> None:
@@ -74,7 +107,9 @@ def _label_tabs(tab_lists: list[Element], all_panels: list[Element]) -> None:
         panels = siblings.get(first.parent, []) if first else []
         labels = tabs.select("[role=tab],label")
         if labels and len(labels) == len(panels):
-            for label, panel in zip(labels, panels, strict=True):
+            by_id = {panel.attr("id"): panel for panel in panels}
+            for label, in_order in zip(labels, panels, strict=True):
+                panel = by_id.get(label.attr("aria-controls") or "", in_order)
                 panel.insert(0, Element("p", None, [Element("b", None, [Text(words(label))])]))
             tabs.extract()
 
@@ -95,8 +130,18 @@ def _is_hidden(element: Element) -> bool:
     style = element.attr("style") or ""
     if element.matches("noscript,dialog:not([open])") or _HIDING_STYLE.search(style):
         return True
+    # What a script fades in has a class, data or an animation to find it by.
+    if _FADED.search(style) and len(element.attrs) == 1 and not _ANIMATED.search(style):
+        return True
     # Layouts set a zero font on wrappers whose children set their own.
-    return bool(_TINY_FONT.search(style)) and not element.select_one("*")
+    return bool(_TINY_FONT.search(style)) and not element.select_one(":not(b,i,em,strong,u)")
+
+
+def _blank_cell(element: Element) -> Element | None:
+    """An invisible cell keeps its place, or the columns would shift: only its content goes."""
+    if element.tag in ("td", "th") and "visibility" in (element.attr("style") or ""):
+        return element.wrap_children(Element("span"))
+    return None
 
 
 def _can_open(element: Element, controlled: set[str]) -> bool:

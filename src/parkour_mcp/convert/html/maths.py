@@ -15,22 +15,37 @@ _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 
 def write_maths(body: Element) -> None:
-    found = list(body.iter_elements(("script", "math", "img")))
+    found = list(
+        body.iter_elements(("script", "math", "m:math", "mml:math", "mjx-container", "img"))
+    )
     scripts = [each for each in found if "math/tex" in (each.attr("type") or "")]
     if scripts:
         drop(body.select(_RENDERED_COPIES))
     for script in scripts:
         _write(script, script.text, "mode=display" in (script.attr("type") or ""))
     for element in found:
-        if element.tag == "math":
+        if element.tag == "mjx-container" and not element.select_one("math"):
+            _write(element, _source_of(element), element.attr("display") == "true")
+        elif element.tag.endswith("math"):
             wrapper = element.closest(".katex-display") or element.closest(_WRAPPERS) or element
             display = element.attr("display") == "block" or "katex-display" in classes(wrapper)
             _write(wrapper, _tex(element), display)
-        elif element.tag == "img" and element.matches(".latex[alt],.math[alt],.tex[alt]"):
+        elif element.tag == "img" and element.matches("[alt]:is(.latex,.math,.tex,.math > p > *)"):
             _write(element, element.attr("alt") or "", display=False)
 
 
+def _source_of(drawing: Element) -> str:
+    """MathJax output without MathML. A formula that cannot be recovered still leaves its place."""
+    for name in ("data-latex", "aria-label"):
+        if holder := drawing if drawing.attr(name) else drawing.select_one(f"[{name}]"):
+            return holder.attr(name) or ""
+    return r"\text{formula not readable}"
+
+
 def _tex(math: Element) -> str:
+    for element in math.iter_elements():
+        if ":" in element.tag:  # HTML keeps a namespace's prefix as part of the name
+            element.tag = element.tag.rpartition(":")[2] or "mrow"
     for annotation in math.iter_elements("annotation"):
         if "tex" in (annotation.attr("encoding") or "").lower().replace("text", ""):
             return annotation.text

@@ -17,7 +17,8 @@ _MAX_META = 200
 _AUTHOR = ("citation_author", "author", "dc.creator", "article:author", "parsely-author")
 _DATE = ("citation_publication_date", "citation_date", "article:published_time", "dc.date", "date")
 _REFRESH = re.compile(
-    r"""\s*(\d{1,4})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE
+    r"""\s*(\d{1,4})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?(?:"([^"]+)|'([^']+)|([^"']+.*))""",
+    re.IGNORECASE,
 )
 _SOON = 10
 
@@ -99,7 +100,7 @@ def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:
     if (element.attr("http-equiv") or "").lower() == "refresh":
         found = _REFRESH.match(content)
         if found and int(found[1]) <= _SOON and not element.closest("noscript"):
-            meta.setdefault("refresh", found[2])
+            meta.setdefault("refresh", found[2] or found[3] or found[4])
         return
     name = (element.attr("name") or element.attr("property") or "").lower()
     if not name or not content or name == "refresh" or name.startswith("parkour:"):

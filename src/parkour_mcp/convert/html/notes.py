@@ -44,15 +44,23 @@ def label_footnotes(census: Census) -> None:
 
 
 def letter_lists(census: Census) -> None:
-    """Markdown only counts in digits, but a text that says "see (b)" needs its letters."""
+    """Markdown only counts upward in digits, but a text that says "see (b)" needs its letters."""
     for ordered in census.tagged("ol"):
-        if (kind := ordered.attr("type") or "") in ("a", "A", "i", "I"):
+        kind = ordered.attr("type") or ""
+        step = -1 if "reversed" in ordered.attrs else 1
+        if kind in ("a", "A", "i", "I") or step < 0 or ordered.select_one("li[value]"):
             ordered.tag = "ul"
-            start = ordered.attr("start") or ""
-            first = int(start) if re.fullmatch("[0-9]{1,6}", start) else 1
-            for number, item in enumerate(ordered.select(":scope > li"), first):
+            items = ordered.select(":scope > li")
+            number = _integer(ordered.attr("start"), len(items) if step < 0 else 1)
+            for item in items:
+                number = _integer(item.attr("value"), number)
                 label = _counted(number, kind.lower())
                 _prefix(item, f"({label.upper() if kind.isupper() else label}) ")
+                number += step
+
+
+def _integer(value: str | None, default: int) -> int:
+    return int(value) if value and re.fullmatch("[0-9]{1,6}", value) else default
 
 
 def _counted(number: int, kind: str) -> str:

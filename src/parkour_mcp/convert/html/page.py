@@ -6,10 +6,10 @@ import re
 from dataclasses import replace
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from parkour_mcp.convert.challenge import is_challenge
-from parkour_mcp.convert.html import content, embedded, hidden, maths
+from parkour_mcp.convert.html import content, embedded, hidden, maths, shadow
 from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
 from parkour_mcp.convert.html.rewrite import write as write
@@ -22,6 +22,10 @@ _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
 _LARGE = 1_000_000
 _SHELL_TEXT = 150
+_ASKS_FOR_SCRIPTS = re.compile(
+    r"(?:enable|turn on|requires|without) javascript|javascript is (?:required|disabled)",
+    re.IGNORECASE,
+)
 _SUMMARY = 1000  # embedded text this short may only describe what a script would show
 _NOTICEABLE = 100
 _MUCH = 1000
@@ -31,9 +35,11 @@ _SHELL = "parkour:shell"
 def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     page = _parse(payload)
     metadata = read_metadata(page)
-    body = page.select_one("body") or Element("body")
+    body = page.select_one("body") or _frames_as_links(page)
     if b"selflink" in payload.body[:_LARGE]:  # far quicker than searching the tree
         lift_headings(body)
+    if b"shadowrootmode" in payload.body[:_LARGE]:
+        shadow.flatten(body)
     reveal(body)
     removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
     if from_data := embedded.missing_text(body, metadata):
@@ -76,6 +82,17 @@ def _parse(payload: Payload) -> turbohtml.Document:
     return turbohtml.parse(text, positions=False)
 
 
+def _frames_as_links(page: turbohtml.Document) -> Element:
+    """A frameset has no text of its own."""
+    items = []
+    for frame in page.select("frame[src]"):
+        source = frame.attr("src") or ""
+        name = frame.attr("title") or frame.attr("name") or source
+        link = Element("a", {"href": source}, [Text(name)])
+        items.append(Element("p", None, [Text("This page shows the frame "), link, Text(".")]))
+    return Element("body", None, items)
+
+
 def _is_large_utf8(body: bytes) -> bool:
     start = body[:_LARGE]
     if len(body) <= _LARGE or start.isascii() or b"\0" in start:
@@ -103,13 +120,15 @@ def _warnings(text: str, metadata: Metadata, source: bytes) -> tuple[Front, dict
     if len(text) < 5000 and is_challenge(f"{metadata.title} {text}", source):
         warning = say("this looks like a bot challenge, not the page itself")
         return Front(warning=warning, hint=say("use another source for this content")), {}
-    if (
-        metadata.scripts
-        and len(text) < _SHELL_TEXT
-        and not re.search(r"\w[.。]$", text, re.MULTILINE)
-    ):
+    if metadata.scripts and _is_shell(text):
         return Front(warning=say("the page has almost no text without JavaScript")), {_SHELL: "1"}
     return Front(), {}
+
+
+def _is_shell(text: str) -> bool:
+    if len(text) < 3 * _SHELL_TEXT and _ASKS_FOR_SCRIPTS.search(text):
+        return True
+    return len(text) < _SHELL_TEXT and not re.search(r"\w[.。]$", text, re.MULTILINE)
 
 
 def _titled(document: Document, metadata: Metadata) -> Document:

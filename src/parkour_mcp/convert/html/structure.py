@@ -18,6 +18,7 @@ RENAMED = {
     "emu-mods": "sub",
 }
 _ICONS = re.compile("[\u200b\ue000-\uf8ff]")  # icon fonts use private characters
+_COPY = re.compile(r"copy\b")
 _PARSER_DEPTH = 500
 _PERMALINK_MARKS = frozenset(
     ("", "¶", "#", "§", "🔗", "⚓", "⚓︎", "∞", "permalink", "link", "anchor")
@@ -77,13 +78,22 @@ def drop_permalinks(census: Census) -> None:
     ]
     for link in [*inside, *census.marked(_PERMALINKS)]:
         label = _ICONS.sub("", words(link)).lower()
-        is_mark = label in _PERMALINK_MARKS
         if link.tag == "button":
             link.tag = "span"
             link.attrs.pop("id", None)
-            is_mark = is_mark or label.startswith("copy")
+            is_mark = label in _PERMALINK_MARKS or bool(_COPY.match(label))
+        else:
+            into_page = "#" in (link.attr("href") or "#")
+            is_mark = label in _PERMALINK_MARKS and (into_page or not label.isalpha())
+        if is_mark and label.replace(" ", "").isalpha() and _is_whole_heading(link):
+            continue
         if is_mark and not (len(link) and link.select_one("img[alt]:not([alt=''])")):
             link.clear()  # its id may still be a link's target
+
+
+def _is_whole_heading(link: Element) -> bool:
+    heading = link.closest(ANY_HEADING)
+    return heading is not None and words(heading) == words(link)
 
 
 def open_linked_cards(census: Census) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 
 from turbohtml import Element
 
@@ -40,13 +41,17 @@ def _is_layout(table: Element) -> bool:
     if not any(len(_cells(row)) > 1 for row in rows):
         return True
     has_header = any(cell.tag == "th" for row in rows for cell in _cells(row))
-    if table.select_one(f"td :is(table,pre,{ANY_HEADING})"):
+    if any(map(_is_block, table.select(f"td :is(table,pre,{ANY_HEADING})"))):
         return not has_header or len(rows) == 1 or bool(table.select_one("td :is(h1,h2)"))
     if has_header:
         return False
     return len(rows) == 1 or any(
         len(cell.text) > _LONG_CELL for row in rows for cell in _cells(row)
     )
+
+
+def _is_block(element: Element) -> bool:
+    return element.tag != "pre" or "\n" in element.text.strip()
 
 
 def _rows(table: Element) -> list[Element]:
@@ -77,7 +82,7 @@ def pipe_table(table: Element, texts: Mapping[Element, str]) -> str:
     """`texts` holds the Markdown of each cell and of the caption."""
     rows = _rows(table)
     if table.select_one("[colspan],[rowspan]"):
-        grid = _grid(rows, texts)
+        grid = _with_one_header(rows, _grid(rows, texts))
     else:
         grid = [[texts.get(cell, "") for cell in _cells(row)] for row in rows]
     grid = [row for row in grid if any(row)]
@@ -100,6 +105,25 @@ def pipe_table(table: Element, texts: Mapping[Element, str]) -> str:
     lines = ["| " + " | ".join(row + [""] * (width - len(row))) + " |" for row in grid]
     lines.insert(1, "|" + "---|" * width)
     return f"{caption}\n\n".lstrip() + "\n".join(lines)
+
+
+def _with_one_header(rows: list[Element], grid: list[list[str]]) -> list[list[str]]:
+    """Markdown has one header row, so a group's name joins those of the columns under it."""
+    heads = 0
+    while heads < len(rows) - 1 and _names_columns(rows[heads]):
+        heads += 1
+    if heads < 2 or not any(_span(cell, "colspan") > 1 for cell in _cells(rows[0])):
+        return grid
+    columns = zip_longest(*grid[:heads], fillvalue="")
+    distinct = (
+        dict.fromkeys(text for text in column if text not in ("", "↑")) for column in columns
+    )
+    return [[" / ".join(texts) for texts in distinct], *grid[heads:]]
+
+
+def _names_columns(row: Element) -> bool:
+    cells = _cells(row)
+    return len(cells) > 1 and all(cell.tag == "th" or not cell.text.strip() for cell in cells)
 
 
 def _is_bold(row: list[str]) -> bool:

@@ -15,9 +15,7 @@ from parkour_mcp.document import code_block
 Converter = Callable[[Element, str], str]
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_NOT_A_POWER = re.compile(
-    r"st|nd|rd|th|[®™℠©*†‡°,$€£¥%]+|\.\d\d|TM|(?:\[\^[^\]]+\][, ]*)+|\[.*\]\(.*\)"
-)
+_NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,$€£¥%]+|\.\d\d|TM|(?:\[\^[^\]]+\][, ]*)+")
 _ONE_LINK = re.compile(r"\[([^\[\]]*)\](\([^()\s]*\))")
 _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 # A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
@@ -56,7 +54,7 @@ class Writer:
             "dd": _definition,
             "dl": lambda _, inner: inner.replace("\n\n: ", "\n: "),
             "rt": lambda _, inner: f"({inner})" if inner else "",
-            "button": lambda _, inner: f" {inner} " if inner else "",
+            **dict.fromkeys(("button", "label"), lambda _, inner: f" {inner} " if inner else ""),
         }
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
@@ -139,10 +137,10 @@ def _inline_code(element: Element, inner: str) -> str:
         return ""
     if inner[0] == "[" and (link := _ONE_LINK.fullmatch(inner)):
         return f"[{_ticked(link[1].replace('`', ''))}]{link[2]}"
-    if "^" in inner and "](" not in inner:
-        return _ticked(inner)
     if inner.isalnum():
         return f"`{inner}`"
+    if "](" not in inner and next(element.iter_elements(("sup", "sub")), None) is not None:
+        return _ticked(inner)
     return _ticked(" ".join(element.text.split())) or inner
 
 
@@ -166,6 +164,9 @@ def _definition(_: Element, inner: str) -> str:
 def _superscript(element: Element, inner: str) -> str:
     if not inner or _NOT_A_POWER.fullmatch(unmarked(inner)):
         return inner
+    before = element.previous_sibling
+    if "](" in inner and not (before is not None and before.text[-1:].isdigit()):
+        return inner  # a reference
     return "^" + _braced(element, inner)
 
 
