@@ -114,8 +114,8 @@ CASES = {
     "block code": ("<code style='white-space:pre'>a\n  b</code>", "```\na\n  b\n```"),
     "text to copy": ("<textarea readonly>a\nb</textarea><textarea>c</textarea>", "```\na\nb\n```"),
     "tabs out of order": (
-        "<div><div role=tablist><b role=tab aria-controls=m>Mac</b><b role=tab aria-controls=l>Linux"
-        "</b></div><div role=tabpanel id=l>apt</div><div role=tabpanel id=m>brew</div></div>",
+        "<div><div role=tablist><b role=tab aria-controls=m>Mac</b><b role=tab aria-controls=l>"
+        "Linux</b></div><div role=tabpanel id=l>apt</div><div role=tabpanel id=m>brew</div></div>",
         "**Linux**\n\napt\n\n**Mac**\n\nbrew",
     ),
     "labels": ("<p><label>Small</label><label>Large</label>", "Small Large"),

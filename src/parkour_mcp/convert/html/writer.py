@@ -21,6 +21,7 @@ _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 # A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
 _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
 _OUR_LINK = "parkour-link"
+_CONTROLS = ("button", "label")
 # Empty elements leave blank lines, bare bullets and (for <br><br>) lone backslashes behind.
 _GAP = re.compile(r"\n(?!\n?[^\s\\*-])(?: *+(?:\\|[-*] )?\n)+")
 _KEPT = "\ufdd2"  # ends each line of code, so that none is taken for such a gap
@@ -54,7 +55,7 @@ class Writer:
             "dd": _definition,
             "dl": lambda _, inner: inner.replace("\n\n: ", "\n: "),
             "rt": lambda _, inner: f"({inner})" if inner else "",
-            **dict.fromkeys(("button", "label"), lambda _, inner: f" {inner} " if inner else ""),
+            **dict.fromkeys(_CONTROLS, _apart),
         }
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
@@ -121,6 +122,13 @@ def _wrapper(mark: str) -> Converter:
         return f"{mark}{inner}{mark}"
 
     return wrap
+
+
+def _apart(element: Element, inner: str) -> str:
+    """Styles set a control apart from its neighbours, so its markup often has no spaces."""
+    before = element.previous_sibling
+    spaced = isinstance(before, Element) and before.tag in _CONTROLS and before.text
+    return f"{'' if spaced else ' '}{inner} " if inner else ""
 
 
 def _heading(element: Element, inner: str) -> str:
