@@ -4,7 +4,12 @@ PAGE = """<h1>Trial</h1><p>Intro.</p><h2>Results</h2>
 <p>The drug did <b>not</b> reduce deaths in the 1,204 patients, and it’s “safe” — in
 <a href="/a_(b)">most eﬀective doses</a><sup><a href="#n">3</a></sup> of 13.5 mg.</p>
 <p>Nurses can't give it alone. The mean change was -5 points over 2<sup>53</sup> runs.</p>
-<p>Set <code>max_size</code> first. 入冬以后请给水管套上防冻棉套。</p>"""
+<p>Set <code>max_size</code> first. 入冬以后请给水管套上防冻棉套。</p>
+<p>The gel is non-toxic and sugar-free. It holds .5 g of H<sub>2</sub>O per 1 000 000 cells.</p>
+<p>Wait 10-20 days—then stop. Deaths fell by 7% overall. <del>Double the dose at night.</del></p>
+<p>Compute <code>a * b</code> or <code>c | d</code>, then push with <code>--force</code> set.</p>
+<p>Take it without any food. Das Mittel ist nicht sehr wirksam.</p>
+<table><tr><th>Arm<th>Deaths<tr><td>Placebo<td>41</table>"""
 
 
 @pytest.mark.parametrize(
@@ -28,6 +33,31 @@ PAGE = """<h1>Trial</h1><p>Intro.</p><h2>Results</h2>
         ("5 points over", "close"),
         ("change was -5 points over 253 runs", "close"),
         ("the drug did not reduce deaths", "close"),
+        ("toxic and sugar-free", "close"),
+        ("The gel is non-toxic and sugar", "close"),
+        ("It holds 5 g", "close"),
+        ("It holds .5 g of H2O per 1 000 000 cells", "exact"),
+        ("g of H₂O per 1 000", "close"),
+        ("000 cells", "close"),
+        ("Wait 10", "close"),
+        ("20 days", "close"),
+        ("Wait 10–20 days", "exact"),
+        ("then stop.", "exact"),
+        ("Deaths fell by 7", "close"),
+        ("points over 2⁵³ runs", "exact"),
+        ("53 runs", "close"),
+        ("The mean change was ... 5 points", "close"),
+        ("Double the dose at night.", "close"),
+        ("Compute a * b or c | d, then push with --force set.", "exact"),
+        ("Compute a b or", "close"),
+        ("Compute a | b or", "close"),
+        ("or c d, then push", "close"),
+        ("then push with -force set", "close"),
+        ("Take it ... any food", "close"),
+        ("Das Mittel ist ... sehr wirksam", "close"),
+        ("| Placebo | 41 |", "exact"),
+        ("Placebo | 41", "exact"),
+        ("Placebo 41", "exact"),
         ("Surgery cured every one of the patients within a week", "not_found"),
         ("zeppelins", "not_found"),
     ],
@@ -55,3 +85,15 @@ async def test_a_quotation_is_found_across_slices_and_wrapped_lines(parkour, ori
 async def test_an_invented_quotation_leads_to_a_search(parkour, origin):
     answer = await parkour.read(origin.serve("/", PAGE), quote="Surgery cured all of our patients")
     assert "matched_slices" in (await parkour.follow(answer)).front
+
+
+async def test_words_that_follow_a_negation_come_with_a_warning(parkour, origin):
+    answer = await parkour.read(origin.serve("/", PAGE), quote="reduce deaths in the 1,204")
+    assert answer.front["quote"] == "exact" and "negation" in answer.front["warning"]
+
+
+async def test_a_long_and_repetitive_quotation_stays_in_the_budget(parkour, origin):
+    url = origin.serve("/", "<p>" + " ".join(f"ho ho ho w{n}" for n in range(3000)))
+    quotation = " ".join(f"ho ho ho {'w' if n % 4 else 'x'}{n}" for n in range(280))
+    answer = await parkour.read(url, quote=quotation, max_tokens=400)
+    assert answer.front["quote"] == "close" and len(answer.text) < 400 * 4

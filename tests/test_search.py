@@ -106,3 +106,16 @@ async def test_the_documents_own_subject_still_counts(parkour, origin):
         origin.serve("/", page), search="When was building of bridges started?"
     )
     assert answer.front["matched_slices"][:2] == [7, 6]
+
+
+@pytest.mark.parametrize(
+    ("query", "best"),
+    [("client MUST NOT retry", "Never"), ("NOT NULL", "Columns"), ("split_lines", "split_lines()")],
+)
+async def test_keywords_are_text_and_definitions_come_first(parkour, origin, query, best):
+    page = """<h1>Rules</h1><h2>Never</h2><p>A client <b>MUST NOT</b> retry.</p>
+    <h2>Always</h2><p>A client MUST wait. NULL is NULL.</p><h2>Columns</h2><p>Say NOT NULL.</p>
+    <h2>Use split_lines well</h2><p>Call split_lines, split_lines and split_lines.</p>
+    <h2>split_lines()</h2><p>Cuts a text at each of its line ends, and returns the parts.</p>"""
+    body = (await parkour.read(origin.serve("/", page), search=query)).body
+    assert body.split("\n## ")[1].startswith(best)

@@ -123,3 +123,46 @@ async def test_an_explicit_selection_wins_over_the_fragment(parkour, url):
 async def test_two_selections_are_an_error(parkour, url):
     answer = await parkour.read(url, section="1", search="x")
     assert answer.front["error"] == "section and search cannot be combined"
+
+
+TWINS = """<h1>Enum Result</h1><p>Top.</p><h2>2023 Report</h2><p>Old.</p>
+<h2>Python 3.1.1</h2><p>Patch.</p><h2>Install (Windows)</h2><p>Setup.</p>
+<h2>operator==</h2><p>Equal.</p><h2>The &lt;&lt; Operator</h2><p>Shift.</p>
+<h2>C</h2><p>Plain.</p><h2>4.1 Notes</h2><p>One.</p><h2>4.2 Notes</h2><p>Two.</p>
+<h2>15.5 Error 404</h2><p>Missing.</p><h2>[v1.2.0] - May</h2><p>Release.</p>
+<h2>7.2 Array.of ( items )</h2><p>Makes.</p><h2>fn unwrap_or_else(self)</h2><p>Unwraps.</p>"""
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "2024 Report",
+        "Python 3.11",
+        "Install (Linux)",
+        "operator!=",
+        "The >> Operator",
+        "C++",
+        "4.3 Notes",
+        "410",
+        "1.2",
+    ],
+)
+async def test_a_name_that_contradicts_a_heading_does_not_find_it(parkour, origin, name):
+    answer = await parkour.read(origin.serve("/", TWINS), section=name)
+    assert answer.front["sections_not_found"] == [name]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Install", "Setup."),
+        ("python-311", "Patch."),
+        ("404", "Missing."),
+        ("1.2.0", "Release."),
+        ("7.3 Array.of(values)", "Makes."),
+        ("Result::unwrap_or_else", "Unwraps."),
+    ],
+)
+async def test_a_name_that_only_says_less_finds_its_heading(parkour, origin, name, text):
+    answer = await parkour.read(origin.serve("/", TWINS), section=name)
+    assert text in answer.body and "sections_not_found" not in answer.front

@@ -19,7 +19,20 @@ _NUMBERING = re.compile(
     re.IGNORECASE,
 )
 _GENERICS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
+_SUFFIXED = re.compile(r"\w(?:\+\+|#)(?!\w)")
 _MAX_NAME = 500
+_MAX_ANCESTORS = 8
+# What the forgiving tiers overlook although it tells headings apart: a version, an operator, a
+# year or status code in front, and a qualifier such as `(Linux)`, which is not a signature.
+_TELLING = tuple(
+    re.compile(pattern)
+    for pattern in (
+        r"(?<=[^\d.])\d+(?:\.\d+)+",
+        r"(?<=operator)(?:\(\)|[^\w\s(]+)|(?<!\S)[=!<>+*%&|^~?]+(?!\S)",
+        r"^\d{3,}\b",
+        r"^[^._(]* \((?! )([^()]*)\)",
+    )
+)
 
 
 def _exact(text: str) -> str:
@@ -63,6 +76,34 @@ def _word_starts(text: str) -> set[str]:
 def _is_definition(section: Section) -> bool:
     heading = section.heading
     return heading.end is not None or bool(re.search(r"[(_]|\w\.\w", _unnumbered(heading.title)))
+
+
+def defines(section: Section, name: str) -> bool:
+    """Whether the section is the definition of a function, class or the like of that name."""
+    title = section.heading.title
+    if name not in title or not _is_definition(section):
+        return False
+    return name in (_qualified_name(title), _short_name(title))
+
+
+def _contradicts(name: str, title: str) -> bool:
+    for pattern in _TELLING:
+        ours, theirs = (pattern.findall(_exact(text)) for text in (name, title))
+        if ours and theirs and ours[0] not in theirs and not _same_words(ours[0], theirs[0]):
+            return True
+    return any(suffixed not in title.casefold() for suffixed in _SUFFIXED.findall(name.casefold()))
+
+
+def _same_words(first: str, second: str) -> bool:
+    return re.findall(r"\w+", first) == re.findall(r"\w+", second) != []
+
+
+def _agreeing(name: str, sections: list[Section]) -> list[Section]:
+    """Another edition's section number is forgiven, unless only numbers part the candidates."""
+    sections = [each for each in sections if not _contradicts(name, each.heading.title)]
+    if len(sections) > 1 and (number := _number(name)):
+        return [each for each in sections if _number(each.heading.title) in (number, "")]
+    return sections
 
 
 _Key = Callable[[Section], str]
@@ -138,7 +179,8 @@ class Names:
         self, name: str, tiers: Iterable[tuple[_Key, Callable[[str], str]]]
     ) -> list[Section]:
         for index, (_, keyed) in enumerate(tiers):
-            if (key := keyed(name)) and (sections := self._table(index).get(key)):
+            key = keyed(name)
+            if key and (sections := _agreeing(name, self._table(index).get(key, []))):
                 return sorted(sections, key=lambda each: each.heading.title != name)
         return []
 
@@ -148,7 +190,7 @@ class Names:
             if len(repeats) > 1 and (sections := repeats[int(nth[2]) - 1 :][:1]):
                 return sections
         if not _unnumbered(name):  # a number that no heading has must not match by its digits
-            return self._by_title(name, _TIERS[:4])
+            return self._by_title(name, _TIERS[:4]) or self._mentioning(name, shortest=3)
         return self._by_title(name, _TIERS) or self._by_path(name, r"\.|::|#")
 
     def _by_path(self, name: str, separator: str) -> list[Section]:
@@ -156,16 +198,30 @@ class Names:
         if not outer:
             return []
         candidates = [self._document.sections[number] for number in self._every_meaning(last)]
-        strict = [{each.number for each in self._by_title(part, _TIERS)} for part in outer]
-        for ancestors in (strict, [set(self._every_meaning(part)) for part in outer]):
+        meanings: tuple[Callable[[str], set[int]], ...] = (
+            lambda part: {each.number for each in self._by_title(part, _TIERS)},
+            lambda part: set(self._every_meaning(part)),
+            lambda part: {each.number for each in self._mentioning(part)},
+        )
+        for meaning in meanings if candidates else ():
+            ancestors = [meaning(part) for part in outer[-_MAX_ANCESTORS:]]
             if found := [each for each in candidates if self._lies_under(each, ancestors)]:
                 return found
         return []
 
+    def _mentioning(self, word: str, shortest: int = 1) -> list[Section]:
+        """`404` is in `Error 404`, `1.2.0` in `v1.2.0 (May)` and `Result` in `Enum Result`."""
+        if len(word) < shortest:
+            return []
+        whole = re.compile(rf"(?<![\w.])v?{re.escape(word)}(?!\w|\.\d)")
+        sections = self._document.sections
+        return [s for s in sections if word in s.heading.title and whole.search(s.heading.title)]
+
     def _every_meaning(self, name: str) -> dict[int, None]:
         """Section numbers from all tiers, the stricter first."""
         tables = ((self._table(index), keyed(name)) for index, (_, keyed) in enumerate(_TIERS))
-        return {s.number: None for table, key in tables if key for s in table.get(key, ())}
+        found = (_agreeing(name, table.get(key, [])) for table, key in tables if key)
+        return {section.number: None for sections in found for section in sections}
 
     def _lies_under(self, section: Section, ancestors: list[set[int]]) -> bool:
         lineage = self._document.lineage(section)

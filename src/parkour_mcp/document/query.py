@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 MAX_TERMS = 64
 _MAX_DEPTH = 8
@@ -15,6 +16,7 @@ _TOKEN = re.compile(
       | (?P<word>(?:[^\s()"]|(?<=\w)\([^\s()"]*\))+) )""",
     re.VERBOSE,
 )
+_SHOUTED = re.compile(r'"[^"]*"|\b([A-Z]{2,} )?(AND|OR|NOT)\b( [A-Z]{2,}\b)?')
 _FUZZY = re.compile(r"(\w+)~\d?")
 
 
@@ -33,16 +35,28 @@ class Group:
     must_not: list[Term | Group] = field(default_factory=list)
 
 
-def parse_query(query: str, is_flag: Callable[[str], bool]) -> Group:
-    """`is_flag` tells `-rf`, which the document spells that way, from the operator in `-word`."""
-    tokens = list(_TOKEN.finditer(re.sub("[“”„]", '"', query)))[:MAX_TERMS]
-    group = _group(iter(tokens), is_flag, 0)
+def parse_query(query: str, is_spelt: Callable[[str], bool]) -> Group:
+    """`is_spelt` tells `-rf` and `MUST NOT`, which the document spells so, from operators."""
+    query = _SHOUTED.sub(partial(_as_phrase, is_spelt), re.sub("[“”„]", '"', query))
+    tokens = list(_TOKEN.finditer(query))[:MAX_TERMS]
+    group = _group(iter(tokens), is_spelt, 0)
     if not (group.must or group.should):  # nothing but exclusions: they were meant as words
         return Group(should=group.must_not or [Term(query.strip())])
     return group
 
 
-def _group(tokens: Iterator[re.Match[str]], is_flag: Callable[[str], bool], depth: int) -> Group:
+def _as_phrase(is_spelt: Callable[[str], bool], found: re.Match[str]) -> str:
+    before, operator, after = found.groups("")
+    phrases = [before + operator + after] if before and after else []
+    if operator == "NOT":
+        phrases += [before + operator, operator + after]
+    for phrase in phrases:
+        if phrase != operator and is_spelt(phrase):
+            return found[0].replace(phrase, f'"{phrase}"', 1)
+    return found[0]
+
+
+def _group(tokens: Iterator[re.Match[str]], is_spelt: Callable[[str], bool], depth: int) -> Group:
     """OR parts runs of terms that AND ties together; `a b` is `a OR b`."""
     group = Group()
     operator = ""
@@ -52,7 +66,7 @@ def _group(tokens: Iterator[re.Match[str]], is_flag: Callable[[str], bool], dept
         if token["word"] in ("AND", "OR", "NOT") and not token["sign"]:
             operator = token["word"]
             continue
-        node, sign = _node(token, tokens, is_flag, depth)
+        node, sign = _node(token, tokens, is_spelt, depth)
         if node is None:
             continue
         if sign == "-" or operator == "NOT":
@@ -70,18 +84,18 @@ def _group(tokens: Iterator[re.Match[str]], is_flag: Callable[[str], bool], dept
 def _node(
     token: re.Match[str],
     tokens: Iterator[re.Match[str]],
-    is_flag: Callable[[str], bool],
+    is_spelt: Callable[[str], bool],
     depth: int,
 ) -> tuple[Term | Group | None, str]:
     sign, word = token["sign"] or "", token["word"]
     if token["open"] and depth < _MAX_DEPTH:
-        return _group(tokens, is_flag, depth + 1), sign
+        return _group(tokens, is_spelt, depth + 1), sign
     if token["phrase"] and token["phrase"].strip():
         return Term(token["phrase"].strip(), quoted=True, gap=int(token["gap"] or 0)), sign
     if not word:
         return None, sign
     if fuzzy := _FUZZY.fullmatch(word):
         return Term(fuzzy[1], fuzzy=True), sign
-    if sign == "-" and is_flag(sign + word):
+    if sign == "-" and is_spelt(sign + word):
         return Term(sign + word), ""
     return Term(word), sign

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from parkour_mcp.document.model import Document, Format
+from parkour_mcp.document.names import defines
 from parkour_mcp.document.query import MAX_TERMS, Group, Term, parse_query
 from parkour_mcp.document.slices import Slice
 from parkour_mcp.document.words import (
@@ -61,9 +62,20 @@ class SearchIndex:
             if query not in self._answers:
                 if len(self._answers) >= _REMEMBERED:
                     self._answers.clear()
-                scores = self._group(parse_query(query, self._is_flag))
+                scores = self._group(parse_query(query, self._is_spelt))
+                self._favour_definitions(query.strip(" `()"), scores)
                 self._answers[query] = sorted(scores.items(), key=lambda hit: (-hit[1], hit[0]))
             return self._answers[query]
+
+    def _favour_definitions(self, name: str, scores: Scores) -> None:
+        """Uses of a name repeat it more often than its definition does."""
+        if " " in name or not scores:
+            return
+        best = max(scores.values())
+        for number in scores:
+            _, section, part, _ = self._slices[number]
+            if section and part == 1 and defines(section, name):
+                scores[number] += best
 
     def _rows(self) -> Iterator[tuple[int, str, str]]:
         text, kind = self._document.text, self._document.format
@@ -177,8 +189,8 @@ class SearchIndex:
         rarity = math.log(1 + len(self._slices) / max(1, len(counts)))
         return {number: rarity * 2.2 * count / (count + 1.2) for number, count in counts.items()}
 
-    def _is_flag(self, text: str) -> bool:
-        pattern = rf"{re.escape(text)}(?<![^\s`\[|(]{'.' * len(text)})(?![\w-])"
+    def _is_spelt(self, text: str) -> bool:
+        pattern = rf"{re.escape(text)}(?<![^\s`\[|(*]{'.' * len(text)})(?![\w-])"
         return bool(re.search(pattern, self._document.text))
 
     def _match(self, expression: str) -> Scores:

@@ -157,12 +157,13 @@ class FetchTools:
             if not await _lacks_anchor(full, names):
                 page, given = full, fuller
         view = replace(_view(page, given), max_tokens=given.max_tokens)
+        run = asyncio.to_thread if given.quote else partial(_run, page)
         if not isinstance(view, RenderedView):
-            return await _run(page, partial(_select, view, page, given, names))
+            return await run(partial(_select, view, page, given, names))
         # Someone who reads a part of a page is seldom about to click on it.
         wanted = given.steps or not (chosen or names) or "max_elements" in given.model_fields_set
         view = view.listing(page.elements, given.max_elements if wanted and not given.midway else 0)
-        return view.finish(await _run(page, partial(_select, view, page, given, names)))
+        return view.finish(await run(partial(_select, view, page, given, names)))
 
     async def _open(self, given: PageArguments, targeted: bool, continuing: bool) -> Page:
         typed, _, fragment = given.url.strip().partition("#")

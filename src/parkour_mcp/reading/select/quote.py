@@ -7,15 +7,22 @@ from urllib.parse import quote as percent_encode
 
 from parkour_mcp.document import Document, Format, Span
 from parkour_mcp.document.cutting import boundary, fit, piece
-from parkour_mcp.document.quotes import Finding, Verdict, check_quote
+from parkour_mcp.document.quotes import Caveat, Finding, Verdict, check_quote
 from parkour_mcp.document.words import LINK_TARGET
 from parkour_mcp.envelope import Front, Reply, echo, say
 from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.envelope.tokens import fenced_tokens
 from parkour_mcp.reading.select.view import View
 
 _CANDIDATES = 40
 _CONTEXT = 350
 _LINK_WORDS = 4
+_CAVEATS = {
+    Caveat.ELIDED_NEGATION: say("the elision leaves out a negation; quote the passage whole"),
+    Caveat.TORN_OUT: say("the quotation starts or ends inside a compound or a number"),
+    Caveat.STRUCK_OUT: say("the source has struck these words out"),
+    Caveat.AFTER_NEGATION: say("in the source a negation stands directly before these words"),
+}
 
 
 def quote(view: View, quotation: str, url: str) -> Reply:
@@ -33,24 +40,21 @@ def quote(view: View, quotation: str, url: str) -> Reply:
         return Reply(view.front + front, view.titled(""))
 
     def write(room: int) -> Reply:
-        section = document.section_at(span.start)
+        closing = _closing(document, finding, url, room)
+        room = max(1, room - fenced_tokens("\n".join(closing)))
         context = _context(document, span, min(_CONTEXT, room)) if finding.span else span
         shown = Span(context.start, fit(document, context, room))
         what = "source" if finding.span else "not the quotation: the most similar passage"
-        place = view.place(span, section)
+        place = view.place(span, document.section_at(span.start))
         lines = [f"--- {what}{f' ({place})' if place else ''} ---", piece(document, shown)]
-        if finding.differences:
-            lines += ["", "--- differences ---", *map(_difference, finding.differences[:12])]
-        if finding.span:
-            lines += ["", f"Link: {_link(document, span, url)}"]
-        return Reply(front, view.titled("\n".join(lines), [shown]))
+        return Reply(front, view.titled("\n".join(lines + closing), [shown]))
 
     return view.within_budget(write)
 
 
 def _advice(view: View, finding: Finding, words: str) -> Front:
-    if finding.elided_negation:
-        return Front(warning=say("the elision leaves out a negation; quote the passage whole"))
+    if finding.caveat:
+        return Front(warning=_CAVEATS[finding.caveat])
     if finding.verdict is Verdict.CLOSE:
         return Front(warning=say("the source's wording differs; quote it as the fence has it"))
     if finding.verdict is Verdict.EXACT:
@@ -58,6 +62,13 @@ def _advice(view: View, finding: Finding, words: str) -> Front:
     search = view.fetch(search=echo(words[:200])) if words else view.fetch()
     hint = say("do not cite these words from this source; see what it does say: {}", search)
     return Front(hint=hint) + view.document.whole_front
+
+
+def _closing(document: Document, finding: Finding, url: str, room: int) -> list[str]:
+    lines = [_difference(pair) for pair in finding.differences[: min(12, max(1, room // 60))]]
+    if lines:
+        lines[:0] = ["", "--- differences ---"]
+    return [*lines, "", f"Link: {_link(document, finding.span, url)}"] if finding.span else lines
 
 
 def _difference(pair: tuple[str, str]) -> str:

@@ -41,7 +41,7 @@ def search(view: View, query: str, skip: int) -> Reply:
             return Reply()
         steer = Front(matched_slices=shown)
         if (rank := skip + len(shown)) < len(ranked):
-            more = say("{} weaker hits: {}", len(ranked) - rank, again.but(offset=rank))
+            more = say("weaker hits ({}): {}", len(ranked) - rank, again.but(offset=rank))
             steer += Front(next_offset=rank, hint=more)
         if around := _around(view, shown[0]):
             steer += Front(hint=say("context of the best hit: {}", view.fetch(slices=around)))
