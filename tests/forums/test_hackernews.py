@@ -91,10 +91,34 @@ async def test_firebase_is_read_in_batches_that_leave_nothing_out(parkour, origi
     assert set(await crawl(parkour, URL)) == {*map(str, [1, *top, *wide])}
 
 
-async def test_a_comment_that_fails_to_load_is_not_left_out_unsaid(parkour, origin, firebase):
-    firebase(live(1, kids=[2, 3]), live(2, 1))
-    origin.serve(f"{FIREBASE}/item/3.json", status=500)
-    assert "HTTP 500" in (await parkour.read(URL)).said("error")
+@pytest.mark.parametrize("failure", [Response("", 404), Response("", 500), Response([1])])
+async def test_a_comment_that_fails_to_load_is_marked_in_its_place(
+    parkour, origin, firebase, failure
+):
+    firebase(live(1, kids=[2, 5]), live(2, 1, kids=[3, 4]), live(4, 2), live(5, 1))
+    origin.handle(f"{FIREBASE}/item/3.json", failure)
+    answer = await parkour.read(URL)
+    assert headers(answer) == ["1", "2", "4", "5"] and "Hacker News" in answer.said("warning")
+    assert "1+ further replies not loaded" in (await parkour.read(URL, section="2")).body
+    firebase(live(3, 2))
+    assert headers(await parkour.follow(answer, "note")) == ["3"]
+
+
+async def test_a_story_that_fails_to_load_does_not_fail_the_list(parkour, origin, firebase):
+    firebase(live(1))
+    origin.serve(f"{FIREBASE}/item/2.json", status=404)
+    origin.serve(f"{FIREBASE}/topstories.json", [2, 1])
+    answer = await parkour.read(SITE)
+    assert "Tide tables" in answer.body and "1 of 2 stories" in answer.said("warning")
+    origin.serve(f"{FIREBASE}/newstories.json", [2])
+    assert (await parkour.read(f"{SITE}/newest")).is_error
+
+
+async def test_a_poll_keeps_the_options_that_load(parkour, origin, firebase):
+    firebase(live(1, type="poll", parts=[2, 3]), live(2, type="pollopt", text="Spring"))
+    origin.serve(f"{FIREBASE}/item/3.json", status=404)
+    answer = await parkour.read(URL)
+    assert "Spring" in answer.body and "poll's options" in answer.said("warning")
 
 
 async def test_an_unknown_item_arrives_as_null_with_status_200(parkour, firebase):

@@ -124,6 +124,50 @@ async def test_failed_comments_do_not_fail_the_question(parkour, origin, serve):
     assert headers(answer) == ["10", "11"] and "comments could not" in answer.said("warning")
 
 
+@pytest.mark.parametrize(
+    ("failure", "cause"),
+    [
+        (Response("", 500), "HTTP 500"),
+        (Response("", 404), "HTTP 404"),
+        (Response(throttled(5), 400), "rate-limiting"),
+        (Response("<p>Down"), "other than JSON"),
+    ],
+)
+async def test_failed_answers_do_not_fail_the_question(
+    parkour, origin, clock, serve, failure, cause
+):
+    serve([reply(11)])
+    origin.handle(f"{QUESTION}/answers", failure)
+    answer = await parkour.read(URL)
+    assert headers(answer) == ["10"] and "I wonder why" in answer.body
+    assert "answers could not" in answer.said("warning") and cause in answer.said("warning")
+    serve([reply(11)])
+    clock.seconds += 10
+    assert headers(await parkour.follow(answer, "warning")) == ["10", "11"]
+
+
+async def test_answers_that_never_come_do_not_fail_the_question(start, origin, serve):
+    serve([reply(11)])
+    async with start(deadline=9) as parkour:
+        origin.handle(f"{QUESTION}/answers", lambda _: origin.closing.wait() and Response())
+        answer = await parkour.read(URL)
+    assert headers(answer) == ["10"] and "too long" in answer.said("warning")
+
+
+async def test_a_later_page_without_its_answers_is_an_error(parkour, origin, serve):
+    serve([reply(11)])
+    origin.serve(f"{QUESTION}/answers", status=500)
+    assert "HTTP 500" in (await parkour.read(f"{URL}?page=2")).said("error")
+
+
+async def test_an_answer_that_is_fetched_alone_may_fail_alone(parkour, origin, serve):
+    serve([reply(id) for id in range(100, 160)], accepted_answer_id=159)
+    origin.serve(f"{EXCHANGE}/answers/*", status=500)
+    answer = await parkour.read(f"{URL}#158")
+    assert not answer.is_error and "100 — Bo" in answer.body
+    assert all(f"the {which} answer" in answer.said("warning") for which in ("accepted", "linked"))
+
+
 async def test_a_deleted_question_arrives_with_status_200(parkour, origin):
     origin.serve(f"{EXCHANGE}/*", wrapper())
     assert "no post 10" in (await parkour.read(URL)).said("error")

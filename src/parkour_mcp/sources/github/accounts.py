@@ -7,7 +7,8 @@ from datetime import datetime
 from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import Front, NextCall, ident, say
 from parkour_mcp.net.response import Model
-from parkour_mcp.sources.github.api import Api, attempt, next_page, parsed
+from parkour_mcp.sources.common.attempts import attempt
+from parkour_mcp.sources.github.api import Api, next_page, parsed
 from parkour_mcp.sources.github.models import Repository
 from parkour_mcp.sources.github.search import repository_row
 from parkour_mcp.sources.github.targets import API, TOOL, WEB, Target, address

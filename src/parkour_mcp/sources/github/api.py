@@ -6,7 +6,6 @@ import asyncio
 import copy
 import re
 from collections import OrderedDict
-from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Self, TypeVar
 
@@ -178,14 +177,6 @@ async def parsed(response: Response, shape: type[T]) -> T:
     if len(response.body) < MIB // 2:
         return response.json(shape)
     return await asyncio.to_thread(response.json, shape)
-
-
-async def attempt(work: Awaitable[T]) -> T | ParkourError:
-    """For a part of an answer that may fail without failing the rest."""
-    try:
-        return await work
-    except ParkourError as error:
-        return error
 
 
 def next_page(response: Response) -> str:

@@ -10,7 +10,8 @@ from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.net.response import Model
-from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.common.attempts import attempt
+from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.models import Entry
 from parkour_mcp.sources.github.refs import Place
 from parkour_mcp.sources.github.targets import Repo, Target

@@ -13,7 +13,8 @@ from parkour_mcp.document import Builder, Document, Format
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import BadReply, HttpError, NotFound, ParkourError, Unreachable, Unreadable
 from parkour_mcp.net.client import LARGE_LIMIT
-from parkour_mcp.sources.github.api import Api, attempt, parsed
+from parkour_mcp.sources.common.attempts import attempt
+from parkour_mcp.sources.github.api import Api, parsed
 from parkour_mcp.sources.github.directories import directory
 from parkour_mcp.sources.github.models import Entry
 from parkour_mcp.sources.github.quota import Bucket

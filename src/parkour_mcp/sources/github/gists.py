@@ -15,8 +15,9 @@ from parkour_mcp.document.thread import Thread
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.net.response import Model
+from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import comments, files
-from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.models import User
 from parkour_mcp.sources.github.targets import API, Target, address
 from parkour_mcp.sources.github.writing import day, fetch, finish, unloaded

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar
 
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.response import Model
-from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.common.attempts import attempt
+from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.targets import Repo
 
 T = TypeVar("T")

@@ -20,8 +20,9 @@ from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Found
 from parkour_mcp.sources.common import untrusted_yaml
+from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import files, templates
-from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.citation import cited_work
 from parkour_mcp.sources.github.models import Entry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address

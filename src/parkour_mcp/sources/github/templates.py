@@ -11,8 +11,9 @@ from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import HttpError, NotFound, ParkourError, TooLarge
 from parkour_mcp.sources.common import untrusted_yaml
+from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.common.untrusted_yaml import MAX_BYTES, Fields, mapping, mappings, text
-from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.files import decoded
 from parkour_mcp.sources.github.models import Entry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address

@@ -14,8 +14,9 @@ from parkour_mcp.envelope import OUTLINE, Front, NextCall, Safe, ident, link, sa
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.base import Handover
+from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import comments, diffs
-from parkour_mcp.sources.github.api import Api, attempt
+from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.comments import IssueComment, Review, ReviewComment, load_list
 from parkour_mcp.sources.github.commits import Commit, commit_row
 from parkour_mcp.sources.github.diffs import MOST_FILE_PAGES, ChangedFile

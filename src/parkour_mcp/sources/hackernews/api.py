@@ -14,6 +14,7 @@ from parkour_mcp.errors import ParkourError
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
+from parkour_mcp.sources.common.attempts import attempt_in_time
 from parkour_mcp.sources.common.nested import flattened, read_tree
 
 SITE = "https://news.ycombinator.com"
@@ -86,14 +87,12 @@ class Api:
         item: Item | None = await self._firebase(f"item/{number}", Item | None)
         return item and item.model_copy(update={"title": html.unescape(item.title)})
 
-    async def items(self, numbers: Sequence[int]) -> list[Item]:
-        """Those that exist. One failure fails them all, so that none goes missing unsaid."""
-        try:
-            async with asyncio.TaskGroup() as group:
-                tasks = [group.create_task(self.item(number)) for number in numbers]
-        except* ParkourError as failures:
-            raise failures.exceptions[0] from None
-        return [item for task in tasks if (item := task.result())]
+    async def items(self, numbers: Sequence[int]) -> tuple[list[Item], dict[int, ParkourError]]:
+        """Those that exist, and why each of those that failed to load did."""
+        results = await asyncio.gather(*(attempt_in_time(self.item(each)) for each in numbers))
+        pairs = zip(numbers, results, strict=True)
+        failures = {number: each for number, each in pairs if isinstance(each, ParkourError)}
+        return [each for each in results if isinstance(each, Item)], failures
 
     async def ranking(self, name: str) -> list[int]:
         numbers: list[int] = await self._firebase(f"{name}stories", list[int])

@@ -48,11 +48,18 @@ class Lists:
 
     async def ranking(self, path: str, page: int) -> Document:
         numbers = await self._api.ranking(RANKINGS[path])
-        items = await self._api.items(numbers[(page - 1) * _PAGE : page * _PAGE])
+        wanted = numbers[(page - 1) * _PAGE : page * _PAGE]
+        items, failures = await self._api.items(wanted)
+        front = Front(api=say("Hacker News (Firebase)"))
+        if failure := next(iter(failures.values()), None):
+            if not items:
+                raise failure
+            lost = say("{} of {} stories could not be loaded", len(failures), len(wanted))
+            front += Front(warning=say("{} ({}); refresh=true tries again", lost, failure.cause))
         return posts_page(
             f"Hacker News: {RANKINGS[path]} stories",
             await self._rows([item for item in items if not item.is_gone]),
-            Front(api=say("Hacker News (Firebase)")),
+            front,
             empty=say("the list ends before this page"),
             next_url=f"{SITE}{path}?p={page + 1}" if len(numbers) > page * _PAGE else None,
         )

@@ -54,12 +54,12 @@ class Threads:
         story = (
             await optional(self._api.item(root.story_id)) if root.parent and root.story_id else None
         )
-        options = await optional(self._api.items(root.parts[:_LIVE_SIBLINGS])) if root.parts else []
-        items = [root, *(options or ()), *_without_gone_leaves(loaded)]
+        options, failures = await self._api.items(root.parts[:_LIVE_SIBLINGS])
+        items = [root, *options, *_without_gone_leaves(loaded)]
         bodies = await markdown(self._workers, [item.text for item in items])
         comments = [_comment(item, body, root) for item, body in zip(items, bodies, strict=True)]
         front = loaded.front + _way_up(root)
-        if options is None or len(root.parts) > _LIVE_SIBLINGS:
+        if failures or len(root.parts) > _LIVE_SIBLINGS:
             front += Front(warning=say("not all of the poll's options could be loaded"))
         title = root.title or (f"Comment on: {story.title}" if story else "Hacker News comment")
         facts = [
@@ -118,18 +118,30 @@ class Threads:
         loaded = _Loaded(root, [], Front(api=say("Hacker News (Firebase)")))
         siblings = _replies(root)[skip:]
         waiting = deque(siblings[:_LIVE_SIBLINGS])
-        await self._walk(loaded, waiting, _LIVE_COMMENTS)
+        failures = await self._walk(loaded, waiting, _LIVE_COMMENTS)
         loaded.gaps = _gaps([*siblings[_LIVE_SIBLINGS:], *waiting], root)
+        loaded.gaps += [
+            Gap(1, _live_url(reply.id, 0), _parent(reply.parent, root), exact=False)
+            for reply in failures
+        ]
+        if failure := next(iter(failures.values()), None):
+            loaded.front += Front(warning=say("some comments failed to load: {}", failure.cause))
         return loaded
 
-    async def _walk(self, loaded: _Loaded, waiting: deque[_Reply], room: int) -> None:
-        """Level by level. What there is no room for stays in `waiting`."""
+    async def _walk(
+        self, loaded: _Loaded, waiting: deque[_Reply], room: int
+    ) -> dict[_Reply, ParkourError]:
+        """Level by level. What there is no room for stays in `waiting`; what fails is returned."""
+        failed: dict[_Reply, ParkourError] = {}
         while waiting and room:
-            batch = [waiting.popleft().id for _ in range(min(room, len(waiting)))]
+            batch = [waiting.popleft() for _ in range(min(room, len(waiting)))]
             room -= len(batch)
-            for item in await self._api.items(batch):
+            items, failures = await self._api.items([reply.id for reply in batch])
+            failed |= {reply: failures[reply.id] for reply in batch if reply.id in failures}
+            for item in items:
                 loaded.replies.append(item)
                 waiting += _replies(item)
+        return failed
 
 
 def _replies(item: Item) -> list[_Reply]:

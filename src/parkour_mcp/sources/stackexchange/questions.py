@@ -10,7 +10,9 @@ from parkour_mcp.calls import optional
 from parkour_mcp.convert.workers import Workers
 from parkour_mcp.document import Document
 from parkour_mcp.document.thread import Comment, Gap, Thread
-from parkour_mcp.envelope import Front, say
+from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, link, say
+from parkour_mcp.errors import ParkourError
+from parkour_mcp.sources.common.attempts import attempt_in_time
 from parkour_mcp.sources.common.markup import to_markdown
 from parkour_mcp.sources.stackexchange.api import Api, Post, Wrapper
 from parkour_mcp.sources.stackexchange.urls import Discussion, Site, comment_id
@@ -33,12 +35,14 @@ class Questions:
         if not found:
             return None
         question = found[0]
-        answers, gaps = await self._answers(wanted, question)
+        answers, gaps, unanswered = await self._answers(wanted, question)
         # The same posts for every link into the page, so that pages of comments line up.
         posts = [question, *answers] if wanted.page == 1 else answers
         comments, more = await self._comments(wanted, posts)
-        linked = await self._linked(wanted, [question, *answers], comments or [])
-        front = self._api.front()
+        linked = await attempt_in_time(self._linked(wanted, [question, *answers], comments or []))
+        front = self._api.front() + unanswered
+        if isinstance(linked, ParkourError):
+            front, linked = front + _unloaded(say("the linked answer"), linked, wanted), []
         if comments is None:
             front += Front(warning=say("comments could not be loaded; refresh=true tries again"))
         if more:
@@ -49,10 +53,33 @@ class Questions:
         written = await self._written(wanted, question, [*posts, *(comments or ()), *linked])
         return Thread(question.title, written, _facts(wanted, question), gaps).document(front)
 
-    async def _answers(self, wanted: Discussion, question: Post) -> tuple[list[Post], list[Gap]]:
+    async def _answers(
+        self, wanted: Discussion, question: Post
+    ) -> tuple[list[Post], list[Gap], Front]:
+        """A page of answers, where the rest are, and a warning if some failed to load."""
         if question.answer_count == 0:
-            return [], []
-        reply = await self._api.get(
+            return [], [], Front()
+        reply = await attempt_in_time(self._answers_to(wanted))
+        if isinstance(reply, ParkourError):
+            if wanted.page > 1 or wanted.comments_page > 1:  # these do not show the question
+                raise reply
+            return [], [], _unloaded(say("the answers"), reply, wanted)
+        answers, accepted, front = list(reply.posts), question.accepted_answer_id, Front()
+        if accepted and wanted.page == 1 and all(each.number != accepted for each in answers):
+            found = await attempt_in_time(self._posts(wanted.site, "/answers/{}", [accepted]))
+            if isinstance(found, ParkourError):
+                front = _unloaded(say("the accepted answer"), found, wanted)
+            else:
+                answers += found
+        answers.sort(key=lambda each: (not _is_accepted(each, question), -(each.score or 0)))
+        if not reply.has_more:
+            return answers, [], front
+        left = (question.answer_count or 0) - (wanted.page - 1) * _ANSWERS - len(answers)
+        following = replace(wanted, page=wanted.page + 1, comments_page=1)
+        return answers, [Gap(max(left, 1), following.url, exact=left > 0, are_answers=True)], front
+
+    async def _answers_to(self, wanted: Discussion) -> Wrapper:
+        return await self._api.get(
             wanted.site,
             "/questions/{}/answers",
             [wanted.question],
@@ -62,15 +89,6 @@ class Questions:
             pagesize=_ANSWERS,
             page=wanted.page,
         )
-        answers, accepted = list(reply.posts), question.accepted_answer_id
-        if accepted and wanted.page == 1 and all(each.number != accepted for each in answers):
-            answers += await self._posts(wanted.site, "/answers/{}", [accepted])
-        answers.sort(key=lambda each: (not _is_accepted(each, question), -(each.score or 0)))
-        if not reply.has_more:
-            return answers, []
-        left = (question.answer_count or 0) - (wanted.page - 1) * _ANSWERS - len(answers)
-        following = replace(wanted, page=wanted.page + 1, comments_page=1)
-        return answers, [Gap(max(left, 1), following.url, exact=left > 0, are_answers=True)]
 
     async def _comments(
         self, wanted: Discussion, posts: Sequence[Post]
@@ -120,6 +138,14 @@ class Questions:
         fragments = [_UNDESCRIBED_PICTURE.sub('<img alt="image"', post.body) for post in posts]
         bodies = await self._workers.run(to_markdown, fragments, wanted.url)
         return [_comment(post, body, question) for post, body in zip(posts, bodies, strict=True)]
+
+
+def _unloaded(what: Safe, error: ParkourError, wanted: Discussion) -> Front:
+    url = f"{wanted.url}#{wanted.target}" if wanted.target else wanted.url
+    again = NextCall(FETCH, url=link(url), refresh=True)
+    return Front(
+        warning=say("{} could not be loaded ({}); try again: {}", what, error.cause, again)
+    )
 
 
 def _id(post: Post) -> str:

@@ -1,0 +1,29 @@
+"""Parts of an answer that may fail without failing the rest. The error is kept, to be named."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from parkour_mcp.calls import time_left
+from parkour_mcp.envelope import say
+from parkour_mcp.errors import ParkourError, Unreachable
+
+T = TypeVar("T")
+
+
+async def attempt(work: Awaitable[T]) -> T | ParkourError:
+    try:
+        return await work
+    except ParkourError as error:
+        return error
+
+
+async def attempt_in_time(work: Awaitable[T]) -> T | ParkourError:
+    """Gives up while the call still has time to answer without it."""
+    try:
+        async with asyncio.timeout(time_left() / 3):
+            return await attempt(work)
+    except TimeoutError:
+        return Unreachable(say("the service took too long"), say("try again later"))
