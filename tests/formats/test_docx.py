@@ -43,3 +43,48 @@ async def test_missing_equations_are_announced(parkour, origin):
 async def test_an_unreadable_file_says_why(parkour, origin, make, cause):
     answer = await parkour.read(origin.serve("/a.docx", make(), content_type=BINARY))
     assert cause in answer.front["error"]
+
+
+def part(root, content):
+    names = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    return f'<?xml version="1.0"?>\r\n<w:{root} {names} xmlns:v="urn:v">{content}</w:{root}>'
+
+
+async def test_comments_headers_and_footers_follow_the_body(parkour, titles, origin):
+    body = (
+        '<w:p><w:r><w:t xml:space="preserve">It rose </w:t></w:r><w:commentRangeStart w:id="7"/>'
+        '<w:r><w:t>four metres</w:t></w:r><w:commentRangeEnd w:id="7"/>'
+        "<w:r><w:t>.</w:t></w:r></w:p>"
+    )
+    power = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r>'
+    removed = "<w:del><w:r><w:delText>Never</w:delText></w:r></w:del>"
+    comment = (
+        '<w:comment w:id="7" w:author="Ann Lee" w:date="2026-03-01T09:30:00Z">'
+        f"<w:p>{removed}<w:r><w:t># Or 2</w:t></w:r>{power}</w:p></w:comment>"
+    )
+    watermark = '<w:p><w:r><w:pict><v:textpath string="DRAFT"/></w:pict></w:r></w:p>'
+    extra = {
+        "word/comments.xml": part("comments", comment),
+        "word/header1.xml": part("hdr", word_paragraph("Confidential") + watermark),
+        "word/header2.xml": part("hdr", word_paragraph("Confidential")),
+        "word/footer1.xml": part("ftr", word_paragraph("Harbour Office") + word_paragraph("- 1 -")),
+    }
+    content = docx(word_paragraph("Tides", "Heading1") + body, extra=extra)
+    url = origin.serve("/a", content, content_type=BINARY)
+    assert await titles(url) == ["Tides", "Comments", "Page headers", "Page footers"]
+    assert (await parkour.read(url)).body.split("\n\n")[1:] == [
+        "It rose four metres.",
+        "# Comments",
+        "Comment by Ann Lee, 2026-03-01, on “four metres”:",
+        "> # Or 2^2",
+        "# Page headers",
+        "> Confidential\n>\n> DRAFT",
+        "# Page footers",
+        "> Harbour Office",
+    ]
+
+
+async def test_a_damaged_header_does_not_lose_the_body(parkour, origin):
+    content = docx(word_paragraph("Text."), extra={"word/header1.xml": part("hdr", "<w:p>")})
+    answer = await parkour.read(origin.serve("/a", content, content_type=BINARY))
+    assert answer.body == "Text." and "left out" in answer.said("warning")

@@ -181,3 +181,64 @@ async def test_a_file_that_had_to_be_repaired_says_so(parkour, origin):
 async def test_the_page_limit_is_announced(parkour, serve):
     answer = await parkour.outline(serve([text("A line.", 300)] * (MAX_PAGES + 2)))
     assert f"first {MAX_PAGES} of {MAX_PAGES + 2} pages" in answer.said("warning")
+
+
+async def test_comments_stay_on_their_page_and_out_of_its_sentences(parkour, serve):
+    first = paragraph(FILLER, 300) + text("The keeper wrote that the water stood higher than", 640)
+    marked = "/QuadPoints [72 162 122 162 72 149 122 149]"
+    annotations = [
+        f"/Subtype /Highlight /T (Ann) /Contents (Which one?\\r# Say) {marked}",
+        "/Subtype /Text /Contents <FEFF6F6E>",
+        "/Subtype /Popup /Contents (Repeated)",
+        "/Subtype /Link /Contents (Label)",
+        "/Subtype /Text /F 2 /Contents (Hidden)",
+    ]
+    second = text("anyone could remember.", 200) + paragraph(FILLER, 300)
+    url = serve([first, second], annotations=annotations)
+    assert (await parkour.read(url)).body.split("\n\n")[1:] == [
+        "> [Comment by Ann on “The keeper”] Which one? # Say",
+        "> [Comment] 潮",
+        "The keeper wrote that the water stood higher than anyone could remember.",
+        FILLER,
+    ]
+    assert "Which one" in (await parkour.read(f"{url}#page=1")).body
+
+
+def widget(entries):
+    return f"/Subtype /Widget {entries}"
+
+
+TYPED = [
+    widget("/FT /Tx /T (f1) /TU (Port) /V (Brest)"),
+    widget("/FT /Tx /T (Empty)"),
+    widget("/FT /Tx /T (Password) /Ff 8192 /V (hunter2)"),
+]
+
+
+async def test_filled_form_fields_are_read(parkour, serve):
+    states = "/AP << /N << /Yes << >> /Off << >> >> >>"
+    options = "/Opt [[(e) (Ebb)] [(f) (Flood)] [(s) (Slack)]]"
+    chosen = [
+        widget(f"/FT /Btn /T (Tidal) /V /Yes /AS /Yes {states}"),
+        widget(f"/FT /Btn /T (Frozen) /V /Off /AS /Off {states}"),
+        widget(f"/FT /Ch /T (Phases) /Ff 2097152 {options} /V [(e) (s)] /I [0 2]"),
+    ]
+    answer = await parkour.read(serve([text("Form", 200)], annotations=TYPED + chosen, form=""))
+    assert answer.body.split("\n\n")[1:] == [
+        "> [Form field: Port] Brest",
+        "> [Form field: Tidal] checked (Yes)",
+        "> [Form field: Phases] Ebb; Slack",
+    ]
+
+
+async def test_fields_are_read_on_a_scan_and_without_their_form(parkour, serve):
+    answer = await parkour.read(serve([PICTURE], annotations=TYPED))
+    assert answer.body.endswith("as text]\n\n> [Form field: Port] Brest")
+    assert "scanned" in answer.said("warning")
+
+
+async def test_a_form_that_cannot_be_read_says_so(parkour, origin):
+    content = pdf([text("Please wait", 200)], form="/XFA []")
+    content = content.replace(b"/Outlines 3 0 R", b"/NeedsRendering true")
+    answer = await parkour.read(origin.serve("/a", content, content_type="application/pdf"))
+    assert "XFA" in answer.said("warning")

@@ -26,8 +26,12 @@ def rule(x0, y0, x1, y1):
     return f"{x0} {792 - y0} m {x1} {792 - y1} l S\n"
 
 
-def pdf(pages, bookmarks=(), encrypted=False):
-    """Pages are content streams. A bookmark is (title, page from 0, y or None, children)."""
+def pdf(pages, bookmarks=(), encrypted=False, annotations=(), form=None):
+    """Pages are content streams. A bookmark is (title, page from 0, y or None, children).
+
+    `annotations` are the entries of each one on the first page. With `form`, the further entries
+    of an AcroForm, the widgets among them are its fields.
+    """
     objects = {1: "<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R >>", 2: "", 3: ""}
 
     def add(body=""):
@@ -40,6 +44,12 @@ def pdf(pages, bookmarks=(), encrypted=False):
     )
     streams = [add(f"<< /Length {len(each)} >>\nstream\n{each}\nendstream") for each in pages]
     kids = [add(f"<< /Type /Page /Parent 2 0 R /Contents {each} 0 R >>") for each in streams]
+    marks = {f"{add(f'<< /Rect [72 72 200 90] {each} >>')} 0 R": each for each in annotations}
+    if marks:
+        objects[kids[0]] = objects[kids[0]].replace(">>", f"/Annots [{' '.join(marks)}] >>")
+    if form is not None:
+        fields = " ".join(mark for mark, entries in marks.items() if "/Widget" in entries)
+        objects[1] = objects[1].replace(">>", f"/AcroForm << /Fields [{fields}] {form} >> >>")
     objects[2] = (
         f"<< /Type /Pages /Count {len(kids)} /Kids [{' '.join(f'{kid} 0 R' for kid in kids)}]"
         f" /MediaBox [0 0 612 792] /Resources << /Font << {fonts} >> >> >>"

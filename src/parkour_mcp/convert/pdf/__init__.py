@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 import pypdfium2
@@ -17,7 +17,7 @@ from parkour_mcp.convert.payload import Payload
 from parkour_mcp.convert.pdf import bookmarks, headings, notes
 from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
 from parkour_mcp.convert.pdf.furniture import drop_furniture
-from parkour_mcp.convert.pdf.model import Block, Bookmark, Page
+from parkour_mcp.convert.pdf.model import Block, Bookmark, Kind, Line, Page, Style
 from parkour_mcp.convert.pdf.paragraphs import Body, blocks_of, measure_body
 from parkour_mcp.convert.pdf.writer import Writer
 from parkour_mcp.document import Document, Format
@@ -34,19 +34,23 @@ _ELSEWHERE = say("look for another copy, or for an HTML version")
 
 def convert(payload: Payload, format: Format = Format.PDF) -> Document:
     with closing(_open(payload.body)) as pdf:
+        is_xfa = pdf.get_formtype() == pdfium.FORMTYPE_XFA_FULL
+        if not is_xfa:
+            with suppress(pypdfium2.PdfiumError):  # each widget is then read by itself
+                pdf.init_forms()
         total = len(pdf)
         pages = [read_page(pdf, number) for number in range(min(total, MAX_PAGES))]
         marks = bookmarks.useful(list(read_bookmarks(pdf)))
         stated_title = _stated_title(pdf)
         rebuilt = not pdfium.FPDF_DocumentHasValidCrossReferenceTable(pdf)
     damaged = rebuilt or b"%%EOF" not in payload.body.rstrip(b"\0 \r\n")[-2048:]
-    if not any(page.lines for page in pages):
+    if not any(page.lines or page.annotations for page in pages):
         raise _without_text(pages, total, damaged)
-    front = Front(pages=total) + notes.warnings(pages, total, damaged)
+    front = Front(pages=total) + notes.warnings(pages, total, damaged, is_xfa)
     body = measure_body(pages)
     drop_furniture(pages, body.style.size)
     blocks, title = _structure([blocks_of(page, body) for page in pages], marks, body)
-    writer = Writer(blocks, body)
+    writer = Writer(_annotated(blocks, pages), body)
     text = writer.write(title)
     return Document(
         text,
@@ -101,3 +105,13 @@ def _structure(
     else:
         headings.assign_levels(candidates)
     return blocks, title
+
+
+def _annotated(blocks: list[Block], pages: Sequence[Page]) -> list[Block]:
+    """Annotations follow the text of their page."""
+    added = [
+        Block(Kind.ANNOTATION, page.number, [Line(text, 0, 0, 0, Style(0))])
+        for page in pages
+        for text in page.annotations
+    ]
+    return sorted([*blocks, *added], key=lambda block: block.page)

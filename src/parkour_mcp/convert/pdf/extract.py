@@ -15,6 +15,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from parkour_mcp.convert.pdf.annotations import read_annotations
 from parkour_mcp.convert.pdf.graphics import is_pictured, read_rules, turned
 from parkour_mcp.convert.pdf.lines import Word, lines_of
 from parkour_mcp.convert.pdf.model import BREAK, Bookmark, Page, Style
@@ -52,9 +53,11 @@ def read_page(pdf: Any, number: int) -> Page:
             sideways = [line for words in by_turn.values() for line in lines_of(words, Rules())]
             count = sum(len(line.text) for line in lines)
             pictured = count < _FEW_CHARACTERS and is_pictured(page, wholly=count > 0)
-            return Page(
+            read = Page(
                 number, lines, min(edges), max(edges), sideways, pictured, False, horizontals
             )
+            read.annotations = read_annotations(page, text, pdf.formenv)
+            return read
     except pypdfium2.PdfiumError:
         return Page(number, failed=True)
 

@@ -54,6 +54,8 @@ class Page:
     """Whether it has pictures in the place of text."""
     failed: bool = False
     horizontals: Rules = field(default_factory=Rules)
+    annotations: list[str] = field(default_factory=list)
+    """Its comments and filled form fields."""
 
 
 class Bookmark(NamedTuple):
@@ -68,6 +70,7 @@ class Kind(Enum):
     PARAGRAPH = auto()
     CODE = auto()
     TABLE = auto()
+    ANNOTATION = auto()
 
 
 @dataclass(eq=False)

@@ -19,12 +19,14 @@ def is_garbled(page: Page) -> bool:
     return len(_UNMAPPED.findall(text)) > 0.15 * len(text)
 
 
-def warnings(pages: Sequence[Page], total: int, damaged: bool) -> Front:
+def warnings(pages: Sequence[Page], total: int, damaged: bool, is_xfa: bool) -> Front:
     said = []
     if total > len(pages):
         said.append(say("only the first {} of {} pages were read", len(pages), total))
     if damaged:
         said.append(say("the file is damaged or cut short, so text may be missing"))
+    if is_xfa:
+        said.append(say("it is an XFA form, whose fields and their values are not read"))
     if failed := _listed([page for page in pages if page.failed]):
         said.append(say("damaged and not read: {}", failed))
     if scanned := _listed([page for page in pages if page.pictured]):
@@ -37,7 +39,8 @@ def warnings(pages: Sequence[Page], total: int, damaged: bool) -> Front:
 
 
 def blank_pages(pages: Sequence[Page]) -> Front:
-    blank = _listed([page for page in pages if not (page.lines or page.pictured or page.failed)])
+    bare = (page for page in pages if not (page.lines or page.annotations))
+    blank = _listed([page for page in bare if not (page.pictured or page.failed)])
     return Front(note=blank and say("no text was found on {}", blank))
 
 

@@ -102,6 +102,8 @@ class Writer:
     def _text(self, block: Block) -> str:
         if block.kind is Kind.TABLE:
             return table([[self.joiner.join(c.split("\n")) for c in row] for row in block.rows])
+        if block.kind is Kind.ANNOTATION:
+            return f"> {block.text}"
         if block.kind is Kind.CODE:
             return code_block(_code(block))
         text = self.joiner.join(line.text for line in block.lines)

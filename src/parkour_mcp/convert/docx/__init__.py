@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import mammoth
 
+from parkour_mcp.convert.docx.margins import with_margins
 from parkour_mcp.convert.html.page import fragment
 from parkour_mcp.convert.payload import Payload
 from parkour_mcp.document import Document, Format
@@ -56,7 +57,8 @@ def convert(payload: Payload, format: Format = Format.DOCX) -> Document:
     equations = sum(len(_MATHS.findall(part)) for part in parts.values())
     lost = say("its equations ({}) cannot be read and are missing from the text", equations)
     front = Front(warning=lost if equations else None)
-    return replace(document, title=title, format=Format.DOCX, headings=headings, front=front)
+    body = replace(document, title=title, format=Format.DOCX, headings=headings, front=front)
+    return with_margins(body, parts)
 
 
 def _damaged(content: bytes) -> Unreadable:
