@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -30,7 +31,6 @@ async def test_arguments_are_sent_as_the_api_spells_them(kagi, origin):
     assert (request.method, request.headers["Authorization"]) == ("POST", "Bearer k-SECRET")
     assert json.loads(request.body) == {
         "query": '"潮" a',
-        "limit": 1024,
         "page": 2,
         "workflow": "videos",
         "lens_id": "news 360",
@@ -63,10 +63,33 @@ async def test_more_results_are_the_rest_of_the_page_and_then_the_next(kagi, ori
     origin.serve(URL, {"data": {"search": hits(34)}})
     first = await kagi.call("kagi_search", query="tides", region="us")
     assert "Tide 4" in first.body and "Tide 5" not in first.body
-    await kagi.follow(await kagi.follow(first))
-    sent = [json.loads(request.body) for request in origin.requests]
-    assert [(s["limit"], s.get("page")) for s in sent] == [(5, None), (30, None), (30, 2)]
-    assert sent[2]["filters"] == {"region": "us"}
+    assert "free" in first.said("hint")
+    rest = await kagi.follow(first)
+    assert "Tide 33" in rest.body and len(origin.requests) == 1
+    assert "is charged" in rest.said("hint")
+    await kagi.follow(rest)
+    wanted = {"query": "tides", "filters": {"region": "us"}}
+    assert [json.loads(each.body) for each in origin.requests] == [wanted, wanted | {"page": 2}]
+
+
+async def test_a_repeat_is_not_charged_for_ten_minutes(kagi, origin, clock):
+    origin.serve(URL, {"data": {"search": hits(8)}})
+    first, _ = await asyncio.gather(*(kagi.call("kagi_search", query="tides") for _ in range(2)))
+    clock.seconds += 590
+    again = await kagi.call("kagi_search", query=" tides", page=1, workflow="search")
+    assert again.body == first.body and len(origin.requests) == 1
+    assert "not charged" in again.said("cached") and "next 10 s" in again.said("hint")
+    await kagi.call("kagi_search", query="tides", region="de")
+    clock.seconds += 10
+    assert "cached" not in (await kagi.call("kagi_search", query="tides")).front
+    assert len(origin.requests) == 3
+
+
+async def test_a_failure_is_not_remembered(kagi, origin):
+    origin.serve(URL, status=503)
+    assert (await kagi.call("kagi_search", query="tides")).is_error
+    origin.serve(URL, {"data": {"search": hits(1)}})
+    assert "Tide 0" in (await kagi.call("kagi_search", query="tides")).body
 
 
 async def test_results_of_another_kind_are_not_wasted(kagi, origin):

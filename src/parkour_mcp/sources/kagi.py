@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import html
 import json
 import re
 from collections.abc import Sequence
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import AliasChoices, Field
 
-from parkour_mcp.envelope import Front, NextCall, Reply, echo, joined, say
+from parkour_mcp.envelope import Front, NextCall, Reply, Safe, echo, joined, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, BadReply, NotConfigured, ParkourError, Unreachable
+from parkour_mcp.memo import Memo
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Credential, Service
-from parkour_mcp.sources.base import Source
+from parkour_mcp.sources.base import Context, Source
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.toolspec import Arguments, Resource, Tool
 
@@ -27,7 +29,9 @@ SERVICE = Service(
 )
 MAX_LIMIT = 1024
 MAX_PAGE = 10
-_FULL_PAGE = 30
+_FULL_PAGE = 10  # Kagi gives no total; a page with fewer results is taken to be the last
+_KEPT_SECONDS = 600
+_KEPT_SEARCHES = 32
 _SNIPPET = 400
 
 _LENSES = (
@@ -47,7 +51,7 @@ _NO_CREDIT = re.compile(r"credit|balance|billing|payment|funds", re.IGNORECASE)
 _NO_ACCESS = re.compile(r"access|forbidden|permission|not.allowed", re.IGNORECASE)
 
 _DESCRIPTION = (
-    "Search the web with Kagi: title, URL, date, snippet. Each call costs the user money."
+    "Search the web with Kagi: title, URL, date, snippet. Each new search costs the user money."
     " Read a result with {web_fetch_incisive}."
 )
 
@@ -108,7 +112,17 @@ class Answer(Model):
     errors: tuple[Fault, ...] = Field(default=(), validation_alias=AliasChoices("errors", "error"))
 
 
+class _Bought(NamedTuple):
+    results: Results
+    at: float
+
+
 class Kagi(Source):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._bought: Memo[_Bought] = Memo(context.clock, _KEPT_SEARCHES)
+        self._turns: Memo[asyncio.Lock] = Memo(context.clock)
+
     def tools(self) -> Sequence[Tool[Any]]:
         return [Tool("kagi_search", "KagiSearch", _DESCRIPTION, SearchArguments, self._search)]
 
@@ -119,7 +133,21 @@ class Kagi(Source):
         ]
 
     async def _search(self, given: SearchArguments) -> Reply:
-        request = _request(given)
+        request, clock, front = _request(given), self.context.clock, Front()
+        key = json.dumps(request)
+        turn = self._turns.get(key) or asyncio.Lock()
+        self._turns.put(key, turn)
+        async with turn:  # the same search, asked for twice at once, is bought once
+            if bought := self._bought.get(key):
+                age = round(clock.monotonic() - bought.at)
+                front = Front(cached=say("{} s ago; this call was not charged", age))
+            else:
+                bought = _Bought(await self._buy(request), clock.monotonic())
+                self._bought.put(key, bought, _KEPT_SECONDS)
+        free_for = int(bought.at + _KEPT_SECONDS - clock.monotonic())
+        return _reply(given, request, bought.results, free_for).plus(front)
+
+    async def _buy(self, request: dict[str, Any]) -> Results:
         response = await self._post(request)
         answer = Answer()
         if response.status < 300:
@@ -129,7 +157,7 @@ class Kagi(Source):
                 answer = response.json(Answer)
         if response.status >= 300 or (answer.errors and answer.data is None):
             raise self._failure(response, answer)
-        return _reply(given, request, answer.data or Results())
+        return answer.data or Results()
 
     async def _post(self, request: dict[str, Any]) -> Response:
         key = self.settings.key("KAGI_API_KEY")
@@ -195,7 +223,10 @@ class Kagi(Source):
 
 
 def _request(given: SearchArguments) -> dict[str, Any]:
-    """Checked before it is sent, since Kagi can charge for a filter that it misreads."""
+    """Checked before it is sent, since Kagi can charge for a filter that it misreads.
+
+    `limit` is not sent: it only trims a page that costs the same whole.
+    """
     if not given.query.strip():
         raise BadInput(say("query is empty"), say("give the words to search for"))
     region = (given.region or "").strip().lower().replace("-", "_")
@@ -209,9 +240,8 @@ def _request(given: SearchArguments) -> dict[str, Any]:
     spelled = re.sub("[-_]", " ", lens.lower())
     request = {
         "query": given.query.strip(),
-        "limit": min(max(given.limit, 1), MAX_LIMIT),
-        "page": given.page,
-        "workflow": given.workflow,
+        "page": given.page if given.page != 1 else None,
+        "workflow": given.workflow if given.workflow != "search" else None,
         "lens_id": spelled if spelled in _LENSES + _OPT_IN_LENSES else lens,
         "filters": _present({"region": region, "after": after, "before": before}),
     }
@@ -230,17 +260,18 @@ def _day(text: str | None) -> str:
         raise BadInput(cause, say("write after and before as YYYY-MM-DD")) from None
 
 
-def _reply(given: SearchArguments, request: dict[str, Any], data: Results) -> Reply:
-    front, limit = Front(api=SERVICE.name, query=echo(given.query)), request["limit"]
+def _reply(given: SearchArguments, request: dict[str, Any], data: Results, free_for: int) -> Reply:
+    front = Front(api=SERVICE.name, query=echo(given.query))
+    limit = min(max(given.limit, 1), MAX_LIMIT)
     results = getattr(data, given.workflow or "search")
     if not results and (results := data.search + data.news + data.videos + data.podcasts):
         front += Front(info=say("nothing of the kind asked for; these results are of other kinds"))
     if request.get("lens_id", _LENSES[0]) not in _LENSES:
         front += Front(note=say("Kagi silently ignores a lens that this account does not have"))
     rows = [_row(number, each) for number, each in enumerate(results[:limit], 1)]
-    more = _more(given, limit) if len(rows) == limit else None
+    front += Front(hint=_more(given, len(rows), len(results), free_for))
     empty = say("use fewer or other words, or drop a filter")
-    reply = listing(rows, front, empty=empty, more=more)
+    reply = listing(rows, front, empty=empty)
     if related := "; ".join(_text(each.title, 80) for each in data.related_search[:8]):
         return Reply(reply.front, f"{reply.body}\n\nRelated searches: {related}")
     return reply
@@ -262,16 +293,19 @@ def _text(markup: str, limit: int) -> str:
     return one_line(html.unescape(_EMPHASIS.sub("", markup)), limit)
 
 
-def _more(given: SearchArguments, limit: int) -> NextCall | None:
+def _more(given: SearchArguments, shown: int, held: int, free_for: int) -> Safe | None:
     """`limit` cuts a page short, so the rest of this page comes before the next."""
     values = given.model_dump(exclude_none=True)
     again = NextCall(
         "kagi_search", **{k: echo(v) if isinstance(v, str) else v for k, v in values.items()}
     )
-    if limit < _FULL_PAGE:
-        return again.but(limit=_FULL_PAGE)
+    if shown < held:
+        whole = again.but(limit=held)
+        return say("all {} results of this page, free for the next {} s: {}", held, free_for, whole)
     page = given.page or 1
-    return again.but(page=page + 1) if page < MAX_PAGE else None
+    if held < _FULL_PAGE or page == MAX_PAGE:
+        return None
+    return say("the next page is a new search, which is charged: {}", again.but(page=page + 1))
 
 
 async def _regions() -> Reply:
