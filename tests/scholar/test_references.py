@@ -10,7 +10,7 @@ from parkour_mcp.errors import BadInput
 from parkour_mcp.scholar.identifiers import parse_identifier
 from parkour_mcp.scholar.references import decoded, read_references
 from parkour_mcp.scholar.text import plain
-from parkour_mcp.scholar.titles import same_title
+from parkour_mcp.scholar.titles import is_cited_as, same_title
 from parkour_mcp.scholar.work import Author
 
 FILES = {
@@ -44,6 +44,7 @@ FILES = {
     "word.ris": "TY  – JOUR\nTI  – Müller’s Tides\nDO  - 10.1234/a_b\nER  –",
     "endnote.enw": "%0 Journal Article\n%T Müller’s Tides\n%R 10.1234/a_b\n",
 }
+LONG = "inflammation of the airways in children who live near the North Sea"
 
 
 def seen(text):
@@ -129,10 +130,30 @@ def test_macros_cannot_explode():
         ("A general theory of the tides, part I", "A general theory of the tides, part II", False),
         ("Tides", "Tides and waves", False),
         ("潮汐研究", "海浪研究", False),
+        ("Pre-training of tumour centres", "Pretraining of tumor centers", True),
+        ("Haemoglobin characterisation", "Hemoglobin characterization", True),
+        ("Attention in networks", "Attenton in network", True),
+        *(
+            (f"{one} {LONG}", f"{other} {LONG}", False)
+            for one, other in [
+                ("Salt induces", "Salt reduces"),
+                ("Typical", "Atypical"),
+                ("Absorption and", "Adsorption and"),
+                ("Hepatitis B and", "Hepatitis C and"),
+                ("mRNA and", "miRNA and"),
+                ("Salt does cause", "Salt does not cause"),
+            ]
+        ),
     ],
 )
 def test_titles(one, other, same):
     assert same_title(one, other) == same_title(other, one) == same
+
+
+@pytest.mark.parametrize("subtitle", [": a trial", " - a trial", ". A trial", " (a trial)"])
+def test_a_citation_may_drop_a_subtitle_but_not_add_one(subtitle):
+    assert is_cited_as("Tides" + subtitle, "Tides")
+    assert not is_cited_as("Tides", "Tides" + subtitle)
 
 
 @pytest.mark.parametrize(

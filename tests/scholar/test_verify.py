@@ -6,6 +6,7 @@ import sys
 import bibtexparser
 import pytest
 from support import Response
+from support.ietf import EDITOR, RFC
 from support.origin import ToOrigin
 from support.scholar import ARXIV_API, CROSSREF, DOI, TITLE, entry, feed, registered, update
 
@@ -46,6 +47,64 @@ async def test_each_entry_gets_its_verdict_and_none_is_shelved(shelf, tmp_path):
     ]
     assert "1 retracted, 2 no such identifier" in answer.said("alert")
     assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "van der Meer, A. (2025). {}. Coastal Letters, 12(3), 45-67. https://doi.org/{}",
+        "[1] A. van der Meer, “{},” Coast. Lett., vol. 12, pp. 45–67, Mar. 2025, doi: {}.",
+        "van der Meer AB. {}. Coast Lett. 2025;12(3):45-67. doi:{}",
+        "van der Meer, A.: {}. In: Proceedings of Something Else (2025). {}",
+        "van der Meer A 2025 {} Coast. Lett. 12 45 {}",
+        "- [{}](https://doi.org/{})",
+        "*{}* — van der Meer et al. — {}",
+        "{} {}",
+    ],
+)
+async def test_a_reference_in_prose_must_have_the_title(shelf, style):
+    real = [TITLE, TITLE.upper(), f"RETRACTED: {TITLE}"]
+    invented = ["Sandbanks", "Tides of the Red Sea", f"{TITLE}: a lunar hoax", f"Dry {TITLE}"]
+    invented += [f"{TITLE} and Mars", f"{TITLE} 2"]
+    answer = await shelf("verify", "\n".join(style.format(each, DOI) for each in real + invented))
+    assert statuses(answer.body) == ["found"] * 3 + ["identifier belongs to another title"] * 6
+    assert "warning" not in answer.front
+
+
+@pytest.mark.parametrize(
+    ("line", "verdicts"),
+    [
+        (f"A. van der Meer et al., Coast. Lett. 12, 45 (2025), doi:{DOI}", ["found"]),
+        (f"see {DOI}", ["found"]),
+        (f"[{DOI}](https://doi.org/{DOI})", ["found"]),
+        (f"My chapter leans on {DOI} and rebuts 10.1234/gone", ["not checked", "retracted"]),
+    ],
+)
+async def test_prose_without_a_title_is_not_called_an_invention(shelf, line, verdicts):
+    assert statuses((await shelf("verify", line)).body) == verdicts
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "@article{{k, author={{{0} and others}}, year={1}, title={{{2}}}, doi={{{3}}}}}",
+        "TY  - JOUR\nAU  - {0}\nPY  - {1}/03\nTI  - {2}\nDO  - {3}\nER  - ",
+        "%0 Journal Article\n%A {0}\n%D {1}\n%T {2}\n%R {3}",
+        "{0} ({1}). {2}. {3}",
+    ],
+)
+async def test_other_authors_and_years_are_remarked_on(shelf, form):
+    right = await shelf("verify", form.format("Van der Meer, A.", 2025, TITLE, DOI))
+    assert right.body.endswith(f"found — “{TITLE}”") and "warning" not in right.front
+    wrong = await shelf("verify", form.format("Smith, J.", 2019, TITLE, DOI))
+    assert "its year is 2025, not 2019" in wrong.body and "1 found with" in wrong.said("warning")
+    assert "not among its authors: Smith" in wrong.body or "by Ada van der Meer" in wrong.body
+
+
+async def test_an_obsoleted_rfc_is_remarked_on(shelf, origin):
+    origin.serve(f"{EDITOR}/rfc/rfc20.json", RFC | {"obsoleted_by": [" RFC0030"]})
+    answer = await shelf("verify", "RFC20")
+    assert "obsoleted by RFC30" in answer.body and "1 found with" in answer.said("warning")
 
 
 async def test_add_shelves_only_what_is_real(shelf):

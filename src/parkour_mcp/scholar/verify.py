@@ -11,13 +11,12 @@ from typing import Protocol
 from parkour_mcp.calls import optional, time_left
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import NotFound, ParkourError
-from parkour_mcp.scholar.crossref import Crossref
+from parkour_mcp.scholar.comparison import differences, has_title
+from parkour_mcp.scholar.crossref import Checked, Crossref
 from parkour_mcp.scholar.identifiers import Identifier, parse_identifier
 from parkour_mcp.scholar.notices import describe
 from parkour_mcp.scholar.references import Reference
-from parkour_mcp.scholar.text import folded
-from parkour_mcp.scholar.titles import same_title
-from parkour_mcp.scholar.work import Kind, Work
+from parkour_mcp.scholar.work import Work
 
 _WINDOW = 50
 _PER_LOOK_UP = 25.0
@@ -51,6 +50,8 @@ class Verdict:
     """The registry's record, if it is the work that the reference means."""
     may_pass: bool = False
     """Whether a service failed, so that another try may do better."""
+    needs_a_look: bool = False
+    """Whether it was found, but with other authors, another year or a caveat."""
 
     def __str__(self) -> str:
         name, identifier = self.reference.label, self.reference.identifier
@@ -98,22 +99,7 @@ class Verifier:
         if work is None or not work.title:
             remark = "it exists, but its registry gives no title" if work else "no registry for it"
             return Verdict(reference, Status.NOT_CHECKED, remark)
-        checked = await self._crossref.check(work)
-        title = f"“{one_line(work.title, 200)}”"
-        if reference.title and not any(
-            _is_titled(w, reference.title) for w in (work, checked.work)
-        ):
-            remark = f"{title}, not “{one_line(reference.title, 200)}”"
-            return Verdict(reference, Status.OTHER_TITLE, remark)
-        if retraction := checked.work.retraction:
-            remark = f"{title}; {describe(retraction)}"
-            return Verdict(reference, Status.RETRACTED, remark, checked.work)
-        if checked.failed:
-            remark = f"{title} exists, but may be retracted: {checked.gap}"
-            return Verdict(reference, Status.NOT_CHECKED, remark, checked.work, may_pass=True)
-        remarks = [title, *(str(describe(notice)) for notice in checked.work.notices[:3])]
-        remarks += ["retractions unknown: it is not in Crossref"] if checked.gap else []
-        return Verdict(reference, Status.FOUND, "; ".join(remarks), checked.work)
+        return _compared(reference, work, await self._crossref.check(work))
 
     async def _look_up(self, identifier: Identifier) -> Work | None:
         for registry in self._registries:
@@ -122,10 +108,27 @@ class Verifier:
         return None
 
 
-def _is_titled(work: Work, title: str) -> bool:
-    # Archives name a release `owner/project: v1.0`, and people cite `project`.
-    is_release = work.kind is Kind.SOFTWARE and folded(title) in folded(work.title)
-    return is_release or same_title(title, work.title)
+def _compared(reference: Reference, work: Work, checked: Checked) -> Verdict:
+    records, title = (work, checked.work), f"“{one_line(work.title, 200)}”"
+    is_titled = has_title(reference, records)
+    if not is_titled and not reference.shares_line:
+        remark = f"{title}, not “{one_line(reference.title or reference.line, 200)}”"
+        return Verdict(reference, Status.OTHER_TITLE, remark)
+    if retraction := checked.work.retraction:
+        remark = f"{title}; {describe(retraction)}"
+        return Verdict(reference, Status.RETRACTED, remark, checked.work)
+    if checked.failed:
+        remark = f"{title} exists, but may be retracted: {checked.gap}"
+        return Verdict(reference, Status.NOT_CHECKED, remark, checked.work, may_pass=True)
+    if not is_titled:
+        remark = f"{title} exists, but its line does not have that title; give one reference a line"
+        return Verdict(reference, Status.NOT_CHECKED, remark, checked.work)
+    doubts = [] if reference.shares_line else differences(reference, records)
+    doubts += [work.caveat] if work.caveat else []
+    remarks = [title, *doubts, *(str(describe(notice)) for notice in checked.work.notices[:3])]
+    remarks += ["retractions unknown: it is not in Crossref"] if checked.gap else []
+    remark = "; ".join(remarks)
+    return Verdict(reference, Status.FOUND, remark, checked.work, needs_a_look=bool(doubts))
 
 
 def _without_identifier(reference: Reference) -> Verdict:

@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.scholar.references.reference import Reference, reference
+from parkour_mcp.scholar.references.reference import Reference, described, reference
 from parkour_mcp.scholar.tex import untexed
 from parkour_mcp.scholar.text import plain
 
@@ -56,12 +56,13 @@ class _Parser:
         # EndNote writes no key, or one with spaces.
         key = self._take(r"\s*+([^=,{}\n]{0,200}+)\s*+,") if is_work else None
         self._count += is_work
-        label = (key[1].strip() if key else "") or f"entry {self._count}"
+        name = key[1].strip() if key else ""
+        label = name or f"entry {self._count}"
         try:
             if kind == "string":
                 self._macros |= self._fields(closer)
             elif is_work:
-                return _reference(label, self._fields(closer))
+                return _reference(label, name, self._fields(closer))
             else:
                 self._group(closer)
         except _Broken as fault:
@@ -108,7 +109,7 @@ class _Parser:
         return found
 
 
-def _reference(label: str, fields: dict[str, str]) -> Reference:
+def _reference(label: str, key: str, fields: dict[str, str]) -> Reference:
     def literal(name: str) -> str:
         """Without the escapes that reference managers put even into DOIs and URLs."""
         value = re.sub(r"\\(?:url|href|doi)\b", " ", fields.get(name, ""))
@@ -125,4 +126,8 @@ def _reference(label: str, fields: dict[str, str]) -> Reference:
         *map(literal, ("url", "journal", "journaltitle", "howpublished", "note", "pmcid")),
     ]
     title = ": ".join(filter(None, (fields.get("title"), fields.get("subtitle"))))
-    return reference(label, plain(untexed(title)), literal("doi"), others)
+    found = reference(label, plain(untexed(title)), literal("doi"), others)
+    names = re.split(r"\sand\s(?![^{}]*\})", fields.get("author", ""))
+    if len(fields.get("author", "")) == _MAX_VALUE:  # the last one was cut short
+        names.pop()
+    return described(found, key, map(untexed, names), literal("year") or literal("date"))

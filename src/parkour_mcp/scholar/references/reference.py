@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.identifiers import Identifier, Scheme, parse_identifier
@@ -24,6 +24,14 @@ class Reference:
     """What stands in its DOI field and is no DOI."""
     unreadable: str = ""
     """Why the entry could not be parsed."""
+    line: str = ""
+    """Of a reference in prose, its text without the identifiers."""
+    shares_line: bool = False
+    """Whether that text is about other works too."""
+    key: str = ""
+    """The citation key that its owner gave it."""
+    authors: tuple[str, ...] = ()
+    year: str = ""
 
 
 def reference(label: str, title: str, doi: str, others: Iterable[str]) -> Reference:
@@ -34,6 +42,13 @@ def reference(label: str, title: str, doi: str, others: Iterable[str]) -> Refere
     if identifier is None and re.search(r"[0-9].*[0-9]", doi[:400]):
         return Reference(one_line(label, 80), None, one_line(title), one_line(doi, 200))
     return Reference(one_line(label, 80), identifier or next(found, None), one_line(title))
+
+
+def described(found: Reference, key: str, authors: Iterable[str], date: str) -> Reference:
+    names = (one_line(name, 100) for name in authors)
+    people = tuple(name for name in names if name.lower() not in ("", "others", "et al."))
+    year = re.search("[0-9]{4}", date)
+    return replace(found, key=key, authors=people, year=year[0] if year else "")
 
 
 def words_in(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from parkour_mcp.scholar.references.reference import Reference, reference
+from parkour_mcp.scholar.references.reference import Reference, described, reference
 from parkour_mcp.scholar.text import plain
 
 RIS_START = r"(?m)^[ \t]{0,20}TY[ \t\xa0]{1,4}[-–—]"
@@ -22,22 +22,22 @@ def read_ris(text: str) -> list[Reference]:
             numbers += [f"PMID:{each}" for each in numbers]
         titles = _values(record, "TI", "T1", "CT", "BT")
         others = [*numbers, *_values(record, "M3", "UR", "L3", "LK", "C2")]
-        label = _first(_values(record, "ID")) or f"entry {number}"
+        key = _first(_values(record, "ID"))
         doi = _first(_values(record, "DO", "DI"))
-        references.append(reference(label, plain(_first(titles)), doi, others))
+        found = reference(key or f"entry {number}", plain(_first(titles)), doi, others)
+        date = _first(_values(record, "PY", "Y1", "DA"))
+        references.append(described(found, key, _values(record, "AU", "A1"), date))
     return references
 
 
 def read_endnote(text: str) -> list[Reference]:
-    return [
-        reference(
-            _first(_values(record, "F")) or f"entry {number}",
-            plain(_first(_values(record, "T"))),
-            _first(_values(record, "R")),
-            _values(record, "U", "M", "2", "J"),
-        )
-        for number, record in enumerate(_records(text, r"%(\S)(?!\S)", "0"), 1)
-    ]
+    references = []
+    for number, record in enumerate(_records(text, r"%(\S)(?!\S)", "0"), 1):
+        key, title, doi, date = (_first(_values(record, tag)) for tag in "FTRD")
+        others = _values(record, "U", "M", "2", "J")
+        found = reference(key or f"entry {number}", plain(title), doi, others)
+        references.append(described(found, key, _values(record, "A"), date))
+    return references
 
 
 def _records(text: str, tag_pattern: str, opening: str) -> list[Record]:

@@ -49,6 +49,7 @@ class Rfc(Model):
 
     def work(self, number: int) -> Work:
         year, month, day = loose_date(self.pub_date)
+        successors = ", ".join(map(str, safe_names(self.obsoleted_by, RFC) or ()))
         is_own = parse_identifier(self.doi) == (Scheme.RFC, str(number))
         return Work(
             self.title,
@@ -63,6 +64,7 @@ class Rfc(Model):
             abstract=unwrapped(self.abstract),
             url=f"{EDITOR}/info/rfc{number}",
             doi=self.doi if is_own else f"10.17487/RFC{number}",
+            caveat=successors and f"obsoleted by {successors}",
             source="ietf",
         )
 

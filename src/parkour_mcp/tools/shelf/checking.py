@@ -114,6 +114,8 @@ def _findings(verdicts: Sequence[Verdict]) -> Front:
     )
     if counts[Status.NO_SUCH] or counts[Status.OTHER_TITLE]:
         front += Front(hint=say("search for those titles; a work that is nowhere may be invented"))
+    if odd := sum(verdict.needs_a_look for verdict in verdicts):
+        front += Front(warning=say("{} found with a remark on authors, year or standing", odd))
     doubts = say("{} under an expression of concern or partly retracted", doubted)
     return front + Front(alert=doubts if doubted else None)
 
