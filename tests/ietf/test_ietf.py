@@ -63,6 +63,8 @@ def ask(parkour):
 async def test_routing(parkour, origin, url, requests):
     origin.serve(RECORD, RFC)
     origin.serve(DRAFT_URL, DRAFT)
+    for url_of_text in (HTML, f"{ARCHIVE}-02.html"):
+        origin.serve(url_of_text, TEXT)
     await parkour.read(url)
     assert origin.urls == (requests or [url])
 
@@ -89,6 +91,28 @@ async def test_the_record_leads_to_the_text(ask, parkour, origin, query):
     assert "1. Ebb" in outline.body and outline.front["obsoleted_by"] == ["RFC30"]
     assert "It falls" in (await parkour.read(f"{EDITOR}/rfc/rfc20", section="Ebb")).body
     assert origin.urls == [RECORD, HTML]
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+@pytest.mark.parametrize("url", [f"{EDITOR}/rfc/rfc20", HTML])
+async def test_plain_text_stands_in_for_missing_html(parkour, origin, url, has_record):
+    if has_record:
+        origin.serve(RECORD, RFC)
+    plain = "1.  Ebb\n\n   It falls.\n\n2.  Flood\n\n   It rises.\n\n3.  Slack\n\n   It rests.\n"
+    text = origin.serve(f"{EDITOR}/rfc/rfc20.txt", plain, content_type="text/plain")
+    answer = await parkour.read(f"{url}#section-2")
+    assert "It rises" in answer.body and "It falls" not in answer.body
+    assert answer.front["source"] == text and "plain text" in answer.said("info")
+    assert ("status" in answer.front) == has_record
+    assert "It falls" in (await parkour.read(url, section="Ebb")).body
+    assert origin.urls == [RECORD, HTML, text]
+
+
+async def test_a_drafts_plain_text_stands_in_too(parkour, origin):
+    origin.serve(DRAFT_URL, DRAFT)
+    assert "404" in (await parkour.read(f"{ARCHIVE}-02.html")).said("error")
+    origin.serve(f"{ARCHIVE}-03.txt", "It falls.", content_type="text/plain")
+    assert (await parkour.read(f"{ARCHIVE}-03.html")).body == "It falls."
 
 
 async def test_what_could_not_be_checked_is_said(ask, parkour, origin):

@@ -6,6 +6,7 @@ from support.pubmed import (
     IN_PMC,
     PMC,
     PUBMED,
+    SUMMARY,
     article,
     article_set,
     citation,
@@ -121,6 +122,41 @@ async def test_europe_pmc_stands_in_when_ncbi_is_limited(parkour, origin):
     answer = await parkour.read(PUBMED)
     assert answer.body.startswith("# Tides of Mare\n\nAuthors: Ada Marsh")
     assert "Aim: To time them." in answer.body and "alert" in answer.front
+
+
+async def test_the_summary_stands_in_when_no_whole_record_comes(parkour, origin):
+    names = ["van Marsh AB Jr", "Shore C"]
+    authors = [{"name": name, "authtype": "Author"} for name in names]
+    notice = {"reftype": "Retraction in", "refsource": "Sea Lett. 2021 Feb 6. doi: 10.1000/notice."}
+    summary = {
+        "title": "Tides of <i>Mare</i>.",
+        "authors": [*authors, {"name": "Sea Watch UK", "authtype": "CollectiveName"}],
+        "fulljournalname": "Sea Letters",
+        "pubdate": "2020 Mar 4",
+        "volume": "3",
+        "pages": "637-41",
+        "articleids": [
+            {"idtype": "doi", "value": "10.1000/sea"},
+            {"idtype": "pmc", "value": "PMC12"},
+        ],
+        "references": [notice],
+    }
+    origin.serve(CITATIONS, status=500)
+    origin.serve(SUMMARY, {"result": {"uids": ["95"], "95": {"uid": "95", "error": "None"}}})
+    assert "HTTP 500" in (await parkour.read(PUBMED)).said("error")
+    origin.serve(SUMMARY, {"result": {"uids": ["95"], "95": summary}})
+    answer = await parkour.read(PUBMED)
+    assert answer.body.splitlines()[:5] == [
+        "# Tides of Mare",
+        "",
+        "Authors: A. B. van Marsh Jr, C. Shore, Sea Watch UK",
+        "Date: 2020-03-04",
+        "In: Sea Letters 3, 637-641",
+    ]
+    assert (answer.front["doi"], answer.front["full_text"]) == ("10.1000/sea", PMC)
+    assert "10.1000/notice" in answer.said("alert") and "no abstract" in answer.said("warning")
+    origin.serve(CITATIONS, citations(citation()))
+    assert "They turn" in (await parkour.read(PUBMED, refresh=True)).body
 
 
 async def test_an_error_with_status_200_is_an_error(parkour, origin):

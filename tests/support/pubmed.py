@@ -1,6 +1,7 @@
 """Small replies in the shapes of PubMed's XML, JATS and Europe PMC's JSON."""
 
 EFETCH = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"
+SUMMARY = EFETCH.replace("efetch", "esummary") + "?db=pubmed&id=95&retmode=json"
 EUROPE = "https://www.ebi.ac.uk/europepmc/webservices/rest"
 CITATIONS = f"{EFETCH}?db=pubmed"
 ARTICLES = f"{EFETCH}?db=pmc"

@@ -21,6 +21,8 @@ class Request:
     """Whether it continues from a place that only an earlier answer can have shown."""
     job: Job | None = None
     """Set if the page is to be rendered."""
+    otherwise: Handover | None = None
+    """Where to go if there is no such page."""
 
     @property
     def wants_a_part(self) -> bool:

@@ -71,6 +71,7 @@ class Reader:
             plain = handover.plain or (url == ask.url and route is None and not self._route(ask))
             ask, focus = replace(ask, url=url, fragment=fragment or ask.fragment), fragment or focus
             front, subject = front + handover.front, subject or handover.subject
+            request = replace(request, otherwise=handover.otherwise)
         raise BadReply(say("more than {} redirects", MAX_REDIRECTS), say("use another source"))
 
     async def open_file(self, path: Path, request: Request) -> Page:
@@ -157,7 +158,12 @@ class Reader:
     async def _from_web(self, request: Request, offer: bool, stale: Entry | None) -> Entry:
         context, ask = self._context, request.ask
         context.workers.warm_up()
-        response = await fetch_page(context.http, request, stale.validators if stale else {})
+        try:
+            response = await fetch_page(context.http, request, stale.validators if stale else {})
+        except HttpError as error:
+            if request.otherwise is None or _is_outage(error):
+                raise
+            return Entry(request.otherwise, "", context.clock.monotonic())
         if stale and response.status == 304:
             return replace(stale, loaded_at=context.clock.monotonic())
         arrived = replace(ask, url=urldefrag(response.url).url)

@@ -84,6 +84,8 @@ class Handover:
     subject: object = None
     plain: bool = False
     """Fetch it as it is, without offering it to the sources."""
+    otherwise: Handover | None = None
+    """Where to go if a plain fetch finds nothing at `url`."""
 
 
 Loaded = Document | Found | Handover | None

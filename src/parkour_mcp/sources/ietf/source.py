@@ -83,7 +83,7 @@ class Ietf(Source):
         if rfc is None:
             return _unchecked(target.file or f"{EDITOR}/rfc/rfc{number}.html")
         url = target.file or rfc.text_url(number)
-        return Handover(url, rfc.standing(), rfc.work(number), plain=True)
+        return _text(url, rfc.standing(), rfc.work(number))
 
     async def _rfc(self, number: int, refresh: bool = False) -> rfcs.Rfc:
         rfc = None if refresh else self._rfcs.get(number)
@@ -115,7 +115,7 @@ class Ietf(Source):
         front, work = draft.standing(revision, rfc), draft.work(revision)
         text = target.file or f"https://www.ietf.org/archive/id/{draft.name}-{revision}.txt"
         if target.wants_text:
-            return Handover(text, front, work, plain=True)
+            return _text(text, front, work)
         front = Front(api=datatracker.SERVICE.name) + front + _to_text(text)
         return await present(self.context, work, front, fields=draft.fields())
 
@@ -156,7 +156,15 @@ def _to_text(url: str) -> Front:
 
 def _unchecked(url: str) -> Handover:
     warning = say("status and successors not checked: the record could not be loaded")
-    return Handover(url, Front(warning=warning), plain=True)
+    return _text(url, Front(warning=warning))
+
+
+def _text(url: str, front: Front, work: Work | None = None) -> Handover:
+    """Not every document has an HTML form, whatever its record says."""
+    stem, is_html = re.subn(r"\.html(?:\?.*)?$", "", url)
+    info = Front(info=say("there is no HTML form, so this is the plain text"))
+    otherwise = Handover(f"{stem}.txt", info, plain=True) if is_html else None
+    return Handover(url, front, work, plain=True, otherwise=otherwise)
 
 
 def _rfc_number(query: str) -> str | None:

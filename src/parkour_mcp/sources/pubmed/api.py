@@ -9,11 +9,13 @@ from parkour_mcp.calls import optional
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.memo import Memo
+from parkour_mcp.net.response import Response
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.pubmed.europe import Results
 from parkour_mcp.sources.pubmed.record import EUROPE, NCBI, Record
+from parkour_mcp.sources.pubmed.summary import Summaries
 
-EFETCH = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"
+EUTILS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 EUROPE_API = "https://www.ebi.ac.uk/europepmc/webservices/rest"
 BATCH = 100
 _SECOND_TRY = 20.0  # seconds
@@ -54,7 +56,8 @@ class Library:
         try:
             records = await self._citations([pmid])
         except ParkourError as failure:
-            return await _instead(self._europe_record(pmid), failure)
+            whole = await optional(self._europe_record(pmid), _SECOND_TRY)
+            return whole or await _instead(self._summary(pmid), failure)
         if not records:
             hint = say("check the number; it is not the same as the article's PMCID")
             raise NotFound(say("PubMed has no record with this PMID"), hint)
@@ -71,9 +74,15 @@ class Library:
 
     async def _efetch(self, database: str, ids: str) -> bytes:
         self._context.workers.warm_up()
+        return (await self._ask("efetch", database, ids, "xml")).body
+
+    async def _summary(self, pmid: str) -> Record | None:
+        return (await self._ask("esummary", "pubmed", pmid, "json")).json(Summaries).record(pmid)
+
+    async def _ask(self, utility: str, database: str, ids: str, mode: str) -> Response:
         contact = self._context.settings.text("MCP_CONTACT_EMAIL")
-        params = {"db": database, "id": ids, "retmode": "xml", "tool": "parkour", "email": contact}
-        return (await self._context.http.get(EFETCH, service=NCBI, params=params)).body
+        params = {"db": database, "id": ids, "retmode": mode, "tool": "parkour", "email": contact}
+        return await self._context.http.get(f"{EUTILS}/{utility}.fcgi", service=NCBI, params=params)
 
     async def _europe_record(self, pmid: str) -> Record | None:
         params = {"query": f"EXT_ID:{pmid} AND SRC:MED", "format": "json", "resultType": "core"}
@@ -94,7 +103,7 @@ class Library:
 
 
 async def _instead(second: Awaitable[Record | None], failure: ParkourError) -> Record:
-    """Europe PMC lags behind NCBI, so its silence is no proof that there is no such article."""
+    """A stand-in may lag, so its silence is no proof that there is no such article."""
     if found := await optional(second, _SECOND_TRY):
         return found
     raise failure

@@ -30,6 +30,7 @@ class Record:
     fields: tuple[tuple[str, str], ...] = ()
     body: Document | None = None
     api: Safe = NCBI.name
+    warning: Safe | None = None
 
 
 def pubmed_url(pmid: str) -> str:

@@ -84,7 +84,7 @@ class PubMed(Source):
         return await self._present(article, front)
 
     async def _present(self, record: Record, front: Front) -> Found:
-        front = Front(api=record.api) + front
+        front = Front(api=record.api, warning=record.warning) + front
         return await present(
             self.context, record.work, front, fields=record.fields, body=record.body
         )
