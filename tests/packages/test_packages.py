@@ -176,3 +176,12 @@ async def test_a_scorecard_leads_to_the_findings_that_it_leaves_out(ask, parkour
     assert "no fuzzer" not in answer.body
     findings = await parkour.follow(answer, "see_also")
     assert "no fuzzer" in findings.body and "Tide tables" not in findings.body
+
+
+@pytest.mark.parametrize(
+    ("status", "cause"),
+    [(200, "has this version, but not"), (404, "no such version"), (500, "may not know")],
+)
+async def test_missing_requirements_are_told_from_a_missing_version(ask, origin, status, cause):
+    origin.serve(V1, release("1.0.0"), status)
+    assert cause in (await ask("dependencies", "npm/tide@1.0.0")).said("error")

@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import replace
-from datetime import datetime
-from urllib.parse import quote
-
-from pydantic import Field
 
 from parkour_mcp.calls import optional
 from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import NotFound, ParkourError, RateLimited
-from parkour_mcp.net.response import Model
-from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.citation import byline
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Found
-from parkour_mcp.sources.common import untrusted_yaml
+from parkour_mcp.sources.common import deps_dev, untrusted_yaml
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import files, templates
 from parkour_mcp.sources.github.api import Api
@@ -28,19 +22,8 @@ from parkour_mcp.sources.github.models import Entry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
 from parkour_mcp.sources.github.writing import day, fetch, finish, present, row
 
-_PROJECTS = "https://api.deps.dev/v3/projects/"
-_DEPS_DEV = Service(say("deps.dev"))
 _SCORECARD_SECONDS = 3
 _SPARE = 20  # with fewer requests left, none is spent on a hint
-
-
-class _Scorecard(Model):
-    score: float = Field(-1, alias="overallScore")
-    date: datetime | None = None
-
-
-class _Project(Model):
-    scorecard: _Scorecard | None = None
 
 
 async def repository(api: Api, target: Target) -> Document | Found:
@@ -148,9 +131,8 @@ async def _announce_templates(api: Api, repo: Repo, about: Repository) -> Front:
 async def _scorecard(api: Api, repo: Repo, about: Repository) -> Front:
     if about.private:  # its name is not for a third party
         return Front()
-    url = _PROJECTS + quote(f"github.com/{repo}".lower(), safe="")
-    response = await api.context.http.get(url, service=_DEPS_DEV, tolerate=(404,), retry=False)
-    card = response.json(_Project).scorecard if response.status != 404 else None
-    if not (card and card.date and 0 <= card.score <= 10):
-        return Front()
-    return Front(openssf_scorecard=say("{}/10 (@ {})", round(card.score, 1), card.date.date()))
+    url = deps_dev.project_url(f"github.com/{repo}".lower())
+    http = api.context.http
+    response = await http.get(url, service=deps_dev.SERVICE, tolerate=(404,), retry=False)
+    card = response.json(deps_dev.Scored).scorecard if response.status != 404 else None
+    return card.front() if card and card.is_scored else Front()

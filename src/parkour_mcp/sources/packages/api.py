@@ -5,24 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TypeVar
 
-from pydantic import ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.client import Client
-from parkour_mcp.net.response import Model
-from parkour_mcp.net.service import Service
+from parkour_mcp.sources.common.deps_dev import BASE, SERVICE, Scored, Shape, project_url
 from parkour_mcp.sources.packages.names import Coordinates, segment
 
 T = TypeVar("T")
-
-BASE = "https://api.deps.dev/v3"
-SERVICE = Service(say("deps.dev"))
-
-
-class Shape(Model):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Key(Shape):
@@ -117,24 +108,12 @@ class Graph(Shape):
     error: str = ""
 
 
-class Check(Shape):
-    name: str = ""
-    score: int = -1
-    reason: str = ""
-
-
-class Scorecard(Shape):
-    date: str = ""
-    overall_score: float = Field(-1, le=10)
-    checks: tuple[Check, ...] = ()
-
-
 class Fuzzing(Shape):
     line_count: int = 0
     line_cover_count: int = 0
 
 
-class Project(Shape):
+class Project(Scored):
     project_key: Key
     description: str = ""
     homepage: str = ""
@@ -142,7 +121,6 @@ class Project(Shape):
     stars_count: int | None = None
     forks_count: int | None = None
     open_issues_count: int | None = None
-    scorecard: Scorecard | None = None
     oss_fuzz: Fuzzing | None = None
 
 
@@ -179,10 +157,6 @@ class DepsDev:
         if response.status == 404:
             raise NotFound(missing, hint)
         return response.json(shape)
-
-
-def project_url(name: str) -> str:
-    return f"{BASE}/projects/{segment(name)}"
 
 
 def _package_url(wanted: Coordinates) -> str:

@@ -11,7 +11,9 @@ from pydantic import AliasChoices, Field
 from parkour_mcp.document import Builder, Document, table
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import NotFound
-from parkour_mcp.sources.packages.api import DepsDev, Graph, Key, Node, Shape
+from parkour_mcp.sources.common.attempts import attempt
+from parkour_mcp.sources.common.deps_dev import Shape
+from parkour_mcp.sources.packages.api import DepsDev, Graph, Key, Node, Version
 from parkour_mcp.sources.packages.names import Coordinates, Ecosystem
 from parkour_mcp.sources.packages.releases import identity
 
@@ -75,8 +77,24 @@ async def dependencies_document(api: DepsDev, asked: Coordinates) -> Document:
             graph = await api.version(asked, Graph, ":dependencies")
     if graph.nodes and not (graph.error and len(graph.nodes) == 1):
         return _resolved(graph.nodes[0].version_key.over(asked), graph)
-    manifests = await api.version(asked, dict[str, Manifest | None], ":requirements")
+    try:
+        manifests = await api.version(asked, dict[str, Manifest | None], ":requirements")
+    except NotFound:
+        raise await _why_missing(api, asked, graph.error) from None
     return _declared(asked, manifests.get(asked.ecosystem.value) or Manifest(), graph.error)
+
+
+async def _why_missing(api: DepsDev, asked: Coordinates, problem: str) -> NotFound:
+    """The service answers 404 both for an unknown version and for one that it has not analysed."""
+    version = await attempt(api.version(asked, Version))
+    if isinstance(version, NotFound):
+        return version
+    if isinstance(version, Version):
+        cause = say("deps.dev has this version, but not its dependencies or requirements")
+    else:
+        cause = say("deps.dev has no dependencies for this version, and may not know the version")
+    hint = say("try an earlier version, or read the manifest in the package's repository")
+    return NotFound(cause, hint, detail=problem, front=Front(see_also=asked.call(say("version"))))
 
 
 def _resolved(subject: Coordinates, graph: Graph) -> Document:

@@ -9,7 +9,8 @@ from parkour_mcp.calls import optional
 from parkour_mcp.document import Builder, Document, table
 from parkour_mcp.envelope import FETCH, Front, NextCall, ident, link, say
 from parkour_mcp.errors import NotFound
-from parkour_mcp.sources.packages.api import SERVICE, Advisory, DepsDev, Package, Release, Version
+from parkour_mcp.sources.common.deps_dev import SERVICE
+from parkour_mcp.sources.packages.api import Advisory, DepsDev, Package, Release, Version
 from parkour_mcp.sources.packages.names import Coordinates
 from parkour_mcp.sources.packages.security import severity
 from parkour_mcp.sources.packages.versions import order

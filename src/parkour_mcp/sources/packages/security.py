@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from parkour_mcp.document import Builder, Document, table
-from parkour_mcp.envelope import FETCH, Front, NextCall, ident, link, say
+from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.net.urls import is_web
-from parkour_mcp.sources.packages.api import SERVICE, Advisory, DepsDev, Scorecard, project_url
+from parkour_mcp.sources.common.deps_dev import SERVICE, Scorecard, project_url
+from parkour_mcp.sources.packages.api import Advisory, DepsDev
 
 _RATINGS = ((9, "critical"), (7, "high"), (4, "medium"), (0.1, "low"), (0, "none"))
 
@@ -65,7 +66,4 @@ def _scorecard(builder: Builder, card: Scorecard) -> Front:
         for check in sorted(card.checks, key=lambda check: (check.score < 0, check.score))
     ]
     builder.text(table([("Check", "Score", "Reason"), *rows]))
-    scored = card.overall_score >= 0
-    overall = say("{}/10", round(card.overall_score, 1)) if scored else say("not scored")
-    day = ident(card.date[:10], r"\d{4}-\d\d-\d\d")
-    return Front(openssf_scorecard=say("{} (@ {})", overall, day) if day else overall)
+    return card.front()
