@@ -232,3 +232,12 @@ async def test_the_wrong_one_of_title_and_query_is_corrected(parkour, origin):
     for bad in ({}, {"title": "#x"}, {"title": "Heron", "wiki": "english language"}):
         assert (await parkour.call("mediawiki", action="page", **bad)).is_error
     assert len(origin.requests) == 2
+
+
+async def test_wikipedia_names_its_generator_without_a_probe(parkour, origin):
+    origin.serve(API, parsed() | hits("Grey heron"))
+    searched = await parkour.call("mediawiki", action="search", query="heron")
+    assert (
+        searched.front["generator"] == (await parkour.read(HERON)).front["generator"] == "MediaWiki"
+    )
+    assert len(origin.requests) == 2

@@ -171,12 +171,11 @@ class Api:
 
 
 def identity(site: Site) -> Front:
-    generator = re.match(r"MediaWiki [0-9.]*[0-9]", site.generator)
-    return Front(
-        api=say("MediaWiki"),
-        site=link(site.host),
-        generator=ident(generator[0], r"MediaWiki [0-9.]+") if generator else None,
-    )
+    """Only a probe tells the version, and no request is spent on that alone."""
+    found = re.match(r"MediaWiki [0-9.]*[0-9]", site.generator)
+    generator = ident(found[0], r"MediaWiki [0-9.]+") if found else None
+    name = say("MediaWiki")
+    return Front(api=name, site=link(site.host), generator=generator or name)
 
 
 def _not_found(code: str, page: Page, detail: str) -> NotFound:
