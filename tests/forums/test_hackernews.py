@@ -148,6 +148,14 @@ async def test_the_front_page_goes_on(parkour, origin, firebase):
     assert last.body.endswith(URL) and last.body.count("## Story") == 1 and "hint" not in last.front
 
 
+async def test_a_cut_list_is_continued_before_its_next_page(parkour, origin, firebase):
+    firebase(*(live(n, title=f"Story {n}") for n in range(1, 32)))
+    origin.serve(f"{FIREBASE}/topstories.json", list(range(1, 32)))
+    cut = await parkour.read(SITE, max_tokens=400)
+    (_, rest), (_, following) = cut.calls("hint")
+    assert rest["offset"] == cut.front["next_offset"] and following["url"].endswith("?p=2")
+
+
 async def test_a_search_keeps_its_filters_on_the_next_page(parkour, origin, clock):
     hit = {"objectID": "2", "author": "bo", "comment_text": "It&#x27;s so", "story_title": "Tides"}
     origin.serve(f"{ALGOLIA}/search_by_date", {"hits": [hit], "nbPages": 2, "nbHits": 31})

@@ -159,6 +159,30 @@ async def test_a_directory_of_over_a_thousand_entries_is_whole_or_says_so(parkou
     assert "cut the list at 1000" in (await parkour.read(f"{WEB}/tree/main/data2")).said("warning")
 
 
+def serve_trees(origin):
+    folder = {"path": "src", "type": "tree", "sha": SHA}
+    origin.serve(f"{API}/git/trees/main", {"tree": [folder, {"path": "a.py", "type": "blob"}]})
+    origin.serve(f"{API}/git/trees/{SHA}", {"tree": [{"path": "ebb.py", "type": "blob"}]})
+
+
+@pytest.mark.parametrize("failure", [Response("", 500), Response("<p>Down"), Response(reset=True)])
+async def test_git_trees_stand_in_for_a_listing_that_fails(parkour, origin, failure):
+    origin.handle(f"{API}/contents*", failure)
+    serve_trees(origin)
+    assert "- src/\n- a.py" in (await parkour.read(f"{WEB}/tree/main")).body
+    answer = await parkour.call("github", action="tree", query="harbour/tides/src", ref="main")
+    assert "- ebb.py" in answer.body and "Git tree" in answer.said("info")
+    file = await parkour.read(f"{WEB}/tree/main/a.py")
+    assert file.is_error and file.said("error") in answer.said("info")
+
+
+async def test_a_cut_directory_is_found_when_its_parent_is_cut_too(parkour, origin):
+    origin.serve(f"{API}/contents*", [gh.entry(str(n)) for n in range(1000)])
+    serve_trees(origin)
+    answer = await parkour.read(f"{WEB}/tree/main/src")
+    assert "- ebb.py" in answer.body and "warning" not in answer.front
+
+
 async def test_a_truncated_tree_says_so(parkour, origin):
     nodes = [{"path": "src", "type": "tree"}, {"path": "src/ebb.py", "type": "blob", "size": 9}]
     origin.serve(f"{API}/contents", [gh.entry("src", "dir")])

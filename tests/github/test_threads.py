@@ -1,5 +1,6 @@
 import hashlib
 
+import pytest
 from support import Response
 from support import github as gh
 from support.github import API, SHA, WEB
@@ -153,6 +154,7 @@ async def test_issues_and_pull_requests_share_their_numbers(parkour, origin):
     as_issue = await parkour.read(f"{WEB}/issues/8#issuecomment-41")
     assert as_issue.front["type"] == "pull request" and "Thanks" in as_issue.body
     assert (await parkour.read(f"{WEB}/pull/7")).front["type"] == "issue"
+    assert (await parkour.read(f"{WEB}/pull/7?page=2")).front["from_page"] == 2
     assert "not found" in (await parkour.read(f"{WEB}/pull/9")).said("error")
 
 
@@ -200,6 +202,41 @@ async def test_the_commits_of_a_pull_request_lead_to_their_diffs(parkour, origin
     listed = await parkour.read(f"{PULL}/commits")
     assert f"- {SHA[:10]} Subtract the datum (Mara Quay, 2026-03-01)" in listed.body
     assert gh.PATCH in (await parkour.follow(listed)).body
+
+
+async def test_commits_that_fail_to_load_are_not_called_none(parkour, origin):
+    gh.serve(origin, gh.pull_routes(commits=150))
+    origin.serve(f"{API}/pulls/8/commits", status=500)
+    failed = await parkour.read(f"{PULL}/commits")
+    assert "note" not in failed.front and "HTTP 500" in failed.said("warning")
+    second = f"{API}/pulls/8/commits?per_page=100&page=2"
+    gh.serve(origin, {f"{API}/pulls/8/commits": gh.paged([gh.commit()], second)})
+    origin.serve(second, status=500)
+    first = await parkour.follow(failed, "warning")
+    assert "Subtract the datum" in first.body
+    origin.serve(second, [gh.commit("Add the moon")])
+    assert "Add the moon" in (await parkour.follow(first, "warning")).body
+
+
+@pytest.mark.parametrize(
+    ("action", "query"),
+    [("pull_request", "harbour/tides#8"), ("pull_request", PULL), ("issue", "harbour/tides#8")],
+)
+async def test_the_tool_passes_its_page_on(parkour, origin, action, query):
+    gh.serve(origin, gh.pull_routes(comments=101) | {f"{API}/pulls/8/reviews": []})
+    origin.serve(f"{API}/issues/8", gh.issue(8, comments=101))
+    origin.serve(f"{API}/issues/8/comments?page=2", [numbered(101)])
+    answer = await parkour.call("github", action=action, query=query, page=2)
+    assert answer.front["from_page"] == 2 and "Word 101." in answer.body
+    assert "Thanks" not in answer.body
+    beyond = await parkour.call("github", action=action, query=query, page=3)
+    assert "Thanks" in (await parkour.follow(beyond, "note")).body
+
+
+async def test_a_page_that_means_nothing_is_not_ignored_unsaid(parkour, origin):
+    origin.serve(f"{API}/contents", [gh.entry("a.py")])
+    answer = await parkour.call("github", action="tree", query="harbour/tides", page=2)
+    assert "a.py" in answer.body and "page was ignored" in answer.said("warning")
 
 
 async def test_a_date_at_the_end_of_the_calendar_is_left_out(parkour, origin):

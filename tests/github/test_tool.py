@@ -54,7 +54,7 @@ async def test_a_search_leads_to_its_first_hit_and_its_next_page(parkour, origin
     assert "- harbour/tides#8 Gauge drifts in the cold (pull request merged, mara" in answer.body
     assert answer.front["total_results"] == 9
     assert "Why this number" in (await parkour.follow(answer)).body
-    assert (await parkour.follow(answer, index=1)).front["showing"] == "3 to 4"
+    assert (await parkour.follow(answer, index=1)).front["showing"] == "3-4"
 
 
 async def test_limits_are_clamped_and_the_last_reachable_page_is_the_last(parkour, origin):
@@ -114,3 +114,9 @@ async def test_a_milestone_lists_its_open_then_its_closed_issues(parkour, origin
     origin.serve(f"{API}/issues?milestone=3&state=closed", [gh.issue(title="Done with")])
     answer = await parkour.read(f"{WEB}/milestone/3")
     assert "Milestone Spring" in answer.body and "Done with" in (await parkour.follow(answer)).body
+
+
+async def test_a_cut_list_is_continued_before_any_other_hint(parkour, origin):
+    origin.serve(f"{SEARCH}/issues", gh.hits(*[gh.issue()] * 25, total=60))
+    cut = await parkour.read(f"{WEB}/pulls", max_tokens=400)
+    assert [("offset" in arguments) for _, arguments in cut.calls("hint")] == [True, False, False]

@@ -148,3 +148,10 @@ async def test_a_bad_key_and_a_bad_field_are_named(start, origin):
         rejected = await s2.call("semantic_scholar", action="search", query="a", fields="x")
     assert "API key" in refused.said("error") and "Unrecognized fields" in rejected.body
     assert origin.requests[0].headers["x-api-key"] == "stale"
+
+
+async def test_showing_counts_only_the_results_that_fit(ask, origin):
+    hit = {"paperId": HASH, "title": "On tides " * 30, "tldr": {"text": "Twice " * 60}}
+    origin.serve(SEARCH, {"total": 5000, "next": 1, "data": [hit] * 100})
+    answer = await ask("search", "tides", limit=100, fields="title, tldr")
+    assert answer.front["showing"] == f"1-{100 - answer.front['results_omitted']}"

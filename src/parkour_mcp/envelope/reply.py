@@ -21,6 +21,12 @@ class Front:
         total.entries = self.entries + other.entries
         return total
 
+    def only(self, key: str) -> Front:
+        """Put in front of the whole, it moves these values first: a repeat is rendered once."""
+        part = Front()
+        part.entries = tuple(entry for entry in self.entries if entry[0] == key)
+        return part
+
     def __contains__(self, key: str) -> bool:
         return any(key == name for name, _ in self.entries)
 

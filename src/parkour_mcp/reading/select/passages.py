@@ -63,7 +63,9 @@ def show(
             next_offset=cut,
             hint=say("continue with {}", again.but(offset=cut)),
         )
-        return Reply(front + truncation, view.titled(_join(blocks, left), shown))
+        return Reply(
+            truncation.only("hint") + front + truncation, view.titled(_join(blocks, left), shown)
+        )
 
     return view.within_budget(write)
 

@@ -43,7 +43,9 @@ class View:
         room = self.max_tokens - tokens(render(Reply(self.front, "."))) - 10
         while True:
             part = write(max(room, _LEAST_ROOM))
-            reply = Reply(self.front + part.front, part.body, part.is_error)
+            # How to go on in this document comes before the document's hints to others.
+            front = part.front.only("hint") + self.front + part.front
+            reply = Reply(front, part.body, part.is_error)
             excess = tokens(render(reply)) - self.max_tokens
             if excess <= 0 or room <= _LEAST_ROOM:
                 return reply

@@ -11,6 +11,7 @@ from parkour_mcp.document.thread import quoted, signature, when
 from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, link, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.safe import MAX_LINK
+from parkour_mcp.sources.common.listing import more_results
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def posts_page(
         builder.text(f"Next page: {next_url}")
         front += Front(hint=say("the next page's URL is at the end of the text"))
     elif next_url:
-        front += Front(hint=say("next page: {}", NextCall(FETCH, url=link(next_url))))
+        front += more_results(NextCall(FETCH, url=link(next_url)))
     elif not rows:
         front += Front(note=say("no results"), hint=empty)
     return builder.build(front)

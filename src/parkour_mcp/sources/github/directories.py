@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.errors import ParkourError
+from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.models import Entry
-from parkour_mcp.sources.github.refs import Place
+from parkour_mcp.sources.github.refs import Place, at_place
 from parkour_mcp.sources.github.targets import Repo, Target
 from parkour_mcp.sources.github.writing import fetch, finish, list_document, row, size
 
@@ -26,6 +27,7 @@ class Node(Model):
     type: str
     mode: str = ""
     size: int = 0
+    sha: str = ""
 
 
 class Tree(Model):
@@ -34,13 +36,25 @@ class Tree(Model):
 
 
 async def directory(api: Api, repo: Repo, place: Place, entries: Sequence[Entry]) -> Document:
-    nodes: Sequence[Node] = [_node(each) for each in entries]
-    front = Front()
-    if len(entries) >= _MOST_ENTRIES:
-        tree = await attempt(_uncut(api, repo, place))
-        nodes = tree.tree if isinstance(tree, Tree) else nodes
-        if not isinstance(tree, Tree) or tree.truncated:
-            front += Front(warning=say("GitHub cut the list at {} entries", len(nodes)))
+    tree = Tree(tree=tuple(map(_node, entries)), truncated=len(entries) >= _MOST_ENTRIES)
+    if tree.truncated and isinstance(uncut := await attempt(_uncut(api, repo, place)), Tree):
+        tree = uncut
+    return _listed(repo, place, tree, Front())
+
+
+async def from_trees(api: Api, target: Target, failure: ParkourError) -> Document:
+    """A directory that `/contents` failed to list. If this fails too, the first failure stands."""
+    found = await attempt(at_place(api, target.repo, target.rest, partial(_walk, api, target.repo)))
+    if isinstance(found, ParkourError):
+        raise failure
+    info = say("listed from the Git tree, because {}", failure.cause)
+    return _listed(target.repo, *found, Front(info=info))
+
+
+def _listed(repo: Repo, place: Place, tree: Tree, front: Front) -> Document:
+    nodes = tree.tree
+    if tree.truncated:
+        front += Front(warning=say("GitHub cut the list at {} entries", len(nodes)))
     if place.path:
         front += Front(hint=say("add an entry's name to this path to read it"))
     else:
@@ -79,14 +93,24 @@ def _file_list(repo: Repo, ref: str, tree: Tree) -> Document:
 
 async def _uncut(api: Api, repo: Repo, place: Place) -> Tree:
     """The trees endpoint has no such cut, but takes a directory's SHA, which its parent knows."""
-    name = place.ref
-    if place.path:
+    if place.path:  # two requests, however deep it lies
         parent = repo.api("contents", place.path.rpartition("/")[0], ref=place.parameter)
-        siblings = await api.json(parent, list[Entry])
-        name = next((each.sha for each in siblings if each.path == place.path), "")
-    if not name:
-        raise ParkourError(say("the directory is missing from its parent's list"))
-    return await api.json(repo.api("git/trees", name), Tree)
+        siblings = await attempt(api.json(parent, list[Entry]))
+        for sibling in siblings if isinstance(siblings, list) else ():
+            if sibling.path == place.path and sibling.sha:
+                return await api.json(repo.api("git/trees", sibling.sha), Tree)
+    return await _walk(api, repo, place)
+
+
+async def _walk(api: Api, repo: Repo, place: Place) -> Tree:
+    """From the root down, with a request for each level."""
+    tree = await api.json(repo.api("git/trees", place.ref), Tree)
+    for name in filter(None, place.path.split("/")):
+        folders = (each for each in tree.tree if each.type == "tree" and each.path == name)
+        if not (sha := next((each.sha for each in folders), "")):
+            raise NotFound(say("there is no such directory"))
+        tree = await api.json(repo.api("git/trees", sha), Tree)
+    return tree
 
 
 def _node(entry: Entry) -> Node:

@@ -11,11 +11,19 @@ from parkour_mcp.convert import Payload
 from parkour_mcp.convert.formats import choose
 from parkour_mcp.document import Builder, Document, Format
 from parkour_mcp.envelope import Front, say
-from parkour_mcp.errors import BadReply, HttpError, NotFound, ParkourError, Unreachable, Unreadable
+from parkour_mcp.errors import (
+    BadReply,
+    HttpError,
+    NotFound,
+    ParkourError,
+    RateLimited,
+    Unreachable,
+    Unreadable,
+)
 from parkour_mcp.net.client import LARGE_LIMIT
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github.api import Api, parsed
-from parkour_mcp.sources.github.directories import directory
+from parkour_mcp.sources.github.directories import directory, from_trees
 from parkour_mcp.sources.github.models import Entry
 from parkour_mcp.sources.github.quota import Bucket
 from parkour_mcp.sources.github.refs import Place, at_place
@@ -53,6 +61,15 @@ async def file(api: Api, target: Target) -> Document:
         if not isinstance(found, ParkourError):
             return found
     return await _document(api, target, body, FROM_RAW)
+
+
+async def tree(api: Api, target: Target) -> Document:
+    try:
+        return await contents(api, target)
+    except RateLimited:
+        raise
+    except (HttpError, Unreachable, BadReply) as error:
+        return await from_trees(api, target, error)
 
 
 async def wiki(api: Api, target: Target) -> Document:

@@ -12,6 +12,7 @@ from parkour_mcp.envelope import Front, NextCall, Safe, ident, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, NotConfigured
 from parkour_mcp.net.response import Model
+from parkour_mcp.sources.common.listing import more_results, showing
 from parkour_mcp.sources.github.api import JSON, Api, parsed
 from parkour_mcp.sources.github.models import Issue, Repository, RepositoryName
 from parkour_mcp.sources.github.quota import SEARCH_BUCKETS
@@ -97,9 +98,6 @@ def _results(asked: Search, hits: _Hits, rows: list[str], first: NextCall | None
     last = asked.skipped + len(rows)
     front = Front(
         total_results=hits.total_count,
-        showing=say("{} to {}", asked.skipped + 1, last)
-        if 0 < len(rows) < hits.total_count
-        else None,
         warning=say("the search timed out, so hits may be missing")
         if hits.incomplete_results
         else None,
@@ -200,14 +198,15 @@ async def search_page(api: Api, target: Target) -> Document:
     query = target.query
     asked = Search(target.tail, query["q"], _URL_PAGE, target.page, query["sort"], query["order"])
     results = await search(api, asked)
-    front = results.front + Front(hint=None if results.rows else results.advice)
+    front = results.front + showing(asked.skipped, len(results.rows))
+    front += Front(hint=None if results.rows else results.advice)
     if results.has_more:
         is_pull = asked.kind == "issues" and re.search(r"\bis:(?:pr|pull-request)\b", asked.terms)
         kind = "pullrequests" if is_pull else asked.kind
         following = address(
             WEB, "search", q=asked.terms, type=kind, s=asked.sort, o=asked.order, p=asked.page + 1
         )
-        front += Front(hint=say("the next page: {}", fetch(following)))
+        front += more_results(fetch(following))
     return list_document(f"Search: {asked.terms}", results.rows, say("search"), front)
 
 

@@ -16,7 +16,7 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.sources.base import Handover
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import comments, diffs
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import PAGE, Api
 from parkour_mcp.sources.github.comments import IssueComment, Review, ReviewComment, load_list
 from parkour_mcp.sources.github.commits import Commit, commit_row
 from parkour_mcp.sources.github.diffs import MOST_FILE_PAGES, ChangedFile
@@ -64,6 +64,7 @@ async def issue(api: Api, target: Target) -> Document | Handover:
     thread = Thread(_title(head), [*opening, *comments.general(posts)], _facts(head), gaps)
     front = _front(say("issue"), head, target) + moved + thread.front()
     front += comments.shortfall(say("comments"), pages, url)
+    front += _past_the_end(thread, front, url)
     return finish(thread.builder(), front, format=Format.THREAD)
 
 
@@ -73,7 +74,7 @@ async def pull(api: Api, target: Target) -> Document | Handover:
     except NotFound:
         other = await attempt(api.json(target.repo.api("issues", target.tail), Issue))
         if isinstance(other, Issue) and not other.pull_request:  # the two share their numbers
-            return Handover(target.repo.web("issues", target.tail))
+            return Handover(target.repo.web("issues", target.tail, **target.query))
         raise
     url = target.repo.web("pull", target.tail)
     expected = head.changed_files if target.page == 1 else 0
@@ -108,6 +109,7 @@ async def _conversation(
     front = thread.front() + comments.shortfall(say("comments"), of_posts, url)
     front += comments.shortfall(say("reviews"), of_reviews, url)
     front += comments.shortfall(say("review comments"), of_remarks, url)
+    front += _past_the_end(thread, front, url)
     return thread, comments.threads_by_path(remarks), front
 
 
@@ -130,11 +132,11 @@ async def pull_files(api: Api, target: Target) -> Document:
 
 async def pull_commits(api: Api, target: Target) -> Document:
     head, address, moved = await _head(api, target, "pulls", Pull)
-    commits, pages = await load_list(api, f"{address}/commits", list[Commit], 1, head.commits)
-    front = moved
-    if pages.why:
-        front += Front(warning=say("not all commits were loaded ({})", pages.why))
-    elif (head.commits or 0) > _MOST_LISTED_COMMITS:
+    commits, pages = await load_list(
+        api, f"{address}/commits", list[Commit], target.page, head.commits
+    )
+    front = moved + unloaded(say("commits"), pages, target.repo.web("pull", target.tail, "commits"))
+    if (head.commits or 0) > _MOST_LISTED_COMMITS:
         front += Front(warning=say("GitHub lists only the first {} commits", _MOST_LISTED_COMMITS))
     if commits and (sha := ident(commits[-1].sha, "[0-9a-f]{7,64}")):
         front += Front(hint=say("read one: {}", target.repo.call("commit").but(ref=sha)))
@@ -149,6 +151,13 @@ async def _head(api: Api, target: Target, kind: str, shape: type[Head]) -> tuple
     if response.url == asked or not response.url.startswith(f"{API}/"):
         return head, asked, Front()
     return head, response.url, Front(note=say("it has moved to {}", link(head.html_url)))
+
+
+def _past_the_end(thread: Thread, said: Front, url: str) -> Front:
+    if thread.comments or "warning" in said:
+        return Front()
+    note = say("the comments end before this page, as a page holds {}", PAGE)
+    return Front(note=say("{}; from the start: {}", note, fetch(url)))
 
 
 def _title(head: Issue) -> str:

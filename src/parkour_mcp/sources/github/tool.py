@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from typing import Literal
-from urllib.parse import urldefrag
+from urllib.parse import parse_qsl, urldefrag, urlencode, urlsplit
 
 from pydantic import Field
 
@@ -78,7 +78,7 @@ async def run(api: Api, given: GitHubArguments) -> Reply | Delegate:
             raise BadInput(say("query is not a GitHub URL"), _form(given.action))
         if target.kind is not Kind.REPOSITORY or given.action == "repo":
             ignored = say("ref was ignored, because query is a URL") if given.ref else None
-            return Delegate({"url": url}, Front(warning=ignored))
+            return _at_page(url, given.page, Front(warning=ignored))
         query = str(target.repo)
     return _by_name(given, query)
 
@@ -96,7 +96,21 @@ def _by_name(given: GitHubArguments, query: str) -> Delegate:
         raise BadInput(cause, _form(given.action), front=front)
     takes_ref = given.action in ("file", "tree", "commit", "compare", "releases")
     ignored = say("{} takes no ref", echo(given.action)) if given.ref and not takes_ref else None
-    return Delegate({"url": address}, Front(warning=ignored))
+    return _at_page(address, given.page, Front(warning=ignored))
+
+
+def _at_page(url: str, page: int, front: Front) -> Delegate:
+    """The reading of a URL at the caller's page, if it has pages."""
+    if page <= 1:
+        return Delegate({"url": url}, front)
+    parts = urlsplit(url)
+    query = urlencode(dict(parse_qsl(parts.query)) | {"page": page})
+    paged = parts._replace(query=query).geturl()
+    target = urls.parse(Ask(*urldefrag(paged)))
+    if target and target.page == page:
+        return Delegate({"url": paged}, front)
+    ignored = say("page was ignored, because this has no such pages")
+    return Delegate({"url": url}, front + Front(warning=ignored))
 
 
 def _address(given: GitHubArguments, repo: Repo, mark: str, rest: str) -> str | None:
@@ -160,4 +174,4 @@ async def _search(api: Api, given: GitHubArguments, query: str) -> Reply:
         + api.quota.warning(SEARCH_BUCKETS[kind])
     )
     more = following if results.has_more else None
-    return listing(results.rows, front, empty=results.advice, more=more)
+    return listing(results.rows, front, empty=results.advice, more=more, skipped=asked.skipped)

@@ -169,7 +169,7 @@ def _pull(number: str, more: list[str], paged: Query) -> Target | None:
         case ["files" | "changes"]:
             return Target(Kind.PULL_FILES, rest=(number,), query=paged)
         case ["commits"]:
-            return Target(Kind.PULL_COMMITS, rest=(number,))
+            return Target(Kind.PULL_COMMITS, rest=(number,), query=paged)
         case ["commits" | "files" | "changes", sha] if _SHA.fullmatch(sha):
             return Target(Kind.COMMIT, rest=(sha,), query=paged)
         case ["files" | "changes", span] if re.fullmatch(r"[0-9a-f]{7,40}\.\.\w+", span):

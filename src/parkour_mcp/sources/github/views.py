@@ -23,7 +23,7 @@ from parkour_mcp.sources.github.unserved import unserved
 
 LOADERS: Mapping[Kind, Callable[[Api, Target], Awaitable[Loaded]]] = {
     Kind.REPOSITORY: repository.repository,
-    Kind.TREE: files.contents,
+    Kind.TREE: files.tree,
     Kind.ALL_FILES: directories.all_files,
     Kind.FILE: files.file,
     Kind.BLAME: files.file,

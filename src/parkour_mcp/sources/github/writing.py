@@ -11,6 +11,7 @@ from parkour_mcp.document import Builder, Document, Format
 from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, link, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.net.response import Response
+from parkour_mcp.sources.common.listing import more_results
 from parkour_mcp.sources.github.api import Pages, next_page
 
 FROM_API = Front(api=say("GitHub"))
@@ -29,7 +30,8 @@ def finish(
 def list_document(title: str, rows: Iterable[str], kind: Safe, whole: Front) -> Document:
     builder, text = Builder(title), "\n".join(rows)
     builder.text(text)
-    return finish(builder, Front(type=kind), whole if text else Front(note=say("none")) + whole)
+    is_empty = not text and "warning" not in whole  # a list that failed to load may not be
+    return finish(builder, Front(type=kind), Front(note=say("none") if is_empty else None) + whole)
 
 
 def fetch(url: str) -> NextCall:
@@ -38,7 +40,7 @@ def fetch(url: str) -> NextCall:
 
 def more(response: Response, url: str) -> Front:
     """A hint to read `url`, if the API has another page."""
-    return Front(hint=say("the next page: {}", fetch(url)) if next_page(response) else None)
+    return more_results(fetch(url) if next_page(response) else None)
 
 
 def unloaded(what: Safe, pages: Pages[Any], url: str) -> Front:

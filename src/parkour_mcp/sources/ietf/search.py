@@ -52,10 +52,11 @@ async def search(
         )
         total, shown = page.meta.total_count, page.objects[: len(window)]
     end = window.start + len(shown)
-    front += Front(total=total, showing=say("{}-{}", window.start + 1, end) if shown else None)
+    front += Front(total=total)
     empty = say("only titles are searched: try one word, an acronym or its full form, or no filter")
     more = again.but(offset=end) if end < total else None
-    return listing([_row(each) for each in shown], front, empty=empty, more=more)
+    rows = [_row(each) for each in shown]
+    return listing(rows, front, empty=empty, more=more, skipped=window.start)
 
 
 async def _matching(

@@ -10,7 +10,7 @@ from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, link, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.safe import MAX_LINK
-from parkour_mcp.sources.common.listing import listing
+from parkour_mcp.sources.common.listing import listing, more_results, showing
 from parkour_mcp.sources.mediawiki.api import Hit, Results, identity
 from parkour_mcp.sources.mediawiki.sites import Page, Site
 
@@ -21,9 +21,10 @@ def as_reply(site: Site, results: Results, offset: int, call: NextCall) -> Reply
     following = results.more.sroffset
     reply = listing(
         _rows(site, results, offset),
-        _front(site, results, offset),
+        _front(site, results),
         empty=_NO_HITS,
         more=call.but(offset=following) if following else None,
+        skipped=offset,
     )
     return replace(reply, body="\n\n".join(filter(None, (_suggestion(results), reply.body))))
 
@@ -32,13 +33,13 @@ def as_document(site: Site, results: Results, offset: int, terms: str) -> Docume
     page = Builder(f"Search: {terms}")
     for block in (_suggestion(results), *_rows(site, results, offset)):
         page.text(block)
-    front = _front(site, results, offset)
+    front = _front(site, results) + showing(offset, len(results.query.search))
     if not results.query.search:
         front += Front(note=say("no results"), hint=_NO_HITS)
     elif following := results.more.sroffset:
         url = site.search_url(terms, following)
         if len(url) <= MAX_LINK:
-            front += Front(hint=say("more results: {}", NextCall(FETCH, url=link(url))))
+            front += more_results(NextCall(FETCH, url=link(url)))
         else:
             page.text(f"Next page: {url}")
     return page.build(front)
@@ -49,12 +50,8 @@ def plain(markup: str) -> str:
     return one_line(html.unescape(re.sub(r"<[^<>]*>", "", markup)))
 
 
-def _front(site: Site, results: Results, offset: int) -> Front:
-    count = len(results.query.search)
-    return identity(site) + Front(
-        total_results=results.query.searchinfo.totalhits,
-        showing=say("{}-{}", offset + 1, offset + count) if count else None,
-    )
+def _front(site: Site, results: Results) -> Front:
+    return identity(site) + Front(total_results=results.query.searchinfo.totalhits)
 
 
 def _suggestion(results: Results) -> str:

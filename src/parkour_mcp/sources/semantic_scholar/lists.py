@@ -54,11 +54,10 @@ class Window:
         items = (page.data or [])[: self.limit]
         rows = [row(number, item) for number, item in enumerate(items, self.offset + 1)]
         end = self.offset + len(rows)
-        showing = say("{}-{}", self.offset + 1, end) if rows else None
         more = self.again.but(offset=end) if page.next or page.data != items else None
-        front = Front(api=NAME, total=page.total, showing=showing)
+        front = Front(api=NAME, total=page.total)
         empty = say("the list ends before this offset") if self.offset else empty
-        return listing(rows, front, empty=empty, more=more)
+        return listing(rows, front, empty=empty, more=more, skipped=self.offset)
 
 
 async def search(graph: Graph, query: str, window: Window) -> Reply:
