@@ -61,6 +61,7 @@ async def test_names(exported):
 async def test_an_article(exported):
     bibtex, ris, csl = await exported()
     assert (bibtex.key, bibtex["pages"], bibtex["number"]) == ("vandermeer2025", "45--67", "3")
+    assert bibtex["month"] == "mar"
     assert (ris["start_page"], ris["end_page"], ris["doi"], ris["year"]) == (
         "45",
         "67",

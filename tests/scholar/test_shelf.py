@@ -1,4 +1,5 @@
 import json
+from urllib.parse import quote
 
 import pytest
 from support import Response
@@ -10,6 +11,7 @@ from support.scholar import (
     TITLE,
     entry,
     feed,
+    record,
     registered,
     update,
 )
@@ -222,3 +224,122 @@ async def test_a_long_shelf_comes_in_parts(parkour, shelf, action, query):
         answers.append(await parkour.follow(answers[-1]))
     assert len(answers) > 1
     assert all(sum(doi in answer.body for answer in answers) == 1 for doi in works)
+
+
+async def test_a_bad_verdict_stays_with_its_entry(parkour, shelf, stocked, origin, clock):
+    origin.routes |= registered(title="Deep Waves")
+    await shelf("verify")
+    listed = await shelf("list")
+    assert f"| identifier belongs to another title | {TITLE}" in listed.body
+    assert "| no such identifier | Sandbanks" in listed.body
+    for name in ("bibtex", "ris", "csl-json"):
+        exported = await shelf("export", name)
+        assert exported.body.count("UNVERIFIED") == 2
+        assert "1 no such identifier, 1 identifier belongs" in exported.said("alert")
+    await shelf("import", (await shelf("export", "json")).body, shelf="copy")
+    assert (await shelf("list", shelf="copy")).body == listed.body
+
+    clock.seconds += 3600
+    origin.routes, origin.fallback = {}, Response("down", 500)
+    await shelf("verify")
+    assert (await shelf("list")).body == listed.body
+    clock.seconds += 3600
+    origin.routes = registered(title="Deep Waves")
+    origin.routes[CROSSREF + quote(OTHER)] = Response({"message": record(OTHER, "Sandbanks")})
+    await parkour.read(DOI)
+    await shelf("verify", OTHER)
+    assert "alert" not in (await shelf("export")).front
+
+
+async def test_a_pasted_mistake_does_not_mark_a_sound_entry(shelf, stocked, origin):
+    origin.routes |= registered()
+    assert "alert" in (await shelf("verify", f"@misc{{a, title={{Waves}}, doi={{{DOI}}}}}")).front
+    assert "alert" not in (await shelf("list")).front
+
+
+async def test_an_export_never_mixes_two_versions(parkour, shelf, origin, clock):
+    async def cited():
+        exported = await shelf("export", "csl-json")
+        (item,) = json.loads(exported.body)
+        assert item["DOI"] in (await shelf("export", "bibtex")).body
+        assert f"DO  - {item['DOI']}" in (await shelf("export", "ris")).body
+        return (
+            item["DOI"],
+            item["type"],
+            item["issued"]["date-parts"][0][0],
+            "note" in exported.front,
+        )
+
+    origin.handle(ARXIV_API, feed(entry(more=f"<arxiv:doi>{DOI}</arxiv:doi>")))
+    origin.serve(CROSSREF + DOI, "down", 500)
+    await parkour.read(ARXIV_DOI)
+    assert await cited() == (ARXIV_DOI, "article", 2024, True)
+    clock.seconds += 3600
+    origin.routes |= registered()
+    await shelf("verify")
+    assert await cited() == (DOI, "article-journal", 2025, False)
+
+
+async def test_any_record_of_the_article_replaces_the_preprints(shelf):
+    early = "10.1101/2024.01.01.1"
+    preprint = {"type": "preprint", "year": 2024, "source_tool": "doi", "alt_dois": [DOI]}
+    await shelf("import", {early: {"title": TITLE, "venue": "bioRxiv"} | preprint})
+    await shelf("import", {DOI: {"title": TITLE, "venue": "Seas", "source_tool": "pubmed"}})
+    kept = (await records(shelf))[DOI]
+    assert (kept["type"], kept["venue"], kept["year"]) == ("article", "Seas", None)
+
+
+@pytest.mark.parametrize(("source", "owner"), [("doi", DOI), ("pubmed", "10.1234/b")])
+async def test_a_wrong_pmid_merges_nothing(shelf, source, owner):
+    shared = {"pmid": "5", "authors": ["Meer, A."]}
+    await shelf("import", {DOI: {"title": TITLE} | shared})
+    await shelf("import", {"10.1234/b": {"title": "Salt", "source_tool": source} | shared})
+    kept = await records(shelf)
+    assert len(kept) == 2 and [doi for doi in kept if "pmid" in kept[doi]] == [owner]
+
+
+async def test_a_right_pmid_still_merges(shelf):
+    await shelf("import", {"a": {"title": TITLE, "type": "article", "pmid": "5"}})
+    await shelf("import", {DOI: {"title": TITLE, "pmid": "5"}})
+    assert list(await records(shelf)) == [DOI]
+
+
+async def test_the_older_jsons_bibtex_is_kept_and_used(shelf):
+    bibtex = "@article{Mine_25, journal={Seas}, volume={7}, number={2}, pages={3--9}}"
+    await shelf("import", {DOI: {"title": TITLE, "bibtex": bibtex}})
+    assert (await records(shelf))[DOI]["bibtex"] == bibtex
+    exported = (await shelf("export")).body
+    assert all(part in exported for part in ("@article{Mine_25,", "{7}", "{2}", "{3--9}"))
+
+
+async def test_add_keeps_the_users_keys_and_counts_truly(shelf, origin):
+    origin.routes |= registered() | registered("10.1234/b") | registered("10.1234/c")
+    await shelf("add", DOI)
+    keys = {DOI: "DBLP:journals/cl/Meer25", "10.1234/b": "Ünal25", "10.1234/c": "ünal25"}
+    entries = (f"@misc{{{key}, doi={{{doi}}}}}" for doi, key in (keys | {"10.1234/x": "x"}).items())
+    answer = await shelf("add", "\n".join(entries))
+    assert answer.front["status"] == "added 2, 1 already on the shelf, 1 not added"
+    assert "was vandermeer2025" in answer.body and "yours is taken" in answer.body
+    kept = {doi: each["key"] for doi, each in (await records(shelf)).items()}
+    assert kept == keys | {"10.1234/c": "vandermeer2025"}
+
+
+async def test_a_list_number_names_the_same_entry_in_every_list(shelf):
+    gone = {"title": "Gone", "retraction": {"date": "2026"}}
+    await shelf("import", {OTHER: gone, DOI: {"title": TITLE}})
+    assert f"| 2 |  |  | {TITLE}" in (await shelf("list")).body
+    assert (await shelf("confirm", "2")).body == f"2: {TITLE}"
+    await shelf("score", "#2 8")
+    assert f"| 2 | 8 | confirmed | {TITLE}" in (await shelf("list", "all")).body
+    assert "not on the shelf" in (await shelf("confirm", "3")).front["error"]
+    assert "no list numbers" in (await shelf("remove", f"{DOI}, 1")).front["error"]
+    assert list(await records(shelf)) == [DOI]
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["bibtex, with_retracted", "with retracted bib", "with_retracted", "since 2h, with_retracted"],
+)
+async def test_export_options_in_any_order(shelf, query):
+    await shelf("import", {DOI: {"title": TITLE, "retraction": {"date": "2026"}}})
+    assert (await shelf("export", query)).body.startswith("@misc{")

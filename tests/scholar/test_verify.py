@@ -180,6 +180,9 @@ async def test_the_command_line_exports_bare_text(cli, shelf):
     assert TITLE in (await cli("list"))[1]
     assert "has 2" in (await cli("list", "--shelf", "other"))[2]
     assert (await cli("verify"))[0] == 1
+    await shelf("import", {"10.1234/invented": {"title": "Dry Tides"}})
+    await cli("verify")
+    assert "1 no such identifier" in (await cli("export", "bibtex"))[2]
 
 
 @pytest.mark.parametrize(

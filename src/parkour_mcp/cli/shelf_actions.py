@@ -13,7 +13,7 @@ from parkour_mcp.app import App
 from parkour_mcp.envelope import echo, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, ParkourError
-from parkour_mcp.scholar.exports import FORMATS, selection_for
+from parkour_mcp.scholar.exports import FORMATS, failures, selection_for, stand_ins
 from parkour_mcp.scholar.references import MAX_SIZE, Reference, decoded, read_references
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.shelf.review import reconcile, reference_to
@@ -21,7 +21,7 @@ from parkour_mcp.scholar.shelf.rows import Rows
 from parkour_mcp.scholar.shelf.selection import Selection, parse_time
 from parkour_mcp.scholar.shelf.shelves import Shelf
 from parkour_mcp.scholar.shelf.store import StoreError
-from parkour_mcp.scholar.shelf.tables import tables
+from parkour_mcp.scholar.shelf.tables import numbering, tables
 from parkour_mcp.scholar.verify import Status, Verdict
 
 _BAR = 30
@@ -40,8 +40,9 @@ async def run(app: App, options: argparse.Namespace) -> int:
 async def _list(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     kinds = Selection(active=options.which != "retracted", retracted=options.which != "active")
     selection = _narrowed(app, kinds, options)
-    if chosen := selection.of(await _entries(shelf)):
-        print(tables(chosen), flush=True)
+    entries = await _entries(shelf)
+    if chosen := selection.of(entries):
+        print(tables(chosen, numbering(entries)), flush=True)
     return 0
 
 
@@ -53,6 +54,8 @@ async def _export(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     print(FORMATS[options.format](chosen), end="", flush=True)
     if left_out := len(replace(selection, retracted=True).of(entries)) - len(chosen):
         _tell(f"{left_out} retracted left out; --with-retracted includes them")
+    for caution in filter(None, (failures(chosen), stand_ins(options.format, chosen))):
+        _tell(str(caution))
     return 0
 
 

@@ -15,8 +15,8 @@ from parkour_mcp.scholar.work import Kind, Notice, Work
 _PREPRINT_DOI = (
     r"10\.(?:(?:1101|64898)/[0-9]|21203/|2139/ssrn|20944/|26434/|36227/|312[0-9]{2}/osf|22541/)"
 )
-_OF_THE_WORK = ("title", "authors", "year", "abstract", "arxiv", "category", "pmid", "pmcid")
-"""What one version may lend to another. A preprint's venue or month is not the article's."""
+_OF_THE_WORK = ("title", "authors", "abstract", "arxiv", "category", "pmid", "pmcid")
+"""What one version may lend to another. A preprint's venue or date is not the article's."""
 
 
 def doi_rank(doi: str) -> int:
@@ -28,8 +28,9 @@ def doi_rank(doi: str) -> int:
 
 def merge(old: Work, new: Work) -> Work:
     """The more final version's record, its gaps filled from the other. Notices are never lost."""
+    old, new = as_described(old), as_described(new)
     lead, other = sorted((new, old), key=lambda w: _standing(w, old.doi == new.doi), reverse=True)
-    same = (lead.kind is Kind.PREPRINT) == (other.kind is Kind.PREPRINT)
+    same = is_preprint(lead) == is_preprint(other)
     names = [field.name for field in fields(Work)] if same else _OF_THE_WORK
     gaps = {name: getattr(other, name) for name in names if not getattr(lead, name)}
     if same and lead.kind is Kind.OTHER:
@@ -48,6 +49,27 @@ def cited_doi(work: Work) -> str:
     return max(work.dois, key=doi_rank, default="")
 
 
+def as_cited(work: Work) -> Work:
+    """Under its journal's DOI, if it has one. That is the shelf's name for it."""
+    doi = cited_doi(work)
+    kind = Kind.PREPRINT if doi != work.doi and is_preprint(work) else work.kind
+    return replace(work, kind=kind, doi=doi, other_dois=work.dois)
+
+
+def as_described(work: Work) -> Work:
+    """Undoes `as_cited` while the type, date and venue are still those of the preprint."""
+    if work.kind is not Kind.PREPRINT or doi_rank(work.doi) < 2:
+        return work
+    own = [doi for doi in work.dois if doi_rank(doi) < 3]
+    if work.arxiv and (work.venue.lower() == "arxiv" or (not own and work.source != "doi")):
+        own = [ARXIV_DOI + work.arxiv]
+    return replace(work, doi=max(own, key=doi_rank), other_dois=work.dois) if own else work
+
+
+def is_preprint(work: Work) -> bool:
+    return work.kind is Kind.PREPRINT or doi_rank(work.doi) in (1, 2)
+
+
 def plausibly_one(first: Work, second: Work) -> bool:
     """Titles change on the way to a journal, but some author stays."""
     ones, others = ({folded(a.family or a.name) for a in w.authors} for w in (first, second))
@@ -58,7 +80,7 @@ def _standing(work: Work, same_doi: bool) -> tuple[int, ...]:
     """The registry's record of a DOI, then the more final version, then the fuller record."""
     return (
         same_doi and work.source == "doi",
-        work.kind is not Kind.PREPRINT and doi_rank(work.doi) not in (1, 2),
+        not is_preprint(work),
         doi_rank(work.doi),
         work.source in ("doi", "arxiv", "ietf"),
         bool(work.volume or work.pages or work.month),

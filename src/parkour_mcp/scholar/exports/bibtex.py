@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from urllib.parse import quote
 
 from parkour_mcp.envelope.fence import one_line
@@ -11,6 +12,7 @@ from parkour_mcp.scholar.exports.common import address, page_range, warning
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.tex import MATHS, escaped, is_plain_maths, with_accents
+from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import Author, Kind, Work
 
 _TYPES = {  # the entry type, and its fields for the venue and for the publisher
@@ -22,7 +24,6 @@ _TYPES = {  # the entry type, and its fields for the venue and for the publisher
     Kind.THESIS: ("phdthesis", "series", "school"),
 }
 _MISC = ("misc", "howpublished", "publisher")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def write(entries: Sequence[Entry]) -> str:
@@ -30,7 +31,7 @@ def write(entries: Sequence[Entry]) -> str:
 
 
 def _entry(entry: Entry) -> str:
-    work = entry.work
+    work = as_described(entry.work)
     kind, venue, publisher = _TYPES.get(work.kind, _MISC)
     if work.kind is Kind.ARTICLE and not work.venue:  # an @article must name its journal
         kind, venue, publisher = _MISC
@@ -52,12 +53,12 @@ def _entry(entry: Entry) -> str:
         "primaryclass": escaped(work.category),
         "pmid": work.pmid,
         "url": _verbatim(address(work)),
-        "note": escaped(warning(work)),
+        "note": escaped(warning(entry)),
         "annote": escaped(one_line(entry.notes)),  # unlike `note`, styles do not print it
     }
     lines = [f"  {name} = {{{value}}},\n" for name, value in fields.items() if value]
-    if work.month:
-        lines.append(f"  month = {_MONTHS[work.month - 1]},\n")
+    if work.month:  # unlike strftime, ctime is English in every locale
+        lines.append(f"  month = {date(2000, work.month, 1).ctime().split()[1].lower()},\n")
     return f"@{kind}{{{entry.key},\n{''.join(lines)}}}\n"
 
 

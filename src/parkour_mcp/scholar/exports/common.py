@@ -6,13 +6,18 @@ import re
 
 from parkour_mcp.scholar.identifiers import doi_url
 from parkour_mcp.scholar.notices import describe
+from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.work import Kind, Work
 
 
-def warning(work: Work) -> str:
+def warning(entry: Entry) -> str:
     """What a reader of the bibliography must be told."""
-    notice = work.retraction or next(iter(work.doubts), None)
-    return str(describe(notice)) if notice else ""
+    notice = entry.work.retraction or next(iter(entry.work.doubts), None)
+    said = [
+        str(describe(notice)) if notice else "",
+        entry.verdict and f"UNVERIFIED: {entry.verdict}",
+    ]
+    return "; ".join(filter(None, said))
 
 
 def address(work: Work) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from parkour_mcp.scholar.exports.common import address, warning
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import Author, Kind
 
 _TYPES = {
@@ -25,7 +26,7 @@ def write(entries: Sequence[Entry]) -> str:
 
 
 def _item(entry: Entry) -> dict[str, object]:
-    work = entry.work
+    work = as_described(entry.work)
     date = [part for part in (work.year, work.month, work.day) if part]
     is_preprint, in_series = work.kind is Kind.PREPRINT, work.kind in (Kind.REPORT, Kind.BOOK)
     return _present(
@@ -49,7 +50,7 @@ def _item(entry: Entry) -> dict[str, object]:
             "PMID": work.pmid,
             "PMCID": work.pmcid,
             "URL": address(work),
-            "note": warning(work),
+            "note": warning(entry),
             "annote": entry.notes,
         }
     )

@@ -8,6 +8,7 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.exports.common import address, page_range, warning
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import Author, Kind
 
 _TYPES = {
@@ -28,7 +29,7 @@ def write(entries: Sequence[Entry]) -> str:
 
 
 def _entry(entry: Entry) -> str:
-    work = entry.work
+    work = as_described(entry.work)
     first, last = page_range(work)
     tags = [
         ("TY", _TYPES.get(work.kind, "GEN")),
@@ -49,7 +50,7 @@ def _entry(entry: Entry) -> str:
         ("DO", shown_doi(work.doi)),
         ("AN", f"PMID:{work.pmid}" if work.pmid else f"arXiv:{work.arxiv}" if work.arxiv else ""),
         ("UR", address(work)),
-        ("N1", warning(work)),
+        ("N1", warning(entry)),
         ("N1", one_line(entry.notes)),
     ]
     return "".join(f"{tag}  - {value}\n" for tag, value in tags if value) + "ER  - \n"

@@ -30,12 +30,20 @@ def read(text: str) -> list[Reference]:
     return [each for start, end in stretches for each in parser.entries(text[start:end])]
 
 
+def first_entry(text: str) -> tuple[str, dict[str, str]]:
+    """Its key and its fields, still in TeX. Both are empty if it cannot be read."""
+    parser = _Parser()
+    found = parser.entries(text[:20_000])
+    return (found[0].key, parser.first_fields) if found and not found[0].unreadable else ("", {})
+
+
 def _opens_line(text: str, at: int) -> bool:
     return not text[max(at - 20, 0) : at].rpartition("\n")[2].strip()
 
 
 class _Parser:
     def __init__(self) -> None:
+        self.first_fields: dict[str, str] = {}
         self._macros: dict[str, str] = {}
         self._count = 0
         self._text = ""
@@ -62,7 +70,9 @@ class _Parser:
             if kind == "string":
                 self._macros |= self._fields(closer)
             elif is_work:
-                return _reference(label, name, self._fields(closer))
+                fields = self._fields(closer)
+                self.first_fields = self.first_fields or fields
+                return _reference(label, name, fields)
             else:
                 self._group(closer)
         except _Broken as fault:

@@ -26,20 +26,29 @@ class Entry:
     score: int | None = None
     confirmed: bool = False
     notes: str = ""
+    verdict: str = ""
+    """What `verify` found wrong with its identifier or its title."""
+    bibtex: str = ""
+    """The entry that came with an imported record, kept as it was."""
 
     def joined(self, newer: Entry) -> Entry:
         """One entry for two records of a work. Nothing that the user wrote is lost."""
         notes = [self.notes, newer.notes]
         if newer.notes in self.notes or self.notes in newer.notes:
             notes = [max(notes, key=len)]
+        work = merge(self.work, newer.work)
+        # A verdict is on a title, and lapses when the registry's takes its place.
+        verdicts = (each.verdict for each in (newer, self) if each.work.title == work.title)
         return Entry(
-            merge(self.work, newer.work),
+            work,
             min(self.added, newer.added),
             # A key that was made before anything was known of the authors is made again.
             self.key if self.work.authors or not newer.work.authors else newer.key,
             self.score if newer.score is None else newer.score,
             self.confirmed or newer.confirmed,
             "\n".join(notes),
+            next(filter(None, verdicts), ""),
+            newer.bibtex or self.bibtex,
         )
 
 
@@ -61,9 +70,14 @@ def name_of(typed: str) -> str:
     return re.sub(r"^https?://(?:www\.)?", "", typed.lower()).rstrip("/")
 
 
+def is_key(text: str) -> bool:
+    """Whether BibTeX, RIS and Pandoc can all carry it."""
+    return bool(re.fullmatch(r"\w[\w:./+-]{0,79}", text))
+
+
 def citation_keys(entry: Entry, shelved: int) -> Iterator[str]:
     """Keys in order of preference: its own, `smith2020`, `smith2020a` and so on."""
-    if re.fullmatch(r"[A-Za-z0-9][\w:.-]{0,79}", entry.key, re.ASCII):
+    if is_key(entry.key):
         yield entry.key
     work = entry.work
     words = [person.surname for person in (work.authors or work.editors)[:1]] + work.title.split()

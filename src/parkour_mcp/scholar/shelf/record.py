@@ -12,12 +12,17 @@ from pydantic import Field
 from parkour_mcp.envelope.fence import visible
 from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.identifiers import RFC_DOI, shown_doi
+from parkour_mcp.scholar.references.bibtex import first_entry
 from parkour_mcp.scholar.shelf.entry import Entry
-from parkour_mcp.scholar.versions import cited_doi, doi_rank
+from parkour_mcp.scholar.tex import untexed
+from parkour_mcp.scholar.verify import Status
+from parkour_mcp.scholar.versions import doi_rank
 from parkour_mcp.scholar.work import Author, Change, Kind, Notice, Work
 
 MAX_SCORE = 10**9
 MAX_NOTES = 20_000
+VERDICTS = (Status.NO_SUCH.value, Status.OTHER_TITLE.value)
+"""Those that an entry keeps. A retraction is a notice on its work."""
 _AS_IN_WORK = (
     *("title", "year", "month", "day", "venue", "volume", "issue", "pages", "publisher"),
     *("number", "version", "isbn", "url", "arxiv", "category", "pmid", "pmcid"),
@@ -67,6 +72,8 @@ class Record(Model):
     score: int | None = Field(None, gt=-MAX_SCORE, lt=MAX_SCORE)
     confirmed: bool = False
     notes: str = ""
+    verdict: str = ""
+    bibtex: str = ""
     retraction: _Notice | None = None
     notices: list[_Notice] = Field([])
     """All but `retraction`."""
@@ -85,14 +92,20 @@ class Record(Model):
         )
         if (retracted or self.retraction) and not work.retraction:
             work = replace(work, notices=(*work.notices, Notice(Change.RETRACTION)))
+        key = self.key
+        if self.type is None:
+            own_key, fields = first_entry(self.bibtex)
+            work, key = _with_kind(_with_fields(work, fields)), key or own_key
         added = self.added or now
         return Entry(
-            work if self.type else _with_kind(work),
+            work,
             (added if added.tzinfo else added.replace(tzinfo=UTC)).astimezone(UTC),
-            self.key,
+            key,
             self.score,
             self.confirmed,
             visible(self.notes),
+            self.verdict if self.verdict in VERDICTS else "",
+            visible(self.bibtex),
         )
 
     def _person(self, name: str) -> Author:
@@ -126,6 +139,8 @@ def to_record(entry: Entry) -> dict[str, Any]:
     optional = {
         "type": work.kind.value,
         "key": entry.key,
+        "verdict": entry.verdict,
+        "bibtex": entry.bibtex,
         **{name: getattr(work, name) for name in _AS_IN_WORK},
         "editors": [editor.inverted for editor in work.editors],
         "organisations": [person.name for person in people if person.name],
@@ -133,11 +148,6 @@ def to_record(entry: Entry) -> dict[str, Any]:
         "notices": [_notice(each) for each in work.notices if each != work.retraction],
     }
     return always | {name: value for name, value in optional.items() if value}
-
-
-def as_cited(work: Work) -> Work:
-    """Under its journal's DOI, if it has one."""
-    return replace(work, doi=cited_doi(work), other_dois=work.dois)
 
 
 def _notice(notice: Notice) -> dict[str, str | None]:
@@ -149,12 +159,28 @@ def _notice(notice: Notice) -> dict[str, str | None]:
     }
 
 
+def _with_fields(work: Work, fields: dict[str, str]) -> Work:
+    """What only the BibTeX of one of 2.4.0's records says."""
+
+    def said(*names: str) -> str:
+        return untexed(next(filter(None, map(fields.get, names)), ""))
+
+    return replace(
+        work,
+        venue=work.venue or said("journal", "booktitle"),
+        volume=work.volume or said("volume"),
+        issue=work.issue or (said("number") if "journal" in fields else ""),
+        pages=work.pages or said("pages").replace("--", "-"),
+        publisher=work.publisher or said("publisher"),
+    )
+
+
 def _with_kind(work: Work) -> Work:
     """The best guess for a record that does not say."""
     if work.doi.startswith(RFC_DOI):
         number = work.doi.removeprefix(RFC_DOI).lstrip("0")
         return replace(work, kind=Kind.REPORT, venue="RFC", number=number, publisher="RFC Editor")
-    if doi_rank(work.doi) in (1, 2):
+    if doi_rank(work.doi) in (1, 2) or re.match(r"(?i)(?:a|bio|med|chem)rxiv\b", work.venue):
         return replace(work, kind=Kind.PREPRINT)
     if re.search(r"(?i)\b(?:conference|symposium|workshop)\b", work.venue):
         return replace(work, kind=Kind.CONFERENCE_PAPER)

@@ -10,9 +10,10 @@ from enum import Enum
 from functools import reduce
 from typing import NamedTuple
 
-from parkour_mcp.scholar.shelf.entry import Entry, citation_keys, name_of, names
-from parkour_mcp.scholar.shelf.record import Record, as_cited, to_record
-from parkour_mcp.scholar.titles import same_title
+from parkour_mcp.scholar.shelf.entry import Entry, citation_keys, is_key, name_of, names
+from parkour_mcp.scholar.shelf.links import are_two_articles, are_two_preprints, owns_pubmed_id
+from parkour_mcp.scholar.shelf.record import Record, to_record
+from parkour_mcp.scholar.versions import as_cited
 from parkour_mcp.scholar.work import Work
 
 _UNDATED = datetime.fromtimestamp(0, UTC)
@@ -50,9 +51,12 @@ class Rows:
 
     def find(self, typed: str) -> int | None:
         """The row that an identifier, a URL or a citation key names."""
-        query = "SELECT id FROM entries WHERE shelf = ? AND key = ?"
-        by_key = (row for (row,) in self._run(query, (self._shelf, typed)))
-        return self._named(name_of(typed)) or next(by_key, None)
+        return self._named(name_of(typed)) or self._keyed(typed)
+
+    def numbered(self, number: int) -> int | None:
+        """The row that lists show with this number."""
+        query = "SELECT id FROM entries WHERE shelf = ? ORDER BY id LIMIT 1 OFFSET ?"
+        return next((row for (row,) in self._run(query, (self._shelf, number - 1))), None)
 
     def matching(self, work: Work) -> list[int]:
         return sorted(set(filter(None, map(self._named, names(work)))))
@@ -78,6 +82,15 @@ class Rows:
         self.delete(row)
         self._insert(row, entry)
 
+    def rekey(self, entry: Entry, key: str) -> bool:
+        """Give a shelved entry another key, unless that is unusable or another entry's."""
+        row = self._keyed(entry.key)
+        is_free = key.lower() == entry.key.lower() or key.lower() not in self._taken()
+        if row and is_free and is_key(key):
+            self.rewrite(row, replace(entry, key=key))
+            return True
+        return False
+
     def delete(self, row: int) -> None:
         if self._keys is not None:
             self._keys.discard(self.get(row).key.lower())
@@ -86,28 +99,43 @@ class Rows:
     def clear(self) -> int:
         return self._run("DELETE FROM entries WHERE shelf = ?", (self._shelf,)).rowcount
 
+    def _taken(self) -> set[str]:
+        if self._keys is None:
+            query = "SELECT key FROM entries WHERE shelf = ?"
+            self._keys = {key.lower() for (key,) in self._run(query, (self._shelf,))}
+        return self._keys
+
     def _named(self, name: str) -> int | None:
         query = "SELECT entry FROM names WHERE shelf = ? AND name = ?"
         return next((row for (row,) in self._run(query, (self._shelf, name))), None)
 
+    def _keyed(self, key: str) -> int | None:
+        query = "SELECT id FROM entries WHERE shelf = ? AND key = ?"
+        return next((row for (row,) in self._run(query, (self._shelf, key))), None)
+
     def _without_false_links(self, work: Work) -> Work:
-        """Two arXiv papers may name one DOI, that of their proceedings. They stay two."""
+        """Two works stay two. A PubMed id that both claim is taken from one of them."""
 
         def holds(doi: str) -> bool:
             row = self._named(name_of(doi))
-            other = self.get(row).work if row else work
-            is_another = bool(work.arxiv and other.arxiv) and work.arxiv != other.arxiv
-            return not is_another or same_title(work.title, other.title)
+            return not (row and are_two_preprints(work, self.get(row).work))
 
-        return replace(work, other_dois=tuple(filter(holds, work.other_dois)))
+        work = replace(work, other_dois=tuple(filter(holds, work.other_dois)))
+        for name in (f"pmid:{work.pmid}", work.pmcid.lower()):
+            row = self._named(name)
+            holder = self.get(row) if row else None
+            if not (row and holder and are_two_articles(work, holder.work)):
+                continue
+            if owns_pubmed_id(work, holder.work):
+                self.rewrite(row, replace(holder, work=replace(holder.work, pmid="", pmcid="")))
+            else:
+                return replace(work, pmid="", pmcid="")
+        return work
 
     def _insert(self, row: int | None, entry: Entry) -> Entry:
-        if self._keys is None:
-            query = "SELECT lower(key) FROM entries WHERE shelf = ?"
-            self._keys = {key for (key,) in self._run(query, (self._shelf,))}
-        keys = citation_keys(entry, len(self._keys))
-        key = next(key for key in keys if key.lower() not in self._keys)
-        self._keys.add(key.lower())
+        taken = self._taken()
+        key = next(key for key in citation_keys(entry, len(taken)) if key.lower() not in taken)
+        taken.add(key.lower())
         entry = replace(entry, key=key)
         record = json.dumps(to_record(entry), ensure_ascii=False)
         values = (row, self._shelf, key, entry.confirmed, bool(entry.work.retraction), record)

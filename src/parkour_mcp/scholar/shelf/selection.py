@@ -34,7 +34,7 @@ class Selection:
 def parse_selection(text: str, now: datetime, all_has_retracted: bool) -> Selection:
     """In an export, `all` is too weak a word to let a retracted work into a bibliography."""
     selection = Selection()
-    dated = re.search(r"(?i)\b(?:added[ _])?since[ =:]+(\S+(?: [0-9]{2}:[0-9:]+\S*)?)", text)
+    dated = re.search(r"(?i)\b(?:added[ _])?since[ =:]+([^\s,]+(?: [0-9]{2}:[^\s,]+)?)", text)
     if dated:
         selection = replace(selection, since=parse_time(dated[1], now))
         text = text.replace(dated[0], " ")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from parkour_mcp.document import table
 from parkour_mcp.envelope.fence import one_line
@@ -12,8 +12,13 @@ _ACTIVE = ("#", "Score", "Status", "Title", "DOI", "Source", "Key", "Notes")
 _RETRACTED = ("#", "Title", "DOI", "Retracted", "Notice", "Source", "Notes")
 
 
-def tables(entries: Sequence[Entry], first: int = 1) -> str:
-    rows = [_cells(number, entry) for number, entry in enumerate(entries, first)]
+def numbering(shelf: Sequence[Entry]) -> dict[str, int]:
+    """By key. An entry has one number, whichever part of the shelf is listed."""
+    return {entry.key: number for number, entry in enumerate(shelf, 1)}
+
+
+def tables(entries: Sequence[Entry], numbers: Mapping[str, int]) -> str:
+    rows = [_cells(numbers[entry.key], entry) for entry in entries]
     active = _table([row for row in rows if "Retracted" not in row], _ACTIVE)
     retracted = _table([row for row in rows if "Retracted" in row], _RETRACTED)
     return "\n\n".join(filter(None, (active, retracted and "## Retracted", retracted)))
@@ -27,7 +32,7 @@ def _table(rows: list[dict[str, object]], columns: Sequence[str]) -> str:
 def _cells(number: int, entry: Entry) -> dict[str, object]:
     work = entry.work
     doubts = (notice.change.value for notice in work.doubts)
-    status = dict.fromkeys([*(["confirmed"] if entry.confirmed else []), *doubts])
+    status = dict.fromkeys(filter(None, (entry.verdict, "confirmed" * entry.confirmed, *doubts)))
     cells: dict[str, object] = {
         "#": number,
         "Score": "" if entry.score is None else entry.score,

@@ -12,15 +12,14 @@ from functools import partial
 
 from parkour_mcp.calls import time_left
 from parkour_mcp.clock import Clock
-from parkour_mcp.envelope import Front, Reply, joined, say
+from parkour_mcp.envelope import Front, Reply, Safe, joined, say
 from parkour_mcp.envelope.safe import MAX_ECHO
 from parkour_mcp.envelope.tokens import fenced_tokens
 from parkour_mcp.errors import BadInput
 from parkour_mcp.memo import Memo
 from parkour_mcp.scholar.references import Reference, read_references
-from parkour_mcp.scholar.shelf.entry import Entry
-from parkour_mcp.scholar.shelf.review import reconcile, reference_to
-from parkour_mcp.scholar.shelf.rows import Counts, Rows
+from parkour_mcp.scholar.shelf.review import reconcile, reference_to, shelve
+from parkour_mcp.scholar.shelf.rows import Counts, Outcome, Rows
 from parkour_mcp.scholar.shelf.shelves import summary
 from parkour_mcp.scholar.shelf.store import StoreError
 from parkour_mcp.scholar.verify import Status, Verdict, Verifier
@@ -85,21 +84,31 @@ class Checking:
 
 
 async def _store(call: Call, verdicts: list[Verdict]) -> tuple[list[Verdict], Counts | None, Front]:
-    new = [v.work for v in verdicts if v.work] if call.given.action == "add" else []
+    def add(rows: Rows) -> tuple[list[Verdict], Counts, Front]:
+        shelved = [shelve(rows, verdict, call.now) for verdict in verdicts]
+        final = reconcile(rows, (verdict for verdict, _ in shelved), call.now)
+        status = _added([outcome for _, outcome in shelved])
+        return final, rows.counts(), Front(status=status, shelf=summary(rows.counts()))
 
     def store(rows: Rows) -> tuple[list[Verdict], Counts]:
-        for work in new:
-            rows.put(Entry(work, call.now))
         return reconcile(rows, verdicts, call.now), rows.counts()
 
     shelf = replace(call.shelf, patience=min(call.shelf.patience, time_left() / 2))
-    if new:
-        verdicts, counts = await shelf.grow(store)
-        return verdicts, counts, Front(status=say("added {}", len(new)), shelf=summary(counts))
+    if call.given.action == "add" and any(verdict.work for verdict in verdicts):
+        return await shelf.grow(add)
     try:
         return *(await shelf.change(store)), Front()
     except StoreError as error:
         return verdicts, None, Front(warning=say("the shelf was not updated: {}", error.cause))
+
+
+def _added(outcomes: Sequence[Outcome | None]) -> Safe:
+    new, refused = outcomes.count(Outcome.NEW), outcomes.count(None)
+    known = len(outcomes) - new - refused
+    parts = [say("added {}", new)]
+    parts += [say("{} already on the shelf", known)] if known else []
+    parts += [say("{} not added", refused)] if refused else []
+    return joined(parts)
 
 
 def _findings(verdicts: Sequence[Verdict]) -> Front:

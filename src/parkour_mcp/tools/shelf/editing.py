@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from parkour_mcp.envelope import Front, Reply, Safe, echo, joined, say
-from parkour_mcp.envelope.fence import visible
+from parkour_mcp.envelope.fence import one_line, visible
 from parkour_mcp.errors import BadInput, NotFound
 from parkour_mcp.scholar.exports import backup
 from parkour_mcp.scholar.references.reference import words_in
@@ -21,6 +21,7 @@ from parkour_mcp.scholar.shelf.shelves import summary
 from parkour_mcp.tools.shelf.call import Call
 
 _ID_THEN_TEXT = r"(?is)((?:(?:doi|pmid|arxiv|rfc):? )?\S+)\s*(.*)"
+_NUMBER = r"#?([1-9][0-9]{0,5})\.?"
 
 
 async def confirm(call: Call) -> Reply:
@@ -74,13 +75,19 @@ async def _edit(
     """Without `change`, the entries are removed."""
 
     def apply(rows: Rows) -> Reply:
-        found = {name: rows.find(visible(name)) for name in names}
+        found = {name: _row(rows, name, by_number=change is not None) for name in names}
         missing = [echo(name) for name, row in found.items() if row is None]
         absent = say("not on the shelf: {}", joined(missing[:10]))
         if len(missing) == len(found):
             raise NotFound(absent, say("see what is there: {}", call.then("list", "all")))
         targets = set(filter(None, found.values()))
         retracted = change and any(rows.get(row).work.retraction for row in targets)
+        # A number may be out of date, so the answer shows which work it reached.
+        reached = [
+            f"{name}: {one_line(rows.get(row).work.title, 200)}"
+            for name, row in found.items()
+            if row and re.fullmatch(_NUMBER, name)
+        ]
         for row in targets:
             if change:
                 rows.rewrite(row, change(rows.get(row)))
@@ -92,9 +99,21 @@ async def _edit(
             note=say("a retracted work stays retracted") if retracted else None,
             shelf=summary(rows.counts()),
         )
-        return Reply(front)
+        return Reply(front, "\n".join(reached[:50]))
 
     return await call.shelf.change(apply)
+
+
+def _row(rows: Rows, name: str, by_number: bool) -> int | None:
+    row, number = rows.find(visible(name)), re.fullmatch(_NUMBER, name)
+    if row or not number:
+        return row
+    if not by_number:
+        cause = say(
+            "remove takes no list numbers, as each removal shifts them; nothing was removed"
+        )
+        raise BadInput(cause, say("give the entry's DOI or Key; a PubMed id is written PMID:123"))
+    return rows.numbered(int(number[1]))
 
 
 def _listed(call: Call) -> list[str]:

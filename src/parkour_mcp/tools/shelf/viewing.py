@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from parkour_mcp.envelope import Front, Reply, echo, say
 from parkour_mcp.envelope.tokens import fenced_tokens
 from parkour_mcp.errors import BadInput
-from parkour_mcp.scholar.exports import FORMATS, selection_for
+from parkour_mcp.scholar.exports import FORMATS, failures, selection_for, stand_ins
 from parkour_mcp.scholar.shelf.entry import Entry
-from parkour_mcp.scholar.shelf.selection import parse_selection
+from parkour_mcp.scholar.shelf.selection import Selection, parse_selection
 from parkour_mcp.scholar.shelf.shelves import summary
-from parkour_mcp.scholar.shelf.tables import tables
+from parkour_mcp.scholar.shelf.tables import numbering, tables
 from parkour_mcp.sources.common.listing import BUDGET
 from parkour_mcp.tools.shelf.call import Call
 
@@ -30,29 +31,39 @@ async def listed(call: Call) -> Reply:
         front += Front(see_also=say("the retracted works: {}", call.then("list", "retracted")))
     if not chosen:
         return Reply(front + _nothing(call, entries))
-    page, more = _page(call, chosen, tables, BUDGET)
-    return Reply(front + more, tables(page, call.given.offset + 1))
+    write = partial(tables, numbers=numbering(entries))
+    page, more = _page(call, chosen, write, BUDGET)
+    return Reply(front + Front(alert=failures(chosen)) + more, write(page))
 
 
 async def export(call: Call) -> Reply:
-    name, options = re.split(r"\s|$", call.query.lower() or "bibtex", maxsplit=1)
-    name = _ALIASES.get(name, name)
-    if name not in FORMATS:
-        hint = say("the formats are bibtex, ris, json and csl-json")
-        raise BadInput(say("unknown format {}", echo(name)), hint)
-    selection = selection_for(name, parse_selection(options, call.now, all_has_retracted=False))
+    name, selection = _wanted(call)
     entries = await call.shelf.read(lambda rows: rows.entries())
     chosen = selection.of(entries)
-    front = Front(format=echo(name), entries=len(chosen))
+    front = Front(format=echo(name), entries=len(chosen), alert=failures(chosen))
     if left_out := len(replace(selection, retracted=True).of(entries)) - len(chosen):
         every = call.then("export", f"{call.query or name} with_retracted")
         front += Front(note=say("{} retracted left out; to include them: {}", left_out, every))
+    front += Front(note=stand_ins(name, chosen))
     if not chosen:
         front += _nothing(call, entries)
     if not chosen and name in ("bibtex", "ris"):
         return Reply(front)
     page, more = _page(call, chosen, FORMATS[name], _EXPORT_BUDGET)
     return Reply(front + more, FORMATS[name](page))
+
+
+def _wanted(call: Call) -> tuple[str, Selection]:
+    """The format may stand anywhere among the options, and is BibTeX if there is none."""
+    words = [_ALIASES.get(word, word) for word in re.findall(r"[^\s,;]+", call.query.lower())]
+    name = next((word for word in words if word in FORMATS), "bibtex")
+    options = " ".join(word for word in words if word != name)
+    try:
+        selection = parse_selection(options, call.now, all_has_retracted=False)
+    except BadInput as error:
+        hint = say("give one format (bibtex, ris, json or csl-json); {}", error.hint or say(""))
+        raise BadInput(error.cause, hint) from None
+    return name, selection_for(name, selection)
 
 
 def _nothing(call: Call, entries: Sequence[Entry]) -> Front:
