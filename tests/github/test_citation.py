@@ -42,7 +42,7 @@ def work(text):
 def test_values_are_read_as_they_are_written():
     found = work(SOFTWARE)
     assert (found.title, found.kind, found.version) == ("Tides", Kind.SOFTWARE, "1.10")
-    assert (found.date, found.doi, found.arxiv) == ("2023-02", "10.5281/zenodo.1", "2401.00001")
+    assert (found.date, found.doi, found.arxiv) == ("2023-02", "10.5281/zenodo.1", "")
     assert list(map(str, found.authors)) == ["No van den Berg", "Harbour Office, Inc", "moonfan"]
     assert found.url == URL
 
@@ -52,6 +52,21 @@ def test_a_preferred_citation_borrows_nothing_from_the_software():
     assert (found.kind, found.venue, found.pages) == (Kind.CONFERENCE_PAPER, "Ports 2021", "3-9")
     assert (found.date, len(found.authors)) == ("2021", 3)
     assert not (found.doi or found.arxiv or found.version or found.url)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "identifiers: [{type: url, value: 'https://arxiv.org/abs/2401.00001'}]",
+        "url: https://arxiv.org/abs/2401.00001",
+        "doi: 10.48550/arXiv.2401.00001",
+    ],
+)
+def test_software_is_not_the_arxiv_paper_about_it(link):
+    software = work(f"title: Tides\n{link}")
+    assert (software.identifiers, software.url) == ([], URL)
+    paper = work(f"preferred-citation:\n  type: article\n  title: On Tides\n  {link}")
+    assert paper.arxiv == "2401.00001"
 
 
 def test_a_cited_work_does_not_lend_its_doi():

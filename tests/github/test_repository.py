@@ -1,6 +1,7 @@
 import pytest
 from support import github as gh
 from support.github import API, RAW, TOKEN, WEB
+from support.scholar import DOI, registered, update
 
 README = (
     "# Tides\n\nSee [the guide](docs/guide.md).\n\n## Install\n\nRun make.\n\n## Use\n\nLook out."
@@ -167,3 +168,10 @@ async def test_software_without_a_doi_is_shelved_once(parkour, origin):
     await parkour.read(WEB)
     await parkour.read(WEB, refresh=True)
     assert (await parkour.call("research_shelf", action="list")).body.count("Tide Tables") == 1
+
+
+@pytest.mark.parametrize("kind", ["software", "dataset"])
+async def test_the_doi_of_software_or_data_is_checked_for_retraction(parkour, origin, kind):
+    origin.routes |= registered(updated_by=[update("retraction")])
+    origin.handle(f"{RAW}/main/CITATION.cff", gh.text(f"title: Tides\ntype: {kind}\ndoi: {DOI}"))
+    assert "RETRACTED" in (await parkour.read(WEB)).said("alert")

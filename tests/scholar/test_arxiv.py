@@ -135,6 +135,18 @@ async def test_parallel_calls_queue_three_seconds_apart(parkour, origin, clock):
         ("search", "tides", "tides", "relevance"),
         ("search", 'tides of "north sea"', 'all:tides AND all:"north sea"', "relevance"),
         ("search", "ti:c++ ANDNOT au:x", "ti:c++ ANDNOT au:x", "relevance"),
+        *(
+            ("search", typed, sent, "relevance")
+            for typed, sent in [
+                ("ti:attention is all", "ti:attention AND ti:all"),
+                ("au:Wei An ti: tides", "au:Wei AND au:An AND ti:tides"),
+                ("ti:neap tides OR au:x", "(ti:neap AND ti:tides) OR au:x"),
+                ("cat:cs.* neap", "cat:cs.* AND all:neap"),
+                ('ti:"neap tide" moon', 'ti:"neap tide" AND all:moon'),
+                ("ti:(ebb OR flow) moon", "( ti:ebb OR ti:flow ) AND all:moon"),
+                ("ebb submittedDate:[2023 TO 2024]", "all:ebb AND submittedDate:[2023 TO 2024]"),
+            ]
+        ),
         ("category", "CS.cl", "cat:cs.CL", "submittedDate"),
         ("category", "cond-mat.str-el", "cat:cond-mat.str-el", "submittedDate"),
     ],
@@ -219,6 +231,20 @@ MARKED = '<span class="error" style="x">This paper has been withdrawn by Ada</sp
         ("This paper has been withdrawn by the authors", None, True),
         ("Replaces a paper that was withdrawn", "citation_arxiv_id", False),
         ("This paper was withdrawn from a conference", None, False),
+        *(
+            (comment, None, True)
+            for comment in [
+                "Paper withdrawn due to an error in Lemma 2",
+                "12 pages, withdrawn by the authors",
+                "We have decided to withdraw this manuscript",
+                "The authors withdraw the paper",
+                "This work is withdrawn from arXiv",
+                "arXiv admin note: This submission has been removed by arXiv administrators",
+                "This article has been retracted",
+            ]
+        ),
+        ("We withdraw this paper from the workshop", None, False),
+        ("The previous version was withdrawn; this one is right", None, False),
     ],
 )
 async def test_withdrawal(parkour, origin, comment, page, withdrawn):
@@ -228,3 +254,23 @@ async def test_withdrawal(parkour, origin, comment, page, withdrawn):
     answer = await parkour.read(ABS)
     assert ("WITHDRAWN 2024-02-05" in answer.said("alert")) == withdrawn
     assert ("full_text" in answer.front) != withdrawn
+    assert ("may be withdrawn" in answer.said("warning")) == (not page and not withdrawn)
+
+
+async def test_an_abstract_about_withdrawals_is_none(parkour, origin):
+    about = "Withdrawn drugs are studied. Each drug has been withdrawn, and we withdraw its data."
+    origin.handle(ARXIV_API, feed(entry().replace("They turn", about)))
+    assert not (await parkour.read(ABS)).front.keys() & {"alert", "warning"}
+
+
+async def test_a_paper_that_is_only_on_arxiv_needs_no_word_of_crossref(parkour, shelf):
+    assert not (await parkour.read(ABS)).front.keys() & {"note", "relation"}
+    assert "Crossref" not in (await shelf("verify")).text
+
+
+async def test_each_version_names_the_other(parkour, origin):
+    origin.handle(ARXIV_API, feed(entry(more=JOURNAL)))
+    origin.routes |= registered()
+    assert (await parkour.read(ABS)).front["relation"] == f"preprint of {DOI}"
+    relation = (await parkour.read(DOI)).front["relation"]
+    assert relation == f"published version of 10.48550/arXiv.{PREPRINT}"

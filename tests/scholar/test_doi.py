@@ -170,3 +170,32 @@ async def test_a_removed_work_returns_only_when_it_is_opened_again(parkour, orig
     for part in ({"section": "Method"}, {"offset": 3}):
         assert (await parkour.read(PAGE, **part)).front["shelf"].startswith("0 tracked")
     assert (await parkour.read(PAGE)).front["shelf"].startswith("1 tracked")
+
+
+@pytest.mark.parametrize(
+    ("notice", "retracted"), [("correction", True), ("partial_retraction", False)]
+)
+async def test_openalex_knows_of_a_retraction_that_crossref_lacks(
+    parkour, shelf, origin, notice, retracted
+):
+    origin.routes |= registered(updated_by=[update(notice)])
+    origin.serve(OPENALEX, {"is_retracted": True})
+    assert (await shelf("verify", DOI)).front["result"] == (
+        "1 retracted" if retracted else "1 found"
+    )
+    answer = await parkour.read(DOI)
+    assert ("RETRACTED (source openalex)" in answer.said("alert")) == retracted
+    assert "10.1234/notice" in answer.front_text
+
+
+async def test_a_dataset_is_checked_too(parkour, origin):
+    origin.routes |= registered(type="dataset") | {CROSSREF + DOI: Response("down", 500)}
+    assert "retraction status not checked" in (await parkour.read(DOI)).said("note")
+
+
+async def test_a_preprint_is_not_called_closed(parkour, origin):
+    origin.routes |= registered(type="posted-content")
+    origin.serve(PAGE, "<p>Ebb and flow.</p>")
+    answer = await parkour.read(DOI)
+    assert "open-access" not in answer.front_text and "relation" not in answer.front
+    assert "Ebb and flow" in (await parkour.follow(answer)).body

@@ -24,6 +24,9 @@ CROSSREF = Service(
     limit_hint=say("setting MCP_CONTACT_EMAIL raises Crossref's limits"),
     wants_contact=True,
 )
+_SELF_REPORTING = ("arxiv", "pubmed", "ietf")
+"""Sources whose records come with their own notices."""
+_NEVER_RETRACTED = (Kind.SOFTWARE, Kind.DATASET)  # unless they have a DOI
 _QUEUE_LIMIT = 12.0
 _FAILURE_KEPT = 60.0  # so that reading on in a paper does not wait for Crossref at every call
 
@@ -70,7 +73,7 @@ class Crossref:
 
     async def check(self, work: Work) -> Checked:
         """Look for notices on the work and on its journal version. Never raises."""
-        if work.doi.startswith(RFC_DOI) or work.kind in (Kind.SOFTWARE, Kind.DATASET):
+        if work.doi.startswith(RFC_DOI):
             return Checked(work)
         asked: list[str] = []
         errors: list[ParkourError] = []
@@ -82,8 +85,10 @@ class Crossref:
                 errors.append(error)
         if faults := [error for error in errors if not isinstance(error, NotFound)]:
             return Checked(work, faults[0].cause, failed=True)
-        if len(errors) == len(asked) and (work.identifiers or work.kind is not Kind.REPORT):
+        if asked and len(errors) == len(asked):
             return Checked(work, say("Crossref has no record of this work"))
+        if not asked and work.source not in _SELF_REPORTING and work.kind not in _NEVER_RETRACTED:
+            return Checked(work, say("it has no DOI that Crossref covers"))
         return Checked(work)
 
     def _known(self, doi: str) -> Work | ParkourError | None:

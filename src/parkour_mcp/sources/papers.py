@@ -7,17 +7,17 @@ from dataclasses import replace
 
 from parkour_mcp.calls import time_left
 from parkour_mcp.document import Document
-from parkour_mcp.envelope import Front, NextCall, say
+from parkour_mcp.envelope import Front, NextCall, Safe, say
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.urls import host_of
-from parkour_mcp.scholar.identifiers import ARXIV_DOI, normalise_doi, split_arxiv
+from parkour_mcp.scholar.identifiers import ARXIV_DOI, normalise_doi, safe_doi, split_arxiv
 from parkour_mcp.scholar.notices import announce
 from parkour_mcp.scholar.shelf.entry import Entry, names
 from parkour_mcp.scholar.shelf.rows import Counts, Rows
 from parkour_mcp.scholar.shelf.shelves import TOOL, summary
 from parkour_mcp.scholar.shelf.store import StoreError
 from parkour_mcp.scholar.text import plain
-from parkour_mcp.scholar.versions import doi_rank
+from parkour_mcp.scholar.versions import cited_doi, doi_rank, is_preprint
 from parkour_mcp.scholar.work import Author, Kind, Work
 from parkour_mcp.sources.base import Context, Source
 
@@ -63,11 +63,27 @@ class Papers(Source):
             kept, counts = await (shelf.change(keep) if reading_on else shelf.grow(keep))
         except StoreError as error:
             warning = say("not shelved: {}; {}", error.cause, error.hint or say("try again"))
-            return announce(checked.work, checked.gap) + Front(warning=warning)
+            return _standing(opened, checked.work, checked.gap) + Front(warning=warning)
         self._shelved.put(names(opened)[0], True, _DAY)
         state = summary(counts) if kept else say("{}, without this work", summary(counts))
         reminder = say("{}; see {}", state, NextCall(TOOL, action=say("list")))
-        return announce(kept or checked.work, checked.gap) + Front(shelf=reminder)
+        return _standing(opened, kept or checked.work, checked.gap) + Front(shelf=reminder)
+
+
+def _standing(opened: Work, known: Work, gap: Safe | None) -> Front:
+    return announce(known, gap) + Front(relation=_relation(opened, known))
+
+
+def _relation(opened: Work, known: Work) -> Safe | None:
+    """`known` has every version that the registries or the shelf have linked to it."""
+    journal = cited_doi(known)
+    if doi_rank(journal) < 3:
+        return None
+    if is_preprint(opened):
+        return say("preprint of {}", safe_doi(journal)) if journal != opened.doi else None
+    earlier = [doi for doi in known.dois if doi_rank(doi) < 3]
+    earlier += [ARXIV_DOI + known.arxiv] if known.arxiv else []
+    return say("published version of {}", safe_doi(earlier[0])) if earlier else None
 
 
 def _work_of(url: str, document: Document, subject: object) -> Work | None:

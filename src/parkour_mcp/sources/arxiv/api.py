@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -15,6 +14,7 @@ from parkour_mcp.net.client import MIB
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
 from parkour_mcp.scholar.work import Change, Notice
+from parkour_mcp.sources.arxiv import withdrawal
 from parkour_mcp.sources.arxiv.feed import DataCiteRecord, Feed, Paper, read_feed
 from parkour_mcp.sources.base import Context
 
@@ -23,11 +23,6 @@ _API = Service(say("arXiv"), interval=3.0)
 _DATACITE = Service(say("DataCite"), interval=0.6, wants_contact=True)
 _BATCH = 50
 _SMALL = 200_000  # bytes; a larger feed is parsed in a worker
-_STATED = (
-    r"(?i)^withdrawn\b(?! from)|\b(?:this|paper|article|manuscript|submission|preprint)"
-    r" (?:has been|is|was) withdrawn\b(?! from)"
-)
-_MARKED = r'class="error"[^<>]{0,200}>\s*This paper has been withdrawn'
 
 
 class Api:
@@ -108,20 +103,19 @@ class Api:
         return response.json(DataCiteRecord).paper(name, version)
 
     async def _with_withdrawal(self, paper: Paper) -> Paper:
-        """The feed has only the authors' words for it; the paper's page is definite."""
         words = (paper.comment, paper.work.abstract[:300])
-        if paper.examined or not any(re.search(r"(?i)withdr[ae]w", each) for each in words):
+        if paper.examined or not any(map(withdrawal.is_mentioned, words)):
             return paper
         page = await optional(self._context.http.get("https://arxiv.org/abs/" + paper.name))
-        if page and "citation_arxiv_id" in page.text:
-            withdrawn = bool(re.search(_MARKED, page.text))
-        else:
-            withdrawn = any(re.search(_STATED, each) for each in words)
-        if not withdrawn:
-            return replace(paper, examined=True)
+        marked = withdrawal.is_marked(page.text) if page else None
+        if marked is None and not withdrawal.is_stated(*words):
+            doubt = "its comment mentions a withdrawal" * withdrawal.is_mentioned(paper.comment)
+            return replace(paper, work=replace(paper.work, caveat=doubt))
+        if marked is False:
+            return replace(paper, work=replace(paper.work, caveat=""), examined=True)
         # Withdrawing a preprint does not retract a journal's article, so the two do not merge.
         notice = Notice(Change.WITHDRAWAL, paper.updated, source="arxiv")
-        work = replace(paper.work, notices=(notice,), other_dois=())
+        work = replace(paper.work, notices=(notice,), other_dois=(), caveat="")
         return replace(paper, work=work, examined=True)
 
     def _keep(self, paper: Paper, asked: str) -> None:

@@ -10,15 +10,12 @@ from pydantic import Field
 from parkour_mcp.envelope import Front, NextCall, Reply, Safe, echo, ident, say
 from parkour_mcp.errors import BadInput
 from parkour_mcp.sources.arxiv.api import TOOL, Api
+from parkour_mcp.sources.arxiv.query import spelled
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.common.papers import work_row
 from parkour_mcp.toolspec import Arguments
 
 _REACH = 10_000
-_SYNTAX = (
-    r"\b(?:(?:ti|au|abs|co|jr|cat|rn|id|all|submittedDate|lastUpdatedDate):|(?:AND|ANDNOT|OR)\b)"
-)
-_STOP_WORDS = ("a", "an", "and", "are", "for", "in", "is", "of", "on", "or", "the", "to", "with")
 
 
 class ArxivArguments(Arguments):
@@ -34,7 +31,7 @@ class ArxivArguments(Arguments):
 
 async def search(api: Api, given: ArxivArguments) -> Reply:
     browsing = given.action == "category"
-    query = _category(given.query) if browsing else _all_words(given.query)
+    query = _category(given.query) if browsing else spelled(given.query)
     if given.offset >= _REACH:
         cause = say("arXiv serves only the first {} results", _REACH)
         raise BadInput(cause, say("narrow the query, or reverse sort_order"))
@@ -74,19 +71,6 @@ def _category(typed: str) -> str:
     return f"cat:{archive}.{subject}" if subject else f"cat:{archive}"
 
 
-def _all_words(typed: str) -> str:
-    """arXiv joins bare words with OR, which nobody expects. Its own syntax passes unchanged."""
-    words = _words(typed)
-    if len(words) < 2 or re.search(_SYNTAX, typed):
-        return typed.strip()
-    return " AND ".join(f"all:{word}" for word in words)
-
-
-def _words(typed: str) -> list[str]:
-    terms = re.findall(r'"[^"]+"|\w[\w.+-]*', typed)
-    return [term for term in terms if term.lower() not in _STOP_WORDS]
-
-
 def _again(given: ArxivArguments) -> NextCall:
     changed = given.model_dump(exclude_defaults=True).items()
     return NextCall(TOOL, **{k: echo(v) if isinstance(v, str) else v for k, v in changed})
@@ -97,7 +81,6 @@ def _when_empty(given: ArxivArguments, sent: str) -> Safe:
         return say("start from the top: {}", _again(given).but(offset=None))
     if given.action == "category":
         return say("check the code; most need their subject, as in cs.CL")
-    if sent != given.query.strip():
-        looser = " OR ".join(f"all:{word}" for word in _words(given.query))
+    if (looser := spelled(given.query, "OR")) != sent:
         return say("no paper has all the words; try {}", _again(given).but(query=echo(looser)))
     return say("use fewer terms; fields are ti: au: abs: cat: and operators are in capitals")

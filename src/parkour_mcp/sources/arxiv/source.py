@@ -85,7 +85,8 @@ class Arxiv(Source):
             ("Comment", paper.comment),
             ("Journal reference", paper.journal),
         ]
-        return await present(self.context, paper.work, Front(api=api) + where, fields=fields)
+        front = Front(api=api) + _doubt(paper) + where
+        return await present(self.context, paper.work, front, fields=fields)
 
     async def _where(self, paper: Paper) -> Front:
         if paper.work.retraction:
@@ -120,7 +121,9 @@ class Arxiv(Source):
         if form is None:
             asked = paper.name if paper else asked
             form = "html" if await self._api.has_html(asked) else "pdf"
-        front += Front(warning=None if paper else say("arXiv's record of it was not checked"))
+        front += (
+            _doubt(paper) if paper else Front(warning=say("arXiv's record of it was not checked"))
+        )
         work = paper.work if paper else Work("", Kind.PREPRINT, doi=ARXIV_DOI + name)
         return Handover(f"{_SITE}/{form}/{asked}", front, work, plain=True)
 
@@ -133,6 +136,13 @@ class Arxiv(Source):
             raise
         except (ParkourError, TimeoutError):
             return None
+
+
+def _doubt(paper: Paper) -> Front:
+    said = say(
+        "may be withdrawn: its comment mentions a withdrawal, and its page could not be read"
+    )
+    return Front(warning=said if paper.work.caveat else None)
 
 
 def _insisted_on(ask: Ask) -> str | None:

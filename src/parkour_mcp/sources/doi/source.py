@@ -44,11 +44,28 @@ class Doi(Source):
     async def look_up(self, identifier: Identifier) -> Work | None:
         if identifier.scheme is not Scheme.DOI:
             return None
+        looking = asyncio.create_task(optional(openalex.access(self.http, identifier.value)))
+        try:
+            return await self._with_flag(await self._registered(identifier.value), await looking)
+        finally:
+            looking.cancel()
+
+    async def _registered(self, doi: str) -> Work:
         # The retraction check needs Crossref's record anyway, and that usually says it all.
         with contextlib.suppress(ParkourError):
-            if (record := await self.context.crossref.record(identifier.value)).title:
+            if (record := await self.context.crossref.record(doi)).title:
                 return record
-        return await self._resolve(identifier.value)
+        return await self._resolve(doi)
+
+    async def _with_flag(self, work: Work, access: openalex.Access | None) -> Work:
+        """OpenAlex's flag is bare, so it yields to a notice that tells the story in full."""
+        if not (access and access.is_retracted):
+            return work
+        known = (await self.context.crossref.check(work)).work
+        told = (Change.PARTIAL_RETRACTION, Change.REINSTATEMENT)
+        if known.retraction or any(notice.change in told for notice in known.notices):
+            return work
+        return replace(work, notices=(*work.notices, Notice(Change.RETRACTION, source="openalex")))
 
     async def _load(self, doi: str) -> Loaded:
         match parse_identifier(doi):
@@ -66,9 +83,7 @@ class Doi(Source):
         finally:
             looking.cancel()
         if access:
-            work = replace(work, pmid=work.pmid or access.pmid)
-            if access.is_retracted and (await self.context.crossref.check(work)).gap:
-                work = replace(work, notices=(Notice(Change.RETRACTION, source="openalex"),))
+            work = await self._with_flag(replace(work, pmid=work.pmid or access.pmid), access)
         front = Front(api=say("DOI content negotiation")) + _full_text(work, access)
         return await present(self.context, work, front, fields=[("Page", work.url)])
 
@@ -128,6 +143,9 @@ def _full_text(work: Work, access: openalex.Access | None) -> Front:
         }
         hint = say("this is the record alone; for the text: {}", NextCall(OUTLINE, url=link(url)))
         return Front(full_text=link(url), info=early.get(place.version), hint=hint)
+    if work.kind is Kind.PREPRINT and work.url:  # OpenAlex lags behind the preprint servers
+        server = NextCall(FETCH, url=link(work.url))
+        return Front(hint=say("this is the record alone; for the preprint's page: {}", server))
     known = say("no open-access copy is known") if access else say("open access was not checked")
     page = NextCall(FETCH, url=link(work.url)) if work.url else None
     return Front(info=known, hint=say("the publisher's page: {}", page) if page else None)

@@ -35,19 +35,22 @@ def cited_work(file: Fields, repository_url: str) -> Work | None:
     return None
 
 
-def _work(record: Fields, kind: str, repository_url: str) -> Work:
+def _work(record: Fields, type_name: str, repository_url: str) -> Work:
     def first(*names: str) -> str:
         values = (record.get(name) for name in names)
         return next(filter(None, (text(mapping(v).get("name")) or text(v) for v in values)), "")
 
+    kind = _KINDS.get("software" if type_name.startswith("software") else type_name, Kind.OTHER)
     listed = [text(each.get("value")) for each in mappings(record.get("identifiers"))]
-    dois = filter(None, map(normalise_doi, (first("doi"), *listed, first("url"))))
-    found = filter(None, map(parse_identifier, (first("url"), *listed)))
-    arxiv = next((each.value for each in found if each.scheme is Scheme.ARXIV), "")
+    url = first("url")
+    given = [first("doi"), *listed, url]
+    if kind in (Kind.SOFTWARE, Kind.DATASET):  # an arXiv paper about it is another work
+        given = [each for each in given if not _arxiv(each)]
+        url = "" if parse_identifier(url) else url  # or that would be its name on the shelf
     year, month, day = _date(record)
     return Work(
         first("title"),
-        _KINDS.get("software" if kind.startswith("software") else kind, Kind.OTHER),
+        kind,
         authors=_people(record.get("authors") or record.get("author")),
         editors=_people(record.get("editors")),
         year=year,
@@ -60,12 +63,17 @@ def _work(record: Fields, kind: str, repository_url: str) -> Work:
         publisher=first("publisher", "institution"),
         version=first("version"),
         isbn=first("isbn"),
-        url=first("url", "repository-code") or repository_url,
-        doi=next(dois, ""),
-        arxiv=arxiv,
+        url=url or first("repository-code") or repository_url,
+        doi=next(filter(None, map(normalise_doi, given)), ""),
+        arxiv=next(filter(None, map(_arxiv, given)), ""),
         pmcid=first("pmcid"),
         source="github",
     )
+
+
+def _arxiv(spelled: str) -> str:
+    found = parse_identifier(spelled)
+    return found.value if found and found.scheme is Scheme.ARXIV else ""
 
 
 def _date(record: Fields) -> tuple[int | None, int | None, int | None]:
