@@ -6,6 +6,8 @@ import argparse
 import gc
 import sys
 
+from parkour_mcp.cli import quick_start
+
 
 def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -38,7 +40,7 @@ def _serve(options: argparse.Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
     import asyncio
 
-    _defer_model_building()
+    quick_start.prepare()
     from parkour_mcp.app import App
     from parkour_mcp.errors import ParkourError
     from parkour_mcp.server import http, stdio
@@ -54,15 +56,3 @@ def _serve(options: argparse.Namespace) -> int:
         print(f"parkour-mcp: {error.cause} ({error.hint})", file=sys.stderr)
         return 2
     return 0
-
-
-def _defer_model_building() -> None:
-    """The SDK defines some 550 models and a session uses a dozen: build each at its first use.
-
-    This saves a third of the SDK's import time. Adapters have no public default to change; if
-    pydantic renames their attribute, they are simply built at once again.
-    """
-    from pydantic import BaseModel, TypeAdapter
-
-    BaseModel.model_config["defer_build"] = True
-    TypeAdapter._defer_build = True  # type: ignore[assignment,method-assign]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from mcp import MCPError, types
+from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
 
 from parkour_mcp import __version__
 from parkour_mcp.app import App
