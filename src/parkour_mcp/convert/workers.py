@@ -23,14 +23,24 @@ T = TypeVar("T")
 
 MAX_WORKERS = 3
 MAX_IDLE = 2
+# A large parse spends a third of its time on page faults, unless the allocator takes huge pages
+# and reuses its big buffers. Only glibc reads this.
+_MALLOC = ":".join(
+    f"glibc.malloc.{setting}"
+    for setting in (
+        "hugetlb=1",
+        f"top_pad={16 << 20}",
+        f"mmap_threshold={32 << 20}",
+        f"trim_threshold={64 << 20}",
+    )
+)
 
 
 class _Worker:
     def __init__(self) -> None:
         # -P keeps the user's working directory off the import path.
         command = [sys.executable, "-P", "-m", "parkour_mcp.convert.worker"]
-        # Huge pages spare a large parse some 60,000 page faults. Only glibc reads this.
-        env = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
+        env = {"GLIBC_TUNABLES": _MALLOC, **os.environ}
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env
         )
