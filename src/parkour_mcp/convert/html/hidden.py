@@ -11,9 +11,10 @@ from parkour_mcp.convert.html import appearance
 from parkour_mcp.convert.html.nesting import outermost
 from parkour_mcp.convert.html.tree import classes, drop, words
 
-_NEVER_TEXT = (
+NOT_TEXT = (
     *("script", "style", "template", "svg", "canvas", "iframe", "object", "embed", "audio"),
     *("video", "map", "select", "datalist", "textarea", "rp", "link", "meta", "title", "noembed"),
+    "input",
 )
 _HIDING_STYLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
@@ -41,7 +42,6 @@ _THIN = 200
 
 
 def drop_unseen(body: Element) -> None:
-    _drop_non_text(body)
     # One search of the whole page, which is then sorted: each search of a large page is slow.
     found = body.select(_CANDIDATES)
     drop(_matching(found, _FOLDED_WIDGETS))
@@ -79,8 +79,8 @@ def _matching(elements: list[Element], selector: str) -> list[Element]:
     return [each for each in elements if each.matches(selector)]
 
 
-def _drop_non_text(body: Element) -> None:
-    for element in list(body.iter_elements((*_NEVER_TEXT, "input"))):
+def drop_non_text(elements: list[Element]) -> None:
+    for element in [each for each in elements if each.tag in NOT_TEXT]:
         if element.tag == "input":
             if element.matches(":is(li,td) > [type=checkbox]"):
                 element.replace_with(Text("[x] " if element.checked else "[ ] "))

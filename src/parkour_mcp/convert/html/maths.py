@@ -9,15 +9,15 @@ from turbohtml import Element
 from parkour_mcp.convert.html.mathml import to_tex
 from parkour_mcp.convert.html.tree import classes, drop, substitute
 
+TAGS = ("script", "math", "m:math", "mml:math", "mjx-container", "img")
 _WRAPPERS = ".katex-display,.katex,mjx-container,.mwe-math-element"
 _RENDERED_COPIES = ".MathJax_Preview,.MathJax,.MathJax_Display,.MathJax_SVG,.MathJax_CHTML"
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 
-def write_maths(body: Element) -> None:
-    found = list(
-        body.iter_elements(("script", "math", "m:math", "mml:math", "mjx-container", "img"))
-    )
+def write_maths(body: Element, elements: list[Element]) -> None:
+    """`elements` include all in the body that have one of `TAGS`."""
+    found = [each for each in elements if each.tag in TAGS]
     scripts = [each for each in found if "math/tex" in (each.attr("type") or "")]
     if scripts:
         drop(body.select(_RENDERED_COPIES))

@@ -33,6 +33,7 @@ class Metadata:
     linked_data: list[dict[str, Any]]
     scripts: list[turbohtml.Element]
     """All but those of `linked_data`."""
+    base: str
 
     @property
     def description(self) -> str:
@@ -74,12 +75,14 @@ def _holds(title: str, heading: str) -> bool:
 
 def read_metadata(page: turbohtml.Document) -> Metadata:
     meta: dict[str, str] = {}
-    title = ""
+    title = base = ""
     linked: list[dict[str, Any]] = []
     scripts: list[turbohtml.Element] = []
-    for element in page.iter_elements(("meta", "title", "script")):
+    for element in page.iter_elements(("meta", "title", "script", "base")):
         if element.tag == "meta":
             _record(element, meta)
+        elif element.tag == "base":
+            base = base or element.attr("href") or ""
         elif element.tag == "title" and not element.closest("svg"):
             title = title or one_line(element.text, 300)
         elif element.attr("type") == "application/ld+json":
@@ -92,7 +95,8 @@ def read_metadata(page: turbohtml.Document) -> Metadata:
     dates = [*(str(thing["datePublished"]) for thing in dated), *map(meta.get, _DATE)]
     days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", each or "") for each in dates)
     date = next((day[0].replace("/", "-") for day in days if day), "")
-    return Metadata(title, one_line(author.replace("\n", "; "), 200), date, meta, linked, scripts)
+    author = one_line(author.replace("\n", "; "), 200)
+    return Metadata(title, author, date, meta, linked, scripts, base)
 
 
 def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:

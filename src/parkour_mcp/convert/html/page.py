@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from urllib.parse import urljoin
 
 import turbohtml
 from turbohtml import Element, Text
@@ -35,7 +36,7 @@ _SHELL = "parkour:shell"
 def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     page = _parse(payload)
     metadata = read_metadata(page)
-    body = page.select_one("body") or _frames_as_links(page)
+    body = next(page.iter_elements("body"), None) or _frames_as_links(page)
     if b"selflink" in payload.body[:_LARGE]:  # far quicker than searching the tree
         lift_headings(body)
     if b"shadowrootmode" in payload.body[:_LARGE]:
@@ -44,7 +45,7 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
     if from_data := embedded.missing_text(body, metadata):
         body.append(_revealed(from_data, "div"))
-    document = write(body, _base(page, payload.url), payload.url, payload.full_page)
+    document = write(body, _base(metadata, payload.url), payload.url, payload.full_page)
     front, marks = _warnings(document.text, metadata, payload.body)
     if from_data:
         front += Front(note=say("the text comes from data embedded in the page"))
@@ -61,7 +62,9 @@ def fragment(html: str, base_url: str) -> Document:
 
 def reveal(body: Element) -> None:
     """Leave the text that a person can see. Mathematics goes first: its source is hidden."""
-    maths.write_maths(body)
+    found = list(body.iter_elements({*maths.TAGS, *hidden.NOT_TEXT}))  # one walk serves both
+    maths.write_maths(body, found)
+    hidden.drop_non_text(found)
     hidden.drop_unseen(body)
 
 
@@ -100,11 +103,12 @@ def _is_large_utf8(body: bytes) -> bool:
     return "\ufffd" not in start.decode("utf-8", "replace")[:-1]  # the last may be cut
 
 
-def _base(page: turbohtml.Document, url: str) -> str:
+def _base(metadata: Metadata, url: str) -> str:
     try:
-        return page.base_url(url)
+        base = urljoin(url, metadata.base.strip())
     except ValueError:
         return url
+    return url if base.lower().startswith(("data:", "javascript:")) else base
 
 
 def _left_out(removed: int, kept: int) -> Front:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import quote, urljoin
 
 from turbohtml import Element, Markdown, Node
@@ -23,7 +24,7 @@ _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :no
 _OUR_LINK = "parkour-link"
 _CONTROLS = ("button", "label")
 # Empty elements leave blank lines, bare bullets and (for <br><br>) lone backslashes behind.
-_GAP = re.compile(r"\n(?!\n?[^\s\\*-])(?: *+(?:\\|[-*] )?\n)+")
+_GAP = re.compile(rb"\n(?!\n?[^\s\\*-])(?: *+(?:\\|[-*] )?\n)+")
 _KEPT = "\ufdd2"  # ends each line of code, so that none is taken for such a gap
 
 
@@ -59,12 +60,11 @@ class Writer:
         }
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
-        text = root.to_markdown(Markdown(escaping=escaping, converters=converters))
-        # One step at a time, so that a large text is in memory twice at most.
-        text = text.replace("\xa0", " ")
-        text = _GAP.sub("\n\n", text)
-        text = text.replace(_KEPT, "")
-        return text.strip()
+        style = Markdown(escaping=escaping, converters=converters)
+        # One emoji makes a string take four bytes a character, so the copies are made in UTF-8.
+        text = root.to_markdown(style).encode("utf-8", "surrogatepass")
+        text = _GAP.sub(b"\n\n", text.replace("\xa0".encode(), b" "))
+        return text.replace(_KEPT.encode(), b"").strip().decode("utf-8", "surrogatepass")
 
     def _link(self, element: Element, inner: str) -> str:
         href = element.attr("href")
@@ -143,13 +143,19 @@ def _heading(element: Element, inner: str) -> str:
 def _inline_code(element: Element, inner: str) -> str:
     if not inner:
         return ""
-    if inner[0] == "[" and (link := _ONE_LINK.fullmatch(inner)):
-        return f"[{_ticked(link[1].replace('`', ''))}]{link[2]}"
+    if inner[0] == "[" and (link := _ticked_link(inner)):
+        return link
     if inner.isalnum():
         return f"`{inner}`"
     if "](" not in inner and next(element.iter_elements(("sup", "sub")), None) is not None:
         return _ticked(inner)
     return _ticked(" ".join(element.text.split())) or inner
+
+
+@lru_cache(maxsize=8192)  # a specification links the same few names again and again
+def _ticked_link(markdown: str) -> str:
+    link = _ONE_LINK.fullmatch(markdown)
+    return f"[{_ticked(link[1].replace('`', ''))}]{link[2]}" if link else ""
 
 
 def _ticked(code: str) -> str:

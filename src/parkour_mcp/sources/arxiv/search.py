@@ -54,11 +54,9 @@ async def search(api: Api, given: ArxivArguments) -> Reply:
     front = Front(api=say("arXiv"), query=echo(query), total_results=feed.total)
     if papers and (first := ident(papers[0].work.arxiv, r"[a-z0-9./-]+")):
         read = NextCall(TOOL, action=say("paper"), query=first)
-        front += Front(
-            showing=say("{} to {}", given.offset + 1, end), hint=say("open one: {}", read)
-        )
+        front += Front(hint=say("open one: {}", read))
     more = _again(given).but(offset=end) if end < min(feed.total, _REACH) else None
-    return listing(rows, front, empty=_when_empty(given, query), more=more)
+    return listing(rows, front, empty=_when_empty(given, query), more=more, skipped=given.offset)
 
 
 def _category(typed: str) -> str:
