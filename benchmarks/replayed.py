@@ -16,4 +16,5 @@ class _ToSite(httpx2.AsyncHTTPTransport):
         return await super().handle_async_request(local)
 
 
-asyncio.run(stdio.serve(App(Settings.from_environment(), seams=Seams(_ToSite()))))
+app = App(Settings.from_environment(), seams=Seams(_ToSite()))
+asyncio.run(stdio.serve(app.toolbox.catalogue, lambda: app))

@@ -1,6 +1,6 @@
-"""Write docs/reference.md and the README's transcript from the running code.
+"""Write the tool catalogue, docs/reference.md and the README's transcript from the running code.
 
-With --check, change nothing and fail if either is out of date.
+With --check, change nothing and fail if any is out of date.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from pathlib import Path
 from parkour_mcp.app import App
 from parkour_mcp.cli import build_parser
 from parkour_mcp.settings import KEYS, VARIABLES, Settings
+from parkour_mcp.tools.catalogue import STORED, Listing
 
 ROOT = Path(__file__).resolve().parent.parent
 OPENING = """# Reference
@@ -69,14 +70,23 @@ def commands(parser: argparse.ArgumentParser) -> list[str]:
     return [" ".join(words), *lines] if len(words) > 1 or not lines else lines
 
 
+def every_tool_on() -> App:
+    return App(Settings({"S2_ACCEPT_TOS": "1"}, ROOT / "no-config", ROOT))
+
+
+def catalogue() -> str:
+    listings = [Listing.of(tool)._asdict() for tool in every_tool_on().toolbox.tools.values()]
+    return json.dumps(listings, indent=1, ensure_ascii=False) + "\n"
+
+
 def reference() -> str:
-    app = App(Settings({"S2_ACCEPT_TOS": "1"}, ROOT / "no-config", ROOT))
+    app = every_tool_on()
     parts = [OPENING, "## Tools"]
-    for tool in app.toolbox.tools:
-        rows = argument_rows(tool.arguments.input_schema())
+    for tool in app.toolbox.catalogue.listings:
+        rows = argument_rows(tool.schema)
         parts += [
             f"### `{tool.name}` (`{tool.title}`)",
-            app.toolbox.describe(tool.description),
+            app.toolbox.catalogue.describe(tool.description),
             table(["Argument", "Type", "Default", "Meaning"], rows),
         ]
     resources = [[f"`{each.uri}`", each.description] for each in app.resources]
@@ -104,11 +114,13 @@ def rerun(transcript: re.Match[str]) -> str:
 
 def main() -> None:
     readme = ROOT / "README.md"
-    wanted = {
-        ROOT / "docs" / "reference.md": reference(),
-        readme: TRANSCRIPT.sub(rerun, readme.read_text("utf-8")),
+    writers = {  # in this order, since the later ones read the catalogue
+        STORED: catalogue,
+        ROOT / "docs" / "reference.md": reference,
+        readme: lambda: TRANSCRIPT.sub(rerun, readme.read_text("utf-8")),
     }
-    for path, text in wanted.items():
+    for path, write in writers.items():
+        text = write()
         if "--check" not in sys.argv:
             path.write_text(text, "utf-8", newline="\n")
         elif path.read_text("utf-8") != text:

@@ -19,6 +19,7 @@ from parkour_mcp.scholar.verify import Verifier
 from parkour_mcp.settings import Settings
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.registry import SOURCES
+from parkour_mcp.tools.catalogue import Catalogue
 from parkour_mcp.tools.fetch import FetchTools
 from parkour_mcp.tools.shelf import ShelfTool
 from parkour_mcp.tools.toolbox import Toolbox
@@ -54,11 +55,11 @@ class App:
         self.verifier = Verifier(sources, self.context.crossref)
         shelf = ShelfTool(self.context, self.verifier)
         tools = [
-            *FetchTools(reader, profile, local_files).tools(),
+            *FetchTools(reader, local_files).tools(),
             *(tool for source in sources for tool in source.tools()),
             shelf.tool(),
         ]
-        self.toolbox = Toolbox(tools, profile, only, seams.deadline)
+        self.toolbox = Toolbox(tools, Catalogue(settings, profile, only), seams.deadline)
         self.resources = [shelf.resource(), *(r for source in sources for r in source.resources())]
         self._closing = AsyncExitStack()
         self._closing.push_async_callback(http.close)

@@ -66,7 +66,7 @@ class Tool(Generic[A]):
     title: str
     """Its name in the code profile."""
     description: str
-    """`{web_fetch_incisive}` and the like become the active profile's names."""
+    """`{web_fetch_incisive}` and the like are filled in by the catalogue."""
     arguments: type[A]
     run: Callable[[A], Awaitable[Reply | Delegate]]
     read_only: bool = True

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import sys
+from typing import TYPE_CHECKING
 
 from parkour_mcp.cli import quick_start
+
+if TYPE_CHECKING:
+    from parkour_mcp.app import App
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -37,21 +40,30 @@ def _names(text: str) -> list[str]:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    gc.disable()  # importing makes many objects and no garbage
-    import asyncio
+    with quick_start.importing():
+        import asyncio
 
-    quick_start.prepare()
-    from parkour_mcp.app import App
-    from parkour_mcp.errors import ParkourError
-    from parkour_mcp.server import http, stdio
-    from parkour_mcp.settings import Settings
+        quick_start.prepare()
+        from parkour_mcp.errors import ParkourError
+        from parkour_mcp.server import stdio
+        from parkour_mcp.settings import Settings
+        from parkour_mcp.tools.catalogue import Catalogue
+
+    settings = Settings.from_environment()
+
+    def make_app() -> App:
+        with quick_start.importing():
+            from parkour_mcp.app import App
+
+        return App(settings, profile=options.profile, only=options.tools)
 
     try:
-        app = App(Settings.from_environment(), profile=options.profile, only=options.tools)
-        gc.freeze()
-        gc.enable()
-        over_http = options.transport == "http"
-        asyncio.run(http.serve(app, options.host, options.port) if over_http else stdio.serve(app))
+        if options.transport == "http":
+            from parkour_mcp.server import http
+
+            asyncio.run(http.serve(make_app(), options.host, options.port))
+        else:
+            asyncio.run(stdio.serve(Catalogue(settings, options.profile, options.tools), make_app))
     except ParkourError as error:
         print(f"parkour-mcp: {error.cause} ({error.hint})", file=sys.stderr)
         return 2

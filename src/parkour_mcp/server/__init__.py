@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from mcp import types
 from mcp.server.context import ServerRequestContext
@@ -10,11 +12,12 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from parkour_mcp import __version__
-from parkour_mcp.app import App
 from parkour_mcp.envelope import FETCH
 from parkour_mcp.errors import ParkourError
-from parkour_mcp.tools.toolbox import Toolbox
-from parkour_mcp.toolspec import Tool
+from parkour_mcp.tools.catalogue import Catalogue, Listing
+
+if TYPE_CHECKING:
+    from parkour_mcp.app import App
 
 NAME = "parkour-mcp"
 INSTRUCTIONS = (
@@ -26,15 +29,21 @@ INSTRUCTIONS = (
     " {web_fetch_incisive}."
 )
 
+_AFTER_THE_REPLY = 0.05  # seconds
+
 Request = ServerRequestContext[Any]
 
 
-def build_server(app: App) -> Server[Any]:
-    """The low-level server, because `MCPServer` drops unknown arguments without a word."""
-    toolbox = app.toolbox
+def build_server(catalogue: Catalogue, app: Callable[[], App]) -> Server[Any]:
+    """The low-level server, because `MCPServer` drops unknown arguments without a word.
+
+    `app` is first asked for once the tools have been listed, and must return the same one always.
+    """
 
     async def list_tools(_: Request, __: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[describe(toolbox, tool) for tool in toolbox.tools])
+        asyncio.get_running_loop().call_later(_AFTER_THE_REPLY, app)
+        listed = [describe(catalogue, each) for each in catalogue.listings]
+        return types.ListToolsResult(tools=listed)
 
     async def call_tool(
         request: Request, call: types.CallToolRequestParams
@@ -42,35 +51,35 @@ def build_server(app: App) -> Server[Any]:
         async def progress(seconds: float, doing: str) -> None:
             await request.session.report_progress(seconds, None, doing)
 
-        answer = await toolbox.call(call.name, call.arguments or {}, progress)
+        answer = await app().toolbox.call(call.name, call.arguments or {}, progress)
         content = types.TextContent(type="text", text=answer.text)
         return types.CallToolResult(content=[content], is_error=answer.is_error)
 
     async def list_resources(_: Request, __: object) -> types.ListResourcesResult:
         listed = [
             types.Resource(uri=each.uri, name=each.name, description=each.description)
-            for each in app.resources
+            for each in app().resources
         ]
         return types.ListResourcesResult(resources=listed)
 
     async def read_resource(
         _: Request, wanted: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        resource = next((each for each in app.resources if each.uri == wanted.uri), None)
+        resource = next((each for each in app().resources if each.uri == wanted.uri), None)
         if resource is None:
             raise MCPError(types.INVALID_PARAMS, "There is no such resource.")
         try:
             reply = await resource.read()
         except ParkourError as error:
             reply = error.reply()
-        text = toolbox.answer(reply).text
+        text = app().toolbox.answer(reply).text
         contents = types.TextResourceContents(uri=wanted.uri, mime_type="text/markdown", text=text)
         return types.ReadResourceResult(contents=[contents])
 
     return Server(
         NAME,
         version=__version__,
-        instructions=toolbox.describe(INSTRUCTIONS),
+        instructions=catalogue.describe(INSTRUCTIONS),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=list_resources,
@@ -78,7 +87,7 @@ def build_server(app: App) -> Server[Any]:
     )
 
 
-def describe(toolbox: Toolbox, tool: Tool[Any]) -> types.Tool:
+def describe(catalogue: Catalogue, tool: Listing) -> types.Tool:
     annotations = types.ToolAnnotations(
         read_only_hint=tool.read_only,
         destructive_hint=None if tool.read_only else tool.destructive,
@@ -87,10 +96,10 @@ def describe(toolbox: Toolbox, tool: Tool[Any]) -> types.Tool:
     # Without this, Claude Code saves a long answer to a file whatever max_tokens says.
     meta = {"anthropic/maxResultSizeChars": 500_000} if tool.name == FETCH else None
     return types.Tool(
-        name=toolbox.name_of(tool),
+        name=catalogue.name_of(tool),
         title=tool.title,
-        description=toolbox.describe(tool.description),
-        input_schema=tool.arguments.input_schema(),
+        description=catalogue.describe(tool.description),
+        input_schema=tool.schema,
         annotations=annotations,
         _meta=meta,
     )

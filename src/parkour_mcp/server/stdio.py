@@ -6,22 +6,29 @@ import asyncio
 import contextlib
 import os
 import signal
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
 
 from mcp.server.stdio import stdio_server
 
-from parkour_mcp.app import App
 from parkour_mcp.server import build_server
+from parkour_mcp.tools.catalogue import Catalogue
+
+if TYPE_CHECKING:
+    from parkour_mcp.app import App
 
 
-async def serve(app: App) -> None:
+async def serve(catalogue: Catalogue, make_app: Callable[[], App]) -> None:
     """Until the client closes stdin, or a signal arrives."""
-    server = build_server(app)
+    closing = contextlib.AsyncExitStack()
+    server = build_server(catalogue, cache(lambda: closing.push_async_exit(make_app())))
     stopping: list[asyncio.Task[None]] = []
 
     async def stop() -> None:
         # A thread is blocked reading stdin, so the server cannot simply be cancelled.
         try:
-            await app.__aexit__()
+            await closing.aclose()
         finally:
             os._exit(0)
 
@@ -29,5 +36,5 @@ async def serve(app: App) -> None:
         with contextlib.suppress(NotImplementedError):  # Windows has no such handlers
             loop = asyncio.get_running_loop()
             loop.add_signal_handler(number, lambda: stopping.append(asyncio.create_task(stop())))
-    async with app, stdio_server() as (requests, replies):
+    async with closing, stdio_server() as (requests, replies):
         await server.run(requests, replies, server.create_initialization_options())

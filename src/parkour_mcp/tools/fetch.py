@@ -43,10 +43,6 @@ _OUTLINE = (
     " definitions), each with its anchor and ~tokens including subsections. Fetched from the"
     " user's device, exact, not summarised. {complement} Then read with {web_fetch_incisive}."
 )
-COMPLEMENTS = {
-    "desktop": "Use it as the fallback when web_fetch is refused with PERMISSIONS_ERROR.",
-    "code": "Unlike WebFetch, it keeps the details that a summary drops.",
-}
 
 
 class PageArguments(Arguments):
@@ -121,18 +117,14 @@ class ReadArguments(PageArguments):
 
 
 class FetchTools:
-    def __init__(self, reader: Reader, profile: str, local_files: bool) -> None:
+    def __init__(self, reader: Reader, local_files: bool) -> None:
         self._reader = reader
-        self._complement = COMPLEMENTS[profile]
         self._local_files = local_files
 
     def tools(self) -> list[Tool[Any]]:
-        read, listed = (
-            text.replace("{complement}", self._complement) for text in (_READ, _OUTLINE)
-        )
         return [
-            Tool(FETCH, "WebFetchIncisive", read, ReadArguments, self._read, read_only=False),
-            Tool(OUTLINE, "WebFetchSections", listed, OutlineArguments, self._outline),
+            Tool(FETCH, "WebFetchIncisive", _READ, ReadArguments, self._read, read_only=False),
+            Tool(OUTLINE, "WebFetchSections", _OUTLINE, OutlineArguments, self._outline),
         ]
 
     async def _outline(self, given: OutlineArguments) -> Reply:
