@@ -213,3 +213,14 @@ async def test_shadow_content_is_read_with_its_slots_filled(parkour, origin):
 async def test_a_frameset_links_to_its_frames(parkour, origin):
     url = origin.serve("/", "<html><frameset><frame name=text src=a.html></frameset></html>")
     assert f"[text]({origin.base}/a.html)" in (await parkour.read(url)).body
+
+
+async def test_a_large_flat_page_loses_nothing_where_it_is_cut(parkour, origin):
+    """Its characters straddle the parser's pieces, and its blocks the writer's runs."""
+    words = "日本語😀" * 60
+    sections = [f"<h2>Part {n}</h2>loose <b>text</b><p>{words}\r\n{n}</p>" for n in range(1500)]
+    page = "".join(sections).encode() + b"<p>Stray \xff byte.</p>"
+    url = origin.serve("/", page)
+    answer = await parkour.read(url, max_tokens=2_000_000)
+    blocks = [f"## Part {n}\n\nloose **text**\n\n{words} {n}" for n in range(1500)]
+    assert answer.body.strip() == "\n\n".join([*blocks, "Stray \ufffd byte."])

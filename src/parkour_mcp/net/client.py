@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import ssl
 from collections.abc import Callable, Container, Mapping
 from contextlib import aclosing
@@ -211,16 +212,15 @@ async def _read(reply: httpx2.Response, limit: Limit) -> bytes:
             error.limit = most
             raise error
 
-    chunks: list[bytes] = []
-    size = 0
+    body, start = io.BytesIO(), b""  # joining a list of chunks would hold a large body twice
     check(0, b"")
     async for chunk in reply.aiter_bytes():
-        chunks.append(chunk)
-        size += len(chunk)
-        check(size, chunks[0][:1024])
-        if not wanted and size > _ERROR_BODY:
+        body.write(chunk)
+        start = start or chunk[:1024]
+        check(body.tell(), start)
+        if not wanted and body.tell() > _ERROR_BODY:
             break
-    return b"".join(chunks)
+    return body.getvalue()
 
 
 def _translate(error: Exception, host: Safe) -> Unreachable:

@@ -13,6 +13,7 @@ from parkour_mcp.convert.challenge import is_challenge
 from parkour_mcp.convert.html import content, embedded, hidden, maths, shadow
 from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
+from parkour_mcp.convert.html.rewrite import Draft
 from parkour_mcp.convert.html.rewrite import write as write
 from parkour_mcp.convert.html.rfcmarkup import lift_headings
 from parkour_mcp.convert.payload import Payload
@@ -22,6 +23,7 @@ from parkour_mcp.envelope import Front, say
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
 _LARGE = 1_000_000
+_PIECE = 1 << 19
 _SHELL_TEXT = 150
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:enable|turn on|requires|without) javascript|javascript is (?:required|disabled)",
@@ -34,6 +36,20 @@ _SHELL = "parkour:shell"
 
 
 def convert(payload: Payload, format: Format = Format.HTML) -> Document:
+    # The tree is gone by the time the text is built, which then takes over its memory.
+    draft, metadata, removed, from_data = _read(payload)
+    document = draft.finish()
+    front, marks = _warnings(document.text, metadata, payload.body)
+    if from_data:
+        front += Front(note=say("the text comes from data embedded in the page"))
+        marks |= {_SHELL: "1"} if len(document.text) < _SUMMARY else {}
+    whole_front = _left_out(removed, len(document.text))
+    meta = metadata.meta | marks
+    return replace(_titled(document, metadata), front=front, whole_front=whole_front, meta=meta)
+
+
+def _read(payload: Payload) -> tuple[Draft, Metadata, int, bool]:
+    """Also the number of characters left out, and whether embedded data supplied the text."""
     page = _parse(payload)
     metadata = read_metadata(page)
     body = next(page.iter_elements("body"), None) or _frames_as_links(page)
@@ -45,14 +61,8 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
     if from_data := embedded.missing_text(body, metadata):
         body.append(_revealed(from_data, "div"))
-    document = write(body, _base(metadata, payload.url), payload.url, payload.full_page)
-    front, marks = _warnings(document.text, metadata, payload.body)
-    if from_data:
-        front += Front(note=say("the text comes from data embedded in the page"))
-        marks |= {_SHELL: "1"} if len(document.text) < _SUMMARY else {}
-    whole_front = _left_out(removed, len(document.text))
-    meta = metadata.meta | marks
-    return replace(_titled(document, metadata), front=front, whole_front=whole_front, meta=meta)
+    draft = Draft(body, _base(metadata, payload.url), payload.url, payload.full_page)
+    return draft, replace(metadata, scripts=[]), removed, bool(from_data)
 
 
 def fragment(html: str, base_url: str) -> Document:
@@ -77,12 +87,20 @@ def _revealed(html: str, tag: str) -> Element:
 
 def _parse(payload: Payload) -> turbohtml.Document:
     is_xhtml = payload.media_type == "application/xhtml+xml" or payload.extension == ".xhtml"
-    if not is_xhtml and _is_large_utf8(payload.body):  # the parser decodes faster than we do
-        return turbohtml.parse(payload.body, encoding="utf-8", positions=False)
+    if not is_xhtml and _is_large_utf8(payload.body):
+        return _parse_in_pieces(payload.body)
     text = decode(payload.body, payload.charset)
     if is_xhtml:
         text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     return turbohtml.parse(text, positions=False)
+
+
+def _parse_in_pieces(body: bytes) -> turbohtml.Document:
+    """Parsed whole, the source would stay in memory at up to four bytes a character."""
+    parser = turbohtml.IncrementalParser(encoding="utf-8", positions=False)
+    for start in range(0, len(body), _PIECE):
+        parser.feed(body[start : start + _PIECE])
+    return parser.close()
 
 
 def _frames_as_links(page: turbohtml.Document) -> Element:
@@ -124,7 +142,7 @@ def _warnings(text: str, metadata: Metadata, source: bytes) -> tuple[Front, dict
     if len(text) < 5000 and is_challenge(f"{metadata.title} {text}", source):
         warning = say("this looks like a bot challenge, not the page itself")
         return Front(warning=warning, hint=say("use another source for this content")), {}
-    if metadata.scripts and _is_shell(text):
+    if metadata.has_scripts and _is_shell(text):
         return Front(warning=say("the page has almost no text without JavaScript")), {_SHELL: "1"}
     return Front(), {}
 

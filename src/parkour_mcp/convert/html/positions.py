@@ -47,10 +47,11 @@ class Positions:
             element.tag = f"h{min(heading.level, 6)}"
             self._mark(_first_text(element), heading)
 
-    def extract(self, marked: str) -> tuple[str, list[Heading], dict[str, int]]:
+    def extract(self, marked: bytes) -> tuple[str, list[Heading], dict[str, int]]:
         """The text without marks, its headings and its anchors."""
-        parts = re.split(f"{self._opening}([0-9]+)\ufdd1", marked)
-        pieces, numbers = parts[::2], parts[1::2]
+        parts = re.split(f"{self._opening}([0-9]+)\ufdd1".encode(), marked)
+        pieces = [piece.decode("utf-8", "surrogatepass") for piece in parts[::2]]
+        numbers = parts[1::2]
         text = "".join(pieces)
         headings: list[Heading] = []
         anchors: dict[str, int] = {}
