@@ -19,6 +19,7 @@ from parkour_mcp.errors import ParkourError, Unreadable
 _ORPHAN_SECONDS = 120
 # An allocator keeps what a large document needed; only exiting gives it back.
 _LARGE = 4 << 20
+_SPARE = 6 << 20  # touched in advance, so that an ordinary page waits for no page faults
 # Converted at the start, while the first download runs, to load modules and compile patterns.
 _REHEARSAL = "<title>A</title><h1>A</h1>" + 8 * (
     "<a href=#a>A</a><h2 id=a>A</h2><p><a href=/a>A</a> <code>a</code><sup><a href=#b>1</a></sup>"
@@ -47,6 +48,7 @@ def main() -> None:
     os.dup2(2, 1)  # what a library prints must not mix with the results
     gc.disable()  # parsers make many objects and few cycles: collect between jobs instead
     convert(Payload(_REHEARSAL.encode(), "https://example.org/", "text/html"))
+    bytearray(b".") * _SPARE  # freed at once, but the allocator keeps it
     gc.freeze()
     while True:
         try:

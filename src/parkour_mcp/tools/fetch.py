@@ -120,6 +120,8 @@ class FetchTools:
     def __init__(self, reader: Reader, local_files: bool) -> None:
         self._reader = reader
         self._local_files = local_files
+        for arguments in (ReadArguments, OutlineArguments):
+            arguments.model_rebuild()  # now, and not during the first call
 
     def tools(self) -> list[Tool[Any]]:
         return [
