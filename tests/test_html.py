@@ -216,7 +216,7 @@ async def test_a_frameset_links_to_its_frames(parkour, origin):
 
 
 async def test_a_large_flat_page_loses_nothing_where_it_is_cut(parkour, origin):
-    """Its characters straddle the parser's pieces, and its blocks the writer's runs."""
+    """Its characters straddle the pieces that the parser is fed."""
     words = "日本語😀" * 60
     sections = [f"<h2>Part {n}</h2>loose <b>text</b><p>{words}\r\n{n}</p>" for n in range(1500)]
     page = "".join(sections).encode() + b"<p>Stray \xff byte.</p>"

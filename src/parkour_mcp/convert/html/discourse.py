@@ -7,6 +7,7 @@ from turbohtml import Element, Text
 
 from parkour_mcp.convert.discourse import attribution
 from parkour_mcp.convert.html import page
+from parkour_mcp.convert.html.positions import Ids
 from parkour_mcp.convert.html.tree import ANY_HEADING, drop, words
 from parkour_mcp.net.urls import resolve
 
@@ -46,7 +47,7 @@ def from_cooked(cooked: str, root: str) -> str:
     for code in body.select("code.lang-auto"):
         code.remove_class("lang-auto")
     page.reveal(body)
-    return page.write(body, root + "/", "", every_id=False).text
+    return page.write(body, root + "/", "", Ids.IF_FEW).text
 
 
 def _parse(cooked: str) -> Element:

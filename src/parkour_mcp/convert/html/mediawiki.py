@@ -12,6 +12,7 @@ from turbohtml import Element, Text
 
 from parkour_mcp.convert.html import page
 from parkour_mcp.convert.html.mediawiki_notes import Notes
+from parkour_mcp.convert.html.positions import Ids
 from parkour_mcp.convert.html.tree import (
     ANY_HEADING,
     child_elements,
@@ -46,7 +47,7 @@ def article(html: str, url: str, full_page: bool) -> Article:
     navigation = [] if full_page else [e for e in body.select(_NAVIGATION) if not notes.lie_in(e)]
     drop(navigation)
     drop(item for item in body.select("ul > li") if not (has_text(item) or item.select_one("img")))
-    document = page.write(body, url, url, every_id=True)
+    document = page.write(body, url, url, Ids.ALL)
     return Article(document, notes.labels, disambiguation, bool(navigation))
 
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from turbohtml import Element, Text
 
 from parkour_mcp.convert.html import page
+from parkour_mcp.convert.html.positions import Ids
 from parkour_mcp.convert.html.tree import child_elements, has_text
 from parkour_mcp.convert.mediawiki import References
 
@@ -156,4 +157,4 @@ def _folded(text: str) -> str:
 
 def _texts(elements: Iterable[Element], url: str) -> list[str]:
     bodies = (Element("body", None, [copy.deepcopy(each)]) for each in elements)
-    return list(dict.fromkeys(page.write(b, url, url, every_id=False).text.strip() for b in bodies))
+    return list(dict.fromkeys(page.write(b, url, url, Ids.IF_FEW).text.strip() for b in bodies))

@@ -33,7 +33,6 @@ class Metadata:
     linked_data: list[dict[str, Any]]
     scripts: list[turbohtml.Element]
     """All but those of `linked_data`."""
-    has_scripts: bool
     base: str
 
     @property
@@ -97,7 +96,7 @@ def read_metadata(page: turbohtml.Document) -> Metadata:
     days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", each or "") for each in dates)
     date = next((day[0].replace("/", "-") for day in days if day), "")
     author = one_line(author.replace("\n", "; "), 200)
-    return Metadata(title, author, date, meta, linked, scripts, bool(scripts), base)
+    return Metadata(title, author, date, meta, linked, scripts, base)
 
 
 def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:

@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 import turbohtml
 from turbohtml import Element, Text
 
 from parkour_mcp.convert.challenge import is_challenge
-from parkour_mcp.convert.html import content, embedded, hidden, maths, shadow
+from parkour_mcp.convert.html import content, embedded, hidden, maths, parts, shadow
 from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
-from parkour_mcp.convert.html.rewrite import Draft
+from parkour_mcp.convert.html.positions import Ids
 from parkour_mcp.convert.html.rewrite import write as write
 from parkour_mcp.convert.html.rfcmarkup import lift_headings
 from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Document, Format, Heading
+from parkour_mcp.document import Builder, Document, Format, Heading
 from parkour_mcp.envelope import Front, say
 
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
 _LARGE = 1_000_000
-_PIECE = 1 << 19
 _SHELL_TEXT = 150
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:enable|turn on|requires|without) javascript|javascript is (?:required|disabled)",
@@ -35,10 +35,16 @@ _MUCH = 1000
 _SHELL = "parkour:shell"
 
 
+class _Reading(NamedTuple):
+    document: Document
+    metadata: Metadata
+    removed: int
+    """The characters left out as not the main content."""
+    from_data: bool = False
+
+
 def convert(payload: Payload, format: Format = Format.HTML) -> Document:
-    # The tree is gone by the time the text is built, which then takes over its memory.
-    draft, metadata, removed, from_data = _read(payload)
-    document = draft.finish()
+    document, metadata, removed, from_data = _read_in_parts(payload) or _read(payload)
     front, marks = _warnings(document.text, metadata, payload.body)
     if from_data:
         front += Front(note=say("the text comes from data embedded in the page"))
@@ -48,26 +54,42 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     return replace(_titled(document, metadata), front=front, whole_front=whole_front, meta=meta)
 
 
-def _read(payload: Payload) -> tuple[Draft, Metadata, int, bool]:
-    """Also the number of characters left out, and whether embedded data supplied the text."""
+def _read(payload: Payload) -> _Reading:
     page = _parse(payload)
     metadata = read_metadata(page)
     body = next(page.iter_elements("body"), None) or _frames_as_links(page)
-    if b"selflink" in payload.body[:_LARGE]:  # far quicker than searching the tree
-        lift_headings(body)
-    if b"shadowrootmode" in payload.body[:_LARGE]:
-        shadow.flatten(body)
-    reveal(body)
+    _prepare(body, payload.body)
     removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
     if from_data := embedded.missing_text(body, metadata):
         body.append(_revealed(from_data, "div"))
-    draft = Draft(body, _base(metadata, payload.url), payload.url, payload.full_page)
-    return draft, replace(metadata, scripts=[]), removed, bool(from_data)
+    marked = Ids.ALL if payload.full_page else Ids.IF_FEW
+    document = write(body, _base(metadata, payload.url), payload.url, marked)
+    return _Reading(document, metadata, removed, bool(from_data))
+
+
+def _read_in_parts(payload: Payload) -> _Reading | None:
+    if payload.full_page or len(payload.body) < 2 * parts.PIECE or not _is_large_utf8(payload):
+        return None
+    whole, removed, metadata = Builder(), 0, None
+    for body, text, metadata in parts.cut(payload.body):
+        _prepare(body, payload.body)
+        removed += content.keep_manual(text, body, is_start=not whole.length)
+        document = write(body, _base(metadata, payload.url), payload.url, Ids.OF_HEADINGS)
+        whole.embed(document, below=0)
+    return _Reading(whole.build(format=Format.HTML), metadata, removed) if metadata else None
+
+
+def _prepare(body: Element, source: bytes) -> None:
+    if source.find(b"selflink", 0, _LARGE) >= 0:  # far quicker than searching the tree
+        lift_headings(body)
+    if source.find(b"shadowrootmode", 0, _LARGE) >= 0:
+        shadow.flatten(body)
+    reveal(body)
 
 
 def fragment(html: str, base_url: str) -> Document:
     """HTML that is all content, such as a comment's body or an article from an API."""
-    return write(_revealed(html, "body"), base_url, "", every_id=True)
+    return write(_revealed(html, "body"), base_url, "", Ids.ALL)
 
 
 def reveal(body: Element) -> None:
@@ -86,21 +108,19 @@ def _revealed(html: str, tag: str) -> Element:
 
 
 def _parse(payload: Payload) -> turbohtml.Document:
-    is_xhtml = payload.media_type == "application/xhtml+xml" or payload.extension == ".xhtml"
-    if not is_xhtml and _is_large_utf8(payload.body):
-        return _parse_in_pieces(payload.body)
+    if _is_large_utf8(payload):  # parsed whole, it would stay in memory at 4 bytes a character
+        parser = turbohtml.IncrementalParser(encoding="utf-8", positions=False)
+        for start in range(0, len(payload.body), _LARGE):
+            parser.feed(payload.body[start : start + _LARGE])
+        return parser.close()
     text = decode(payload.body, payload.charset)
-    if is_xhtml:
+    if _is_xhtml(payload):
         text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     return turbohtml.parse(text, positions=False)
 
 
-def _parse_in_pieces(body: bytes) -> turbohtml.Document:
-    """Parsed whole, the source would stay in memory at up to four bytes a character."""
-    parser = turbohtml.IncrementalParser(encoding="utf-8", positions=False)
-    for start in range(0, len(body), _PIECE):
-        parser.feed(body[start : start + _PIECE])
-    return parser.close()
+def _is_xhtml(payload: Payload) -> bool:
+    return payload.media_type == "application/xhtml+xml" or payload.extension == ".xhtml"
 
 
 def _frames_as_links(page: turbohtml.Document) -> Element:
@@ -114,10 +134,14 @@ def _frames_as_links(page: turbohtml.Document) -> Element:
     return Element("body", None, items)
 
 
-def _is_large_utf8(body: bytes) -> bool:
-    start = body[:_LARGE]
-    if len(body) <= _LARGE or start.isascii() or b"\0" in start:
+def _is_large_utf8(payload: Payload) -> bool:
+    if len(payload.body) <= _LARGE or _is_xhtml(payload):
         return False
+    start = payload.body[:_LARGE]
+    if b"\0" in start or b"\x1b" in start:  # UTF-16, or ISO-2022-JP
+        return False
+    if start.isascii():
+        return payload.body.isascii()
     return "\ufffd" not in start.decode("utf-8", "replace")[:-1]  # the last may be cut
 
 
@@ -142,7 +166,7 @@ def _warnings(text: str, metadata: Metadata, source: bytes) -> tuple[Front, dict
     if len(text) < 5000 and is_challenge(f"{metadata.title} {text}", source):
         warning = say("this looks like a bot challenge, not the page itself")
         return Front(warning=warning, hint=say("use another source for this content")), {}
-    if metadata.has_scripts and _is_shell(text):
+    if metadata.scripts and _is_shell(text):
         return Front(warning=say("the page has almost no text without JavaScript")), {_SHELL: "1"}
     return Front(), {}
 

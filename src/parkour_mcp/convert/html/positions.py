@@ -10,6 +10,7 @@ import re
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import accumulate, chain, islice
 
 from turbohtml import Element, Node, Text
@@ -24,6 +25,14 @@ _SECTIONING = ("section", "article")
 _NOTE_MARK = re.compile(r"\[\^[^\]]+\]")
 
 
+class Ids(Enum):
+    """Which of a page's ids get a position."""
+
+    ALL = auto()
+    IF_FEW = auto()
+    OF_HEADINGS = auto()
+
+
 @dataclass(frozen=True)
 class _Planted:
     title: str
@@ -32,7 +41,7 @@ class _Planted:
 
 
 class Positions:
-    def __init__(self, body: Element, every_id: bool) -> None:
+    def __init__(self, body: Element, ids: Ids) -> None:
         self._opening = "\ufdd0" + secrets.token_hex(2)  # a page cannot forge a mark
         self._targets: list[_Planted | str] = []
         headings = [
@@ -40,18 +49,17 @@ class Positions:
             for element, level in _levels(body)
             if (title := one_line(_NOTE_MARK.sub("", _spaced_text(element))))
         ]
-        named = body.select("[id],a[name]")
-        if every_id or len(named) <= _MANY_IDS:
+        named = [] if ids is Ids.OF_HEADINGS else body.select("[id],a[name]")
+        if ids is Ids.ALL or len(named) <= _MANY_IDS:
             self._mark_ids(named)
         for element, heading in headings:
             element.tag = f"h{min(heading.level, 6)}"
             self._mark(_first_text(element), heading)
 
-    def extract(self, marked: bytes) -> tuple[str, list[Heading], dict[str, int]]:
+    def extract(self, marked: str) -> tuple[str, list[Heading], dict[str, int]]:
         """The text without marks, its headings and its anchors."""
-        parts = re.split(f"{self._opening}([0-9]+)\ufdd1".encode(), marked)
-        pieces = [piece.decode("utf-8", "surrogatepass") for piece in parts[::2]]
-        numbers = parts[1::2]
+        parts = re.split(f"{self._opening}([0-9]+)\ufdd1", marked)
+        pieces, numbers = parts[::2], parts[1::2]
         text = "".join(pieces)
         headings: list[Heading] = []
         anchors: dict[str, int] = {}

@@ -6,7 +6,7 @@ from turbohtml import Element
 
 from parkour_mcp.convert.html import code, notes, structure, tables
 from parkour_mcp.convert.html.census import Census
-from parkour_mcp.convert.html.positions import Positions
+from parkour_mcp.convert.html.positions import Ids, Positions
 from parkour_mcp.convert.html.writer import Writer
 from parkour_mcp.document import Document, Format
 
@@ -25,20 +25,10 @@ _PASSES = (
 )
 
 
-class Draft:
-    """A page's Markdown with its marks still in. It holds nothing of the tree."""
-
-    def __init__(self, body: Element, base_url: str, page_url: str, every_id: bool) -> None:
-        census = Census(body, also=structure.RENAMED)
-        for rewrite in _PASSES:
-            rewrite(census)
-        self._positions = Positions(body, every_id)
-        self._marked = Writer(base_url, page_url).write(body)
-
-    def finish(self) -> Document:
-        text, headings, anchors = self._positions.extract(self._marked)
-        return Document(text, "", Format.HTML, headings, anchors)
-
-
-def write(body: Element, base_url: str, page_url: str, every_id: bool) -> Document:
-    return Draft(body, base_url, page_url, every_id).finish()
+def write(body: Element, base_url: str, page_url: str, ids: Ids) -> Document:
+    census = Census(body, also=structure.RENAMED)
+    for rewrite in _PASSES:
+        rewrite(census)
+    positions = Positions(body, ids)
+    text, headings, anchors = positions.extract(Writer(base_url, page_url).write(body))
+    return Document(text, "", Format.HTML, headings, anchors)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import quote, urljoin
 
@@ -25,7 +25,6 @@ _OUR_LINK = "parkour-link"
 _CONTROLS = ("button", "label")
 # Empty elements leave blank lines, bare bullets and (for <br><br>) lone backslashes behind.
 _GAP = re.compile(rb"\n(?!\n?[^\s\\*-])(?: *+(?:\\|[-*] )?\n)+")
-_RUN = 500  # nodes
 _KEPT = "\ufdd2"  # ends each line of code, so that none is taken for such a gap
 
 
@@ -37,8 +36,7 @@ class Writer:
         self._targets: dict[str, str] = {}
         self._cells: dict[Element, str] = {}
 
-    def write(self, root: Element) -> bytes:
-        """In UTF-8, since one emoji makes a string take four bytes for every character."""
+    def write(self, root: Node) -> str:
         for link in root.select(_NOT_SIMPLE_LINKS):
             link.tag = _OUR_LINK
         converters: dict[str, Converter] = {
@@ -63,9 +61,10 @@ class Writer:
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
         style = Markdown(escaping=escaping, converters=converters)
-        parts = (part.to_markdown(style).encode("utf-8", "surrogatepass") for part in _parts(root))
-        text = _GAP.sub(b"\n\n", b"\n\n".join(parts).replace("\xa0".encode(), b" "))
-        return text.replace(_KEPT.encode(), b"").strip()
+        # One emoji makes a string take four bytes a character, so the copies are made in UTF-8.
+        text = root.to_markdown(style).encode("utf-8", "surrogatepass")
+        text = _GAP.sub(b"\n\n", text.replace("\xa0".encode(), b" "))
+        return text.replace(_KEPT.encode(), b"").strip().decode("utf-8", "surrogatepass")
 
     def _link(self, element: Element, inner: str) -> str:
         href = element.attr("href")
@@ -110,26 +109,6 @@ class Writer:
 
     def _table(self, element: Element, _: str) -> str:
         return pipe_table(element, self._cells)
-
-
-def _parts(root: Element) -> Iterator[Element]:
-    """A long page in runs that start at a heading, so that one small buffer serves them all."""
-    if len(root) < 2 * _RUN:
-        yield root
-        return
-    run: list[Node] = []
-    for child in list(root.children):
-        if len(run) >= _RUN and isinstance(child, Element) and child.tag in HEADINGS:
-            yield _gathered(run)
-            run = []
-        run.append(child)
-    yield _gathered(run)
-
-
-def _gathered(run: list[Node]) -> Element:
-    run[0].insert_before(part := Element("div"))
-    part.extend(run)
-    return part
 
 
 def _percent_encoded(char: re.Match[str]) -> str:

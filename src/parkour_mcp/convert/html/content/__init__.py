@@ -19,7 +19,7 @@ _SHORT_PAGE = 600
 def keep_main_content(body: Element, metadata: Metadata) -> int:
     """Remove what surrounds the page's own text, in place. Returns the characters removed."""
     if text := manual.find(body, metadata):
-        return manual.drop_surroundings(text, body) + landmarks.drop_navigation(text)
+        return keep_manual(text, body)
     removed = landmarks.drop_navigation(body) + landmarks.drop_furniture(body)
     if landmarks.is_huge(body):
         return removed
@@ -32,3 +32,10 @@ def keep_main_content(body: Element, metadata: Metadata) -> int:
     removed += prune(layout, kept)
     thin_links(layout)
     return removed
+
+
+def keep_manual(text: Element, body: Element, is_start: bool = True) -> int:
+    """A long manual comes in parts, and has its menus in the first."""
+    if not is_start:
+        return manual.drop_surroundings(manual.with_its_like(text), body)
+    return manual.drop_surroundings(text, body) + landmarks.drop_navigation(text)

@@ -33,7 +33,7 @@ def find(body: Element, metadata: Metadata) -> Element | None:
     titles = {each.text for each in sections}  # the posts of a thread all have the same title
     if len(titles) < _FEWEST_SECTIONS or 2 * len(sections) < sum(h.tag != "dt" for h in headings):
         return None
-    text = _with_its_like(_common_ancestor(sections[0], sections[-1]) or body)
+    text = with_its_like(_common_ancestor(sections[0], sections[-1]) or body)
     return text if is_technical(text) or _is_plain(text) else None
 
 
@@ -59,7 +59,7 @@ def _is_plain(text: Element) -> bool:
     return 10 * shows < len(sample)
 
 
-def _with_its_like(part: Element) -> Element:
+def with_its_like(part: Element) -> Element:
     """The sample may lie in one chapter. This is the element that holds the later ones too."""
     whole = part
     for up in [part, *part.ancestors]:
