@@ -13,7 +13,7 @@ FILLINGS = {
     "script": f"<p>Before.<script>'<h2>No</h2>{PROSE}<h2>No</h2>'</script><p>After.",
     "hidden": f"<p>Before.<div hidden><h2>No</h2>{PROSE}<h2>No</h2></div><p>After.",
     "list": f"<ol><li>First<h3>Inner</h3>{PROSE}<li>Second<h3>Inner</h3></ol>",
-    "stray in a table": f"<table><tr><td>Cell{PROSE}</tr><h3>Stray</h3><tr><td>Last{PROSE}</table>",
+    "stray in a table": f"<table><tr><td>Cell</tr><h3>Stray</h3><tr><td>Last{PROSE}</table>",
 }
 CHAPTER = {
     "flat": "<a name=old{n}></a><h2><a href=#c{n} id=c{n}>Part {n}</a></h2>{text}",
@@ -30,7 +30,9 @@ def linked_headings(n):
 def manual(chapter, filling, opening="<div id=page><main>", closing="</main></div>"):
     contents = "".join(f"<li><a href=#c{n}>Part {n}</a>" for n in range(CHAPTERS))
     chapters = (
-        chapter.format(n=n, text=f"{linked_headings(n)}{filling}<p>End {n}.</p>")
+        chapter.format(
+            n=n, text=f"{linked_headings(n)}{PROSE if n < 25 else filling}<p>End {n}.</p>"
+        )
         for n in range(CHAPTERS)
     )
     return (

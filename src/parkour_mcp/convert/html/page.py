@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -70,13 +72,21 @@ def _read(payload: Payload) -> _Reading:
 def _read_in_parts(payload: Payload) -> _Reading | None:
     if payload.full_page or len(payload.body) < 2 * parts.PIECE or not _is_large_utf8(payload):
         return None
-    whole, removed, metadata = Builder(), 0, None
-    for body, text, metadata in parts.cut(payload.body):
-        _prepare(body, payload.body)
-        removed += content.keep_manual(text, body, is_start=not whole.length)
-        document = write(body, _base(metadata, payload.url), payload.url, Ids.OF_HEADINGS)
-        whole.embed(document, below=0)
-    return _Reading(whole.build(format=Format.HTML), metadata, removed) if metadata else None
+    readings = list(map(partial(_read_part, payload), parts.cut(payload.body), count()))
+    if not readings:
+        return None
+    whole = Builder()
+    for each in readings:
+        whole.embed(each.document, below=0)
+    removed = sum(each.removed for each in readings)
+    return _Reading(whole.build(format=Format.HTML), readings[0].metadata, removed)
+
+
+def _read_part(payload: Payload, part: parts.Part, number: int) -> _Reading:
+    _prepare(part.body, payload.body)
+    removed = content.keep_manual(part.text, part.body, is_start=not number)
+    document = write(part.body, _base(part.metadata, payload.url), payload.url, Ids.OF_HEADINGS)
+    return _Reading(document, part.metadata, removed)
 
 
 def _prepare(body: Element, source: bytes) -> None:

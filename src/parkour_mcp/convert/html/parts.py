@@ -10,6 +10,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from itertools import islice
 from typing import NamedTuple
@@ -38,27 +39,31 @@ def cut(utf8: bytes) -> Iterator[Part]:
     """Yields nothing unless the page starts as a manual in plain wrappers."""
     stream = io.TextIOWrapper(io.BytesIO(utf8), "utf-8-sig", "replace")
     source = stream.read(PIECE)
-    page = turbohtml.parse(source)
-    metadata, body = read_metadata(page), next(page.iter_elements("body"), None)
-    text = manual.find(body, metadata) if body else None
-    wrappers = _wrappers(text) if text else []
+    metadata, wrappers = _first_piece(source)
     if not wrappers or not all(each.matches(_PLAIN) for each in wrappers):
         return
-    opening = "<!doctype html>" + "".join(map(_start_tag, wrappers))
+    opening, depth = "<!doctype html>" + "".join(map(_start_tag, wrappers)), len(wrappers)
     begun = False
-    while more := stream.read(max(PIECE, len(source) // 2)):
+    while more := stream.read(max(PIECE // 2, len(source) // 2)):
         if (start := _cut_off_the_end(wrappers, source)) is not None:
             yield Part(wrappers[1], wrappers[-1], metadata)
             source, begun = opening + source[start:], True
         elif not begun:
             return
         source += more
-        wrappers = _reopened(turbohtml.parse(source), len(wrappers))
+        wrappers.clear()  # frees this tree's memory for the next
+        wrappers += _reopened(turbohtml.parse(source), depth)
     yield Part(wrappers[1], wrappers[-1], metadata)
 
 
-def _wrappers(text: Element) -> list[Element]:
-    return [each for each in [text, *text.ancestors] if isinstance(each, Element)][::-1]
+def _first_piece(source: str) -> tuple[Metadata, list[Element]]:
+    """Also the elements from the root down to the manual's text, if it is a manual."""
+    page = turbohtml.parse(source)
+    metadata, body = read_metadata(page), next(page.iter_elements("body"), None)
+    text = manual.find(body, metadata) if body else None
+    lineage = [text, *text.ancestors] if text else []
+    wrappers = [each for each in reversed(lineage) if isinstance(each, Element)]
+    return replace(metadata, scripts=[]), wrappers  # a script would keep the tree alive
 
 
 def _start_tag(element: Element) -> str:
