@@ -25,6 +25,10 @@ _REHEARSAL = "<title>A</title><h1>A</h1>" + 8 * (
     "<a href=#a>A</a><h2 id=a>A</h2><p><a href=/a>A</a> <code>a</code><sup><a href=#b>1</a></sup>"
     "<pre class=language-c>a</pre><table><tr><th>a<th>b</table><dl><dt>a<dd>b</dl>"
 )
+_MANUAL = "<nav><a href=#0>é</a></nav>" + "".join(
+    f"<section id={n}><h2><a href=#{n}>{n}</a></h2><p><em>é</em><pre><span>a</span></pre></section>"
+    for n in range(12)
+)
 
 
 def _attempt(
@@ -47,7 +51,8 @@ def main() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not mix with the results
     gc.disable()  # parsers make many objects and few cycles: collect between jobs instead
-    convert(Payload(_REHEARSAL.encode(), "https://example.org/", "text/html"))
+    for page in (_REHEARSAL, _MANUAL):
+        pickle.dumps(convert(Payload(page.encode(), "https://example.org/", "text/html")))
     bytearray(b".") * _SPARE  # freed at once, but the allocator keeps it
     gc.freeze()
     while True:

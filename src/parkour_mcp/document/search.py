@@ -28,11 +28,9 @@ from parkour_mcp.document.words import (
 
 Scores = dict[int, float]
 
-_SCHEMA = """
-CREATE VIRTUAL TABLE slices USING fts5(
-    body, heading, content='', tokenize='porter unicode61 remove_diacritics 2');
-CREATE VIRTUAL TABLE vocabulary USING fts5vocab(slices, row);
-"""
+_SCHEMA = """CREATE VIRTUAL TABLE slices USING fts5(
+    body, heading, content='', tokenize='porter unicode61 remove_diacritics 2')"""
+_VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(slices, row)"
 _MATCH = "SELECT rowid, -bm25(slices, 1.0, 1.5) FROM slices WHERE slices MATCH ?"
 _WORDS_FROM = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? || char(1114111)"
 _FTS5_LEAST_RARITY = 1e-6
@@ -51,7 +49,7 @@ class SearchIndex:
         self._answers: dict[str, list[tuple[int, float]]] = {}
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._db.close)
-        self._db.executescript(_SCHEMA)
+        self._db.execute(_SCHEMA)
         with self._db:
             insert = "INSERT INTO slices(rowid, body, heading) VALUES (?, ?, ?)"
             self._db.executemany(insert, self._rows())
@@ -167,6 +165,7 @@ class SearchIndex:
     def _near(self, word: str, most: int, likeness: float) -> Scores:
         """Words of the document that are spelt nearly so, and start alike."""
         word = word.lower()[:40]
+        self._db.execute(_VOCABULARY)
         known = [row[0] for row in self._db.execute(_WORDS_FROM, (word[0], word[0]))]
         # The index holds stems, so the word is also tried without what may be its ending.
         forms = [word, *(word[:-cut] for cut in (2, 4) if len(word) - cut >= 6)]

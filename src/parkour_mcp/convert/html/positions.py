@@ -21,6 +21,8 @@ from parkour_mcp.envelope.fence import one_line
 
 # Marking more ids than this slows the first answer. A link to one reads the full page instead.
 _MANY_IDS = 5000
+_OPENING = "\ufdd0" + secrets.token_hex(2)  # a page cannot forge a mark
+_MARK = re.compile(f"{_OPENING}([0-9]+)\ufdd1")
 _SECTIONING = ("section", "article")
 _NOTE_MARK = re.compile(r"\[\^[^\]]+\]")
 
@@ -42,7 +44,6 @@ class _Planted:
 
 class Positions:
     def __init__(self, body: Element, ids: Ids) -> None:
-        self._opening = "\ufdd0" + secrets.token_hex(2)  # a page cannot forge a mark
         self._targets: list[_Planted | str] = []
         headings = [
             (element, _Planted(title, level, _ids_of(element)))
@@ -58,7 +59,7 @@ class Positions:
 
     def extract(self, marked: str) -> tuple[str, list[Heading], dict[str, int]]:
         """The text without marks, its headings and its anchors."""
-        parts = re.split(f"{self._opening}([0-9]+)\ufdd1", marked)
+        parts = _MARK.split(marked)
         pieces, numbers = parts[::2], parts[1::2]
         text = "".join(pieces)
         headings: list[Heading] = []
@@ -92,7 +93,7 @@ class Positions:
         if node is not None:
             data = node.data
             lead = len(data) - len(data.lstrip())
-            node.data = f"{data[:lead]}{self._opening}{len(self._targets)}\ufdd1{data[lead:]}"
+            node.data = f"{data[:lead]}{_OPENING}{len(self._targets)}\ufdd1{data[lead:]}"
             self._targets.append(target)
 
 
