@@ -8,6 +8,7 @@ PAGE = """<h1>Trial</h1><p>Intro.</p><h2>Results</h2>
 <p>The gel is non-toxic and sugar-free. It holds .5 g of H<sub>2</sub>O per 1 000 000 cells.</p>
 <p>Wait 10-20 days—then stop. Deaths fell by 7% overall. <del>Double the dose at night.</del></p>
 <p>Compute <code>a * b</code> or <code>c | d</code>, then push with <code>--force</code> set.</p>
+<p>In 2019 500 people came at time t to No. 5 today.<sup>2</sup> It is 4 m<sup>2</sup> wide.</p>
 <p>Take it without any food. Das Mittel ist nicht sehr wirksam.</p>
 <table><tr><th>Arm<th>Deaths<tr><td>Placebo<td>41</table>"""
 
@@ -53,6 +54,9 @@ PAGE = """<h1>Trial</h1><p>Intro.</p><h2>Results</h2>
         ("Compute a | b or", "close"),
         ("or c d, then push", "close"),
         ("then push with -force set", "close"),
+        ("500 people came ... today.", "exact"),
+        ("It is 4 m", "close"),
+        ("Nurses ... give it alone", "close"),
         ("Take it ... any food", "close"),
         ("Das Mittel ist ... sehr wirksam", "close"),
         ("| Placebo | 41 |", "exact"),

@@ -130,6 +130,7 @@ TWINS = """<h1>Enum Result</h1><p>Top.</p><h2>2023 Report</h2><p>Old.</p>
 <h2>operator==</h2><p>Equal.</p><h2>The &lt;&lt; Operator</h2><p>Shift.</p>
 <h2>C</h2><p>Plain.</p><h2>4.1 Notes</h2><p>One.</p><h2>4.2 Notes</h2><p>Two.</p>
 <h2>15.5 Error 404</h2><p>Missing.</p><h2>[v1.2.0] - May</h2><p>Release.</p>
+<h2>parseInt (string, radix)</h2><p>Parses.</p>
 <h2>7.2 Array.of ( items )</h2><p>Makes.</p><h2>fn unwrap_or_else(self)</h2><p>Unwraps.</p>"""
 
 
@@ -157,6 +158,8 @@ async def test_a_name_that_contradicts_a_heading_does_not_find_it(parkour, origi
     [
         ("Install", "Setup."),
         ("python-311", "Patch."),
+        ("parseInt (text)", "Parses."),
+        ("Install ()", "Setup."),
         ("404", "Missing."),
         ("1.2.0", "Release."),
         ("7.3 Array.of(values)", "Makes."),

@@ -8,6 +8,7 @@ import pytest
 from support import Answer, Parkour, Response
 
 from parkour_mcp.app import App
+from parkour_mcp.errors import NotConfigured
 from parkour_mcp.settings import Settings
 from parkour_mcp.tools.catalogue import Listing
 
@@ -124,3 +125,9 @@ def test_the_stored_catalogue_is_what_the_code_declares(tmp_path, env):
     toolbox = App(Settings(env, tmp_path, tmp_path)).toolbox
     declared = [Listing.of(tool) for tool in toolbox.tools.values()]
     assert toolbox.catalogue.listings == declared, "run scripts/write_reference.py"
+
+
+def test_asking_for_a_tool_that_needs_an_opt_in_names_it(tmp_path):
+    with pytest.raises(NotConfigured) as raised:
+        App(Settings({}, tmp_path, tmp_path), only=["SemanticScholar"])
+    assert "S2_ACCEPT_TOS" in str(raised.value.hint)

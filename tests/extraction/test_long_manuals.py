@@ -71,4 +71,20 @@ async def test_any_id_leads_to_its_chapter(parkour, origin):
 
 @pytest.mark.parametrize("opening", ["<table><tr><td>", "<section><h1>Book</h1>", "<div hidden>"])
 def test_a_manual_in_other_wrappers_is_not_cut(opening):
-    assert not list(parts.cut(manual(CHAPTER["flat"], PROSE, opening, "").encode()))
+    with pytest.raises(parts.Indivisible):
+        next(parts.cut(manual(CHAPTER["flat"], PROSE, opening, "").encode()))
+
+
+async def test_a_short_last_part_hides_its_hidden_text_and_menus(parkour, origin):
+    end = f"""<h2>End</h2><p>Bye.</p><nav><a href=#c1>Back</a></nav>
+    <div hidden><h1>Secret</h1>{"<p>A secret order.</p>" * 50}</div></main></div>
+    <script>{"x " * 500_000}</script>"""
+    url = origin.serve("/", manual(CHAPTER["flat"], PROSE, closing=end))
+    assert (await parkour.read(url, section="End")).body.strip().endswith("Bye.")
+
+
+async def test_what_precedes_a_very_long_first_chapter_is_kept(parkour, origin):
+    opening = "<div><h1>Book</h1><div><p>Never open the sluice.</p></div><div>"
+    closing = "</div><div><h2 id=two>Volume two</h2><p>More.</p></div></div>"
+    url = origin.serve("/", manual(CHAPTER["flat"], PROSE, opening, closing))
+    assert (await parkour.read(url, quote="Never open the sluice.")).front["quote"] == "exact"

@@ -1,7 +1,7 @@
 """A Document with the indexes that are built the first time a call needs them."""
 
 import sys
-from functools import cached_property
+import threading
 
 from parkour_mcp.document.model import Document
 from parkour_mcp.document.names import Names
@@ -13,14 +13,23 @@ class Indexed:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.names = Names(document)
+        self._building = threading.RLock()
+        self._slices: list[Slice] | None = None
+        self._index: SearchIndex | None = None
 
-    @cached_property
+    @property
     def slices(self) -> list[Slice]:
-        return cut_slices(self.document)
+        with self._building:
+            if self._slices is None:
+                self._slices = cut_slices(self.document)
+            return self._slices
 
-    @cached_property
+    @property
     def index(self) -> SearchIndex:
-        return SearchIndex(self.document, self.slices)
+        with self._building:
+            if self._index is None:
+                self._index = SearchIndex(self.document, self.slices)
+            return self._index
 
     @property
     def weight(self) -> int:

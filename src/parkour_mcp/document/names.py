@@ -19,18 +19,18 @@ _NUMBERING = re.compile(
     re.IGNORECASE,
 )
 _GENERICS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
+_QUALIFIER = re.compile(r"[^._(]* \((?! )([^(),]*)\)")  # `Install (Linux)`, but no signature
 _SUFFIXED = re.compile(r"\w(?:\+\+|#)(?!\w)")
 _MAX_NAME = 500
 _MAX_ANCESTORS = 8
-# What the forgiving tiers overlook although it tells headings apart: a version, an operator, a
-# year or status code in front, and a qualifier such as `(Linux)`, which is not a signature.
+# What the forgiving tiers overlook although it tells headings apart: a version, an operator, and
+# a year or status code in front.
 _TELLING = tuple(
     re.compile(pattern)
     for pattern in (
         r"(?<=[^\d.])\d+(?:\.\d+)+",
         r"(?<=operator)(?:\(\)|[^\w\s(]+)|(?<!\S)[=!<>+*%&|^~?]+(?!\S)",
         r"^\d{3,}\b",
-        r"^[^._(]* \((?! )([^()]*)\)",
     )
 )
 
@@ -89,13 +89,17 @@ def defines(section: Section, name: str) -> bool:
 def _contradicts(name: str, title: str) -> bool:
     for pattern in _TELLING:
         ours, theirs = (pattern.findall(_exact(text)) for text in (name, title))
-        if ours and theirs and ours[0] not in theirs and not _same_words(ours[0], theirs[0]):
+        if ours and theirs and ours[0] not in theirs:
             return True
+    asked, given = _qualifiers(name), _qualifiers(title)
+    if given and not asked <= given:
+        return True
     return any(suffixed not in title.casefold() for suffixed in _SUFFIXED.findall(name.casefold()))
 
 
-def _same_words(first: str, second: str) -> bool:
-    return re.findall(r"\w+", first) == re.findall(r"\w+", second) != []
+def _qualifiers(title: str) -> set[str]:
+    found = _QUALIFIER.match(_exact(_unnumbered(title)))
+    return set(re.findall(r"\w+", found[1])) if found else set()
 
 
 def _agreeing(name: str, sections: list[Section]) -> list[Section]:

@@ -16,7 +16,7 @@ _TOKEN = re.compile(
       | (?P<word>(?:[^\s()"]|(?<=\w)\([^\s()"]*\))+) )""",
     re.VERBOSE,
 )
-_SHOUTED = re.compile(r'"[^"]*"|\b([A-Z]{2,} )?(AND|OR|NOT)\b( [A-Z]{2,}\b)?')
+_SHOUTED = re.compile(r'"[^"]*"|\b([A-Z]{2,} )?(NOT)\b( [A-Z]{2,}\b)?')
 _FUZZY = re.compile(r"(\w+)~\d?")
 
 
@@ -47,10 +47,7 @@ def parse_query(query: str, is_spelt: Callable[[str], bool]) -> Group:
 
 def _as_phrase(is_spelt: Callable[[str], bool], found: re.Match[str]) -> str:
     before, operator, after = found.groups("")
-    phrases = [before + operator + after] if before and after else []
-    if operator == "NOT":
-        phrases += [before + operator, operator + after]
-    for phrase in phrases:
+    for phrase in (before + operator + after, before + operator, operator + after):
         if phrase != operator and is_spelt(phrase):
             return found[0].replace(phrase, f'"{phrase}"', 1)
     return found[0]

@@ -14,6 +14,7 @@ from parkour_mcp.document.model import Document, Span
 from parkour_mcp.document.wording import (
     QUOTATION_MARKS,
     Word,
+    follows_negation,
     is_struck_out,
     is_torn_out,
     negates,
@@ -121,15 +122,13 @@ def _same_words(parts: list[list[str]], words: list[Word], source: str) -> Itera
 
 def _caveat(runs: list[range], words: list[Word], source: str) -> Caveat | None:
     spans = [Span(words[run[0]].start, words[run[-1]].end) for run in runs]
-    skipped = [word.text for one, two in pairwise(runs) for word in words[one.stop : two.start]]
-    if negates(skipped):
+    if any(negates(source[one.end : two.start]) for one, two in pairwise(spans)):
         return Caveat.ELIDED_NEGATION
     if any(is_torn_out(source, span) for span in spans):
         return Caveat.TORN_OUT
     if any(is_struck_out(source, span) for span in spans):
         return Caveat.STRUCK_OUT
-    before = words[max(0, runs[0].start - 1) : runs[0].start]
-    return Caveat.AFTER_NEGATION if negates([word.text for word in before]) else None
+    return Caveat.AFTER_NEGATION if follows_negation(source, spans[0].start) else None
 
 
 def _places(texts: list[str], part: list[str], start: int, last: int) -> Iterator[int]:

@@ -11,7 +11,7 @@ import weakref
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from parkour_mcp.document.model import Document, Format
 from parkour_mcp.document.names import defines
@@ -31,6 +31,8 @@ Scores = dict[int, float]
 _SCHEMA = """CREATE VIRTUAL TABLE slices USING fts5(
     body, heading, content='', tokenize='porter unicode61 remove_diacritics 2')"""
 _VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(slices, row)"
+_INSERT = "INSERT INTO slices(rowid, body, heading) VALUES "
+_BATCH = 330  # older SQLite takes 999 values in a statement
 _MATCH = "SELECT rowid, -bm25(slices, 1.0, 1.5) FROM slices WHERE slices MATCH ?"
 _WORDS_FROM = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? || char(1114111)"
 _FTS5_LEAST_RARITY = 1e-6
@@ -50,9 +52,11 @@ class SearchIndex:
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._db.close)
         self._db.execute(_SCHEMA)
+        rows = self._rows()
         with self._db:
-            insert = "INSERT INTO slices(rowid, body, heading) VALUES (?, ?, ?)"
-            self._db.executemany(insert, self._rows())
+            # Many rows a statement, since SQLite lets other threads run for all of one.
+            while batch := list(islice(rows, _BATCH)):
+                self._db.execute(_INSERT + ",".join(["(?, ?, ?)"] * len(batch)), [*chain(*batch)])
 
     def search(self, query: str) -> list[tuple[int, float]]:
         """Slice numbers with their scores, best first."""

@@ -35,14 +35,20 @@ _LONGEST_ROW = 20_000
 # What, directly before or after some words, makes them a part of something else: `non-`, a sign,
 # a power, a range, a group of thousands, `'t`, `%`.
 _BOUND_BEFORE = re.compile(r"(?:(?<!\w-)[-‐‑−^]|\d[–:/])$")
-_BOUND_AFTER = re.compile(rf"[-‐‑]\w|['’]t\b|[\^{_RAISED}]|(?<=\d)(?:[–:/]\d| ?[%‰])")
-_THOUSANDS = re.compile(r"(?<=\d)[ \xa0\u2009\u202f]\d{3}(?!\d)")
+_BOUND_AFTER = re.compile(
+    r"[-‐‑]\w|['’]t\b|(?<=\d)(?:[–:/]\d| ?[%‰])"
+    # After a longer word or a sentence, a raised number is a footnote's.
+    rf"|(?:(?<=[\d)])|(?<=\w)(?<!\w\w\w))[\^{_RAISED}]"
+)
+_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[ \xa0\u2009\u202f]\d{3}(?!\d)")
 
-_NEGATING = """not no never cannot neither nor none nothing nobody without unless except hardly t
-nicht kein keine keinen keiner nie ohne ne pas jamais sans non nunca sin não nem niet geen не нет
-不 非 未 没 沒 無 无"""
-_NEGATIONS = frozenset(_NEGATING.split())
-_JAPANESE_NEGATION = re.compile("ない|ません|なかっ")
+_NEGATING = """not never cannot neither nor none nothing nobody without unless except hardly
+nicht kein keine keinen keiner nie ohne ne pas jamais sans non nunca não nem niet geen не нет"""
+_NEGATION = re.compile(
+    rf"\b(?:{'|'.join(_NEGATING.split())})\b|\bno\b(?!\. ?\d)|n['’]t\b"
+    r"|[不没沒]|未(?![来來])|非(?!常)|[無无](?![论論])|ない|ません|なかっ",
+    re.IGNORECASE,
+)
 
 
 class Word(NamedTuple):
@@ -84,7 +90,10 @@ def is_struck_out(text: str, span: Span) -> bool:
     return any(each.start() < span.end and each.end() > span.start for each in struck)
 
 
-def negates(words: list[str]) -> bool:
-    return any(word.lower() in _NEGATIONS for word in words) or bool(
-        _JAPANESE_NEGATION.search("".join(words))
-    )
+def negates(text: str) -> bool:
+    return bool(_NEGATION.search(LINK_TARGET.sub("", text)))
+
+
+def follows_negation(text: str, at: int) -> bool:
+    before = text[max(0, at - 30) : at].rstrip(" \n*_`[")
+    return any(found.end() == len(before) for found in _NEGATION.finditer(before))

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from parkour_mcp.envelope import echo, joined, say
-from parkour_mcp.errors import BadInput
+from parkour_mcp.errors import BadInput, NotConfigured
 from parkour_mcp.settings import Settings
 from parkour_mcp.toolspec import Tool, nearest
 
@@ -22,6 +22,7 @@ _COMPLEMENTS = {
     "desktop": "Use it as the fallback when web_fetch is refused with PERMISSIONS_ERROR.",
     "code": "Unlike WebFetch, it keeps the details that a summary drops.",
 }
+_OPT_IN = ("semantic_scholar", "SemanticScholar")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -49,9 +50,12 @@ class Catalogue:
         self.listings = [
             Listing(**fields)
             for fields in json.loads(STORED.read_bytes())
-            if fields["name"] != "semantic_scholar" or settings.accepts_s2_terms
+            if fields["name"] not in _OPT_IN or settings.accepts_s2_terms
         ]
         if only is not None:
+            if not settings.accepts_s2_terms and any(name in _OPT_IN for name in only):
+                advice = say("accept its API licence with S2_ACCEPT_TOS=1")
+                raise NotConfigured(say("the Semantic Scholar tool is off"), advice)
             wanted = {self.find(name).name for name in only}
             self.listings = [each for each in self.listings if each.name in wanted]
         self.names = {each.name: self.name_of(each) for each in self.listings}

@@ -132,9 +132,12 @@ class FetchTools:
     async def _outline(self, given: OutlineArguments) -> Reply:
         page = await self._open(given, targeted=True, continuing=given.slice != 0)
         view = _view(page, given)
-        return await _run(
+        reply = await _run(
             page, partial(outline.outline, view, given.slice, given.depth, given.under)
         )
+        # A search often follows an outline, and the model takes seconds to ask for it.
+        asyncio.get_running_loop().run_in_executor(None, lambda: page.indexed.index)
+        return reply
 
     async def _read(self, given: ReadArguments) -> Reply:
         chosen = given.selections()

@@ -41,7 +41,7 @@ _CANDIDATES = (
 _THIN = 200
 
 
-def drop_unseen(body: Element) -> None:
+def drop_unseen(body: Element, is_whole: bool) -> None:
     # One search of the whole page, which is then sorted: each search of a large page is slow.
     found = body.select(_CANDIDATES)
     drop(_matching(found, _FOLDED_WIDGETS))
@@ -53,7 +53,10 @@ def drop_unseen(body: Element) -> None:
     controlled = {name for each in found for name in (each.attr("aria-controls") or "").split()}
     hidden = [each for each in found if _is_hidden(each) and not _can_open(each, controlled)]
     hidden = [_blank_cell(each) or each for each in hidden]
-    _drop_unless_it_is_the_page(body, outermost(hidden))
+    if is_whole:
+        _drop_unless_it_is_the_page(body, outermost(hidden))
+    else:
+        drop(hidden)
     drop(each for each in _matching(found, _READER_ONLY) if not _says_more(each))
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -60,7 +59,7 @@ def _read(payload: Payload) -> _Reading:
     page = _parse(payload)
     metadata = read_metadata(page)
     body = next(page.iter_elements("body"), None) or _frames_as_links(page)
-    _prepare(body, payload.body)
+    _prepare(body, payload.body, is_whole=True)
     removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
     if from_data := embedded.missing_text(body, metadata):
         body.append(_revealed(from_data, "div"))
@@ -72,29 +71,31 @@ def _read(payload: Payload) -> _Reading:
 def _read_in_parts(payload: Payload) -> _Reading | None:
     if payload.full_page or len(payload.body) < 2 * parts.PIECE or not _is_large_utf8(payload):
         return None
-    readings = list(map(partial(_read_part, payload), parts.cut(payload.body), count()))
-    if not readings:
+    try:
+        readings = list(map(partial(_read_part, payload), parts.cut(payload.body)))
+    except parts.Indivisible:
         return None
     whole = Builder()
     for each in readings:
-        whole.embed(each.document, below=0)
+        if each.document.text:
+            whole.embed(each.document, below=0)
     removed = sum(each.removed for each in readings)
     return _Reading(whole.build(format=Format.HTML), readings[0].metadata, removed)
 
 
-def _read_part(payload: Payload, part: parts.Part, number: int) -> _Reading:
-    _prepare(part.body, payload.body)
-    removed = content.keep_manual(part.text, part.body, is_start=not number)
+def _read_part(payload: Payload, part: parts.Part) -> _Reading:
+    _prepare(part.body, payload.body, is_whole=False)
+    removed = content.keep_manual(part.text, part.body)
     document = write(part.body, _base(part.metadata, payload.url), payload.url, Ids.OF_HEADINGS)
     return _Reading(document, part.metadata, removed)
 
 
-def _prepare(body: Element, source: bytes) -> None:
+def _prepare(body: Element, source: bytes, is_whole: bool) -> None:
     if source.find(b"selflink", 0, _LARGE) >= 0:  # far quicker than searching the tree
         lift_headings(body)
     if source.find(b"shadowrootmode", 0, _LARGE) >= 0:
         shadow.flatten(body)
-    reveal(body)
+    reveal(body, is_whole)
 
 
 def fragment(html: str, base_url: str) -> Document:
@@ -102,12 +103,12 @@ def fragment(html: str, base_url: str) -> Document:
     return write(_revealed(html, "body"), base_url, "", Ids.ALL)
 
 
-def reveal(body: Element) -> None:
+def reveal(body: Element, is_whole: bool = True) -> None:
     """Leave the text that a person can see. Mathematics goes first: its source is hidden."""
     found = list(body.iter_elements({*maths.TAGS, *hidden.NOT_TEXT}))  # one walk serves both
     maths.write_maths(body, found)
     hidden.drop_non_text(found)
-    hidden.drop_unseen(body)
+    hidden.drop_unseen(body, is_whole)
 
 
 def _revealed(html: str, tag: str) -> Element:

@@ -27,6 +27,10 @@ PIECE = 1_000_000  # characters
 _PLAIN = ":is(html,body,div,main):not([hidden],[style])"
 
 
+class Indivisible(Exception):
+    """The page must be read as one tree. This can turn out after some parts."""
+
+
 class Part(NamedTuple):
     body: Element
     text: Element
@@ -36,12 +40,12 @@ class Part(NamedTuple):
 
 
 def cut(utf8: bytes) -> Iterator[Part]:
-    """Yields nothing unless the page starts as a manual in plain wrappers."""
+    """Only a page that starts as a manual, in plain wrappers, can be cut."""
     stream = io.TextIOWrapper(io.BytesIO(utf8), "utf-8-sig", "replace")
     source = stream.read(PIECE)
     metadata, wrappers = _first_piece(source)
     if not wrappers or not all(each.matches(_PLAIN) for each in wrappers):
-        return
+        raise Indivisible
     opening, depth = "<!doctype html>" + "".join(map(_start_tag, wrappers)), len(wrappers)
     begun = False
     while more := stream.read(max(PIECE // 2, len(source) // 2)):
@@ -49,10 +53,12 @@ def cut(utf8: bytes) -> Iterator[Part]:
             yield Part(wrappers[1], wrappers[-1], metadata)
             source, begun = opening + source[start:], True
         elif not begun:
-            return
+            raise Indivisible
         source += more
         wrappers.clear()  # frees this tree's memory for the next
         wrappers += _reopened(turbohtml.parse(source), depth)
+        if manual.with_its_like(wrappers[-1]) != wrappers[-1]:
+            raise Indivisible  # what seemed to be the whole text was its first chapter
     yield Part(wrappers[1], wrappers[-1], metadata)
 
 

@@ -34,8 +34,5 @@ def keep_main_content(body: Element, metadata: Metadata) -> int:
     return removed
 
 
-def keep_manual(text: Element, body: Element, is_start: bool = True) -> int:
-    """A long manual comes in parts, and has its menus in the first."""
-    if not is_start:
-        return manual.drop_surroundings(manual.with_its_like(text), body)
+def keep_manual(text: Element, body: Element) -> int:
     return manual.drop_surroundings(text, body) + landmarks.drop_navigation(text)
