@@ -28,7 +28,7 @@ def install(kind: str, scratch: Path) -> Path:
     scripts = scratch / "venv" / ("Scripts" if os.name == "nt" else "bin")
     pip = [scripts / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
     if kind == "git":
-        target = f"parkour-mcp[grammars] @ git+{ROOT.as_uri()}"
+        target = f"git+{ROOT.as_uri()}"
     else:
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", scratch, ROOT], check=True)
         target = f"{next(scratch.glob('*.whl'))}[grammars]"

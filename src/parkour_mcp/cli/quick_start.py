@@ -32,7 +32,7 @@ def prepare() -> None:
 
 
 def _defer_model_building() -> None:
-    """The SDK defines some 550 models and a session uses a dozen: build each at its first use.
+    """The SDK defines some 550 models and a server uses a dozen: build each at its first use.
 
     Adapters have no public default to change; if pydantic renames their attribute, they are
     simply built at once again.
