@@ -71,7 +71,7 @@ class Builder:
 
 def code_block(code: str, language: str = "") -> str:
     """A fenced block that no run of backticks in the code can close."""
-    longest = max(map(len, re.findall("`{3,}", code)), default=2)
+    longest = max(map(len, re.findall("`{3,}", code))) if "```" in code else 2
     ticks = "`" * (longest + 1)
     return f"{ticks}{language}\n{code.strip(chr(10))}\n{ticks}"
 

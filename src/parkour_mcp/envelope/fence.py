@@ -18,7 +18,8 @@ _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{2,}")
 
 def visible(text: str) -> str:
     """The text with one kind of line break and nothing that a person could not see."""
-    text = _UNSEEN.sub("", _LINE_BREAK.sub("\n", text))
+    if not text.replace("\n", "").isprintable():  # most text is, and this is ten times quicker
+        text = _UNSEEN.sub("", _LINE_BREAK.sub("\n", text))
     return text if text.isascii() else _SELECTORS.sub(lambda run: run[0][0], text)
 
 

@@ -133,12 +133,14 @@ class Client:
 
     async def _send(self, request: _Request, service: Service, cookies: httpx2.Cookies) -> Response:
         outgoing = self._build(request, service)
-        cookies.set_cookie_header(outgoing)
+        if cookies:
+            cookies.set_cookie_header(outgoing)
         try:
             reply = await self._transport.handle_async_request(outgoing)
             reply.request = outgoing
             async with aclosing(reply):
-                cookies.extract_cookies(reply)
+                if reply.status_code in _REDIRECTS:
+                    cookies.extract_cookies(reply)
                 body = await _read(reply, request.limit) if request.method != "HEAD" else b""
         except (httpx2.HTTPError, OSError) as error:
             raise _translate(error, link(host_of(request.url))) from None

@@ -20,7 +20,6 @@ _LANGUAGE = re.compile(
 )
 _NO_LANGUAGE = ("default", "none", "text", "plaintext", "plain", "undefined", "notranslate", "hljs")
 _LINE_TAGS = ("br", "div", "p", "li", "tr", "sup", "sub", "button")
-_LINE_MARKUP = re.compile("line|ln|gutter|nosnippet|user-select")
 _LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|$)")
 
 
@@ -35,7 +34,7 @@ def tidy_code(census: Census) -> None:
     ]:
         pre.tag = "pre"
         pre.attrs["data-language"] = _language(pre)
-        if next(pre.iter_elements(_LINE_TAGS), None) or _LINE_MARKUP.search(pre.inner_html):
+        if next(pre.iter_elements(_LINE_TAGS), None) or pre.select_one(_MAY_BE_GUTTER):
             _flatten(pre)
         if not pre.select_one("[id],a[name]"):
             pre.text = pre.text  # spares later passes the highlighter's many spans
@@ -68,14 +67,14 @@ def _language(pre: Element) -> str:
     ):
         if element is not None:
             declared = element.attr("data-language") or element.attr("data-lang")
-            if name := _language_named(declared, classes(element)):
+            if name := _language_named(declared, element.attr("class") or ""):
                 return name
     return ""
 
 
 @lru_cache(maxsize=256)
 def _language_named(declared: str | None, class_names: str) -> str:
-    found = _LANGUAGE.search(class_names)
+    found = _LANGUAGE.search(class_names.lower())
     name = (declared or (found and (found[1] or found[2])) or "").lower()
     return name if name not in _NO_LANGUAGE and re.fullmatch(r"[\w+#-]{1,20}", name) else ""
 

@@ -64,7 +64,7 @@ def _decode(body: bytes, label: str | None) -> str:
         return body.decode("utf-8", "replace")
     if wide := wide_codec(body, label):
         return body.decode(wide, "replace")
-    if b"\x1b$" not in body:  # ISO-2022-JP is also valid UTF-8
+    if not _shifts_to_japanese(body):  # ISO-2022-JP is also valid UTF-8
         text = body.decode("utf-8", "replace")
         if _is_utf8(body, text):
             return text
@@ -77,7 +77,13 @@ def _decode(body: bytes, label: str | None) -> str:
     return body.decode(guess.codec or "whatwg-windows-1252", "replace")
 
 
+def _shifts_to_japanese(body: bytes) -> bool:
+    return b"\x1b" in body and b"\x1b$" in body  # one byte is found many times faster than two
+
+
 def _is_utf8(body: bytes, text: str) -> bool:
     """A stray byte, or a cut in the last character, does not make it another encoding."""
+    if "\ufffd" not in text:
+        return True
     invalid = text.count("\ufffd") - body.count(b"\xef\xbf\xbd")
     return not invalid or len(text) - len(text.encode("ascii", "ignore")) > 3 * invalid

@@ -35,8 +35,9 @@ _FOLDED_WIDGETS = ".mdn-anno,.dfn-panel"  # the pop-ups that specification tools
 _TAB_LISTS = "[role=tablist],.tabbed-labels"
 _PANELS = "[role=tabpanel],.tabbed-block"
 _CANDIDATES = (
-    "[hidden],[style],[aria-controls],[role],dialog,noscript,i[title],i[aria-label],"
-    f"[class]:is(.tabbed-labels,.tabbed-block,{_FOLDED_WIDGETS},{_READER_ONLY})"
+    "[hidden],[style],[aria-controls],[role],dialog,noscript,i:is([title],[aria-label]),"
+    # One test for a hyphen spares most elements a test for each of these names.
+    f".visuallyhidden,[class*='-']:is(.tabbed-labels,.tabbed-block,{_FOLDED_WIDGETS},{_READER_ONLY})"
 )
 _THIN = 200
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 from urllib.parse import quote, urljoin
 
 from turbohtml import Element, Markdown, Node
@@ -18,6 +19,7 @@ Converter = Callable[[Element, str], str]
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,$€£¥%]+|\.\d\d|TM|(?:\[\^[^\]]+\][, ]*)+")
 _ONE_LINK = re.compile(r"\[([^\[\]]*)\](\([^()\s]*\))")
+_INWARD_LINK = re.compile(r"\[([^\[\]]*)\]\(#[^()\s]*\)")
 _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 # A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
 _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
@@ -134,7 +136,7 @@ def _apart(element: Element, inner: str) -> str:
 def _heading(element: Element, inner: str) -> str:
     text = " ".join(inner.split())
     if "](#" in text:  # a heading's links into the page lead to itself or to the contents
-        text = re.sub(r"\[([^\[\]]*)\]\(#[^()\s]*\)", r"\1", text)
+        text = _INWARD_LINK.sub(itemgetter(1), text)
     if element.attr("data-entry-depth") or element.has_class("code-header"):
         text = _ticked(" ".join(element.text.split()))
     return f"{'#' * int(element.tag[1])} {text}" if text else ""

@@ -88,8 +88,10 @@ class Directory:
 
     def notice(self, ask: Ask, response: Response) -> Site | None:
         """Every page of a wiki links to its API."""
+        if response.body.find(b"action=rsd", 0, _HEAD) < 0:
+            return None
         head = response.body[:_HEAD].decode("utf-8", "replace")
-        found = re.search(_EDIT_URI, head) if "action=rsd" in head else None
+        found = re.search(_EDIT_URI, head)
         api = resolve(ask.url, found[1]) if found else None
         if not (api and _is_api(api) and urlsplit(api).netloc == urlsplit(ask.url).netloc):
             return None
