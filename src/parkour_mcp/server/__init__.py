@@ -76,7 +76,7 @@ def build_server(catalogue: Catalogue, app: Callable[[], App]) -> Server[Any]:
         contents = types.TextResourceContents(uri=wanted.uri, mime_type="text/markdown", text=text)
         return types.ReadResourceResult(contents=[contents])
 
-    return Server(
+    server: Server[Any] = Server(
         NAME,
         version=__version__,
         instructions=catalogue.describe(INSTRUCTIONS),
@@ -85,6 +85,8 @@ def build_server(catalogue: Catalogue, app: Callable[[], App]) -> Server[Any]:
         on_list_resources=list_resources,
         on_read_resource=read_resource,
     )
+    server.middleware.clear()  # the SDK's telemetry, which would open a span for every message
+    return server
 
 
 def describe(catalogue: Catalogue, tool: Listing) -> types.Tool:

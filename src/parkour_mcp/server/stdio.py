@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from mcp.server.stdio import stdio_server
 
-from parkour_mcp.server import build_server
+from parkour_mcp.server import build_server, pipes
 from parkour_mcp.tools.catalogue import Catalogue
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ async def serve(catalogue: Catalogue, make_app: Callable[[], App]) -> None:
     stopping: list[asyncio.Task[None]] = []
 
     async def stop() -> None:
-        # A thread is blocked reading stdin, so the server cannot simply be cancelled.
+        # A thread of the SDK may be blocked on stdin, so the server cannot just be cancelled.
         try:
             await closing.aclose()
         finally:
@@ -36,5 +36,5 @@ async def serve(catalogue: Catalogue, make_app: Callable[[], App]) -> None:
         with contextlib.suppress(NotImplementedError):  # Windows has no such handlers
             loop = asyncio.get_running_loop()
             loop.add_signal_handler(number, lambda: stopping.append(asyncio.create_task(stop())))
-    async with closing, stdio_server() as (requests, replies):
+    async with closing, stdio_server(*pipes.take_over()) as (requests, replies):
         await server.run(requests, replies, server.create_initialization_options())
