@@ -31,7 +31,7 @@ class Format(Enum):
     CSV = "csv"
     CODE = "code"
 
-    @property
+    @cached_property
     def is_markdown(self) -> bool:
         return self.name in ("HTML", "MARKDOWN", "THREAD", "PDF", "DOCX", "NOTEBOOK", "FEED")
 

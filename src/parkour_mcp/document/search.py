@@ -49,17 +49,23 @@ class SearchIndex:
         self._slices = slices
         self._lock = threading.Lock()
         self._answers: dict[str, list[tuple[int, float]]] = {}
-        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
         weakref.finalize(self, self._db.close)
         self._db.execute(_SCHEMA)
-        rows = self._rows()
-        with self._db:
+        self._rows = _rows(document, slices)
+        self._batch = list(islice(self._rows, _BATCH))
+
+    def fill(self) -> None:
+        """Index the slices now, and not at the first search."""
+        with self._lock:
             # Many rows a statement, since SQLite lets other threads run for all of one.
-            while batch := list(islice(rows, _BATCH)):
+            while batch := self._batch:
                 self._db.execute(_INSERT + ",".join(["(?, ?, ?)"] * len(batch)), [*chain(*batch)])
+                self._batch = list(islice(self._rows, _BATCH))
 
     def search(self, query: str) -> list[tuple[int, float]]:
         """Slice numbers with their scores, best first."""
+        self.fill()
         with self._lock:
             if query not in self._answers:
                 if len(self._answers) >= _REMEMBERED:
@@ -78,18 +84,6 @@ class SearchIndex:
             _, section, part, _ = self._slices[number]
             if section and part == 1 and defines(section, name):
                 scores[number] += best
-
-    def _rows(self) -> Iterator[tuple[int, str, str]]:
-        text, kind = self._document.text, self._document.format
-        for number, (span, section, _, _) in enumerate(self._slices):
-            body = text[span.start : span.end]
-            heading = section.heading.title[:200] if section else ""
-            if kind.is_markdown:
-                body = LINK_TARGET.sub("]", body)
-            elif kind is not Format.TEXT:
-                body = f"{body}\n{camel_case_parts(body)}"
-                heading = f"{heading} {camel_case_parts(heading)}"
-            yield number, indexable(body), indexable(heading)
 
     def _group(self, group: Group) -> Scores:
         required = [self._node(node) for node in group.must]
@@ -205,6 +199,19 @@ class SearchIndex:
         odds = (len(self._slices) - len(rows) + 0.5) / (len(rows) + 0.5)
         factor = math.log(1 + odds) / max(math.log(odds), _FTS5_LEAST_RARITY)
         return {number: score * factor for number, score in rows}
+
+
+def _rows(document: Document, slices: list[Slice]) -> Iterator[tuple[int, str, str]]:
+    text, kind = document.text, document.format
+    for number, (span, section, _, _) in enumerate(slices):
+        body = text[span.start : span.end]
+        heading = section.heading.title[:200] if section else ""
+        if kind.is_markdown:
+            body = LINK_TARGET.sub("]", body)
+        elif kind is not Format.TEXT:
+            body = f"{body}\n{camel_case_parts(body)}"
+            heading = f"{heading} {camel_case_parts(heading)}"
+        yield number, indexable(body), indexable(heading)
 
 
 def _start(each: Slice) -> int:

@@ -135,8 +135,7 @@ class FetchTools:
         reply = await _run(
             page, partial(outline.outline, view, given.slice, given.depth, given.under)
         )
-        # A search often follows an outline, and the model takes seconds to ask for it.
-        asyncio.get_running_loop().run_in_executor(None, lambda: page.indexed.index)
+        _index_ahead(page)
         return reply
 
     async def _read(self, given: ReadArguments) -> Reply:
@@ -252,5 +251,16 @@ async def _lacks_anchor(page: Page, names: list[str]) -> bool:
     return await _run(page, check)
 
 
+def _index_ahead(page: Page) -> None:
+    """A search often follows an outline, and the model takes seconds to ask for it."""
+    if _is_small(page):  # leaves the thread only SQLite's part, which holds up no other call
+        _ = page.indexed.index
+    asyncio.get_running_loop().run_in_executor(None, lambda: page.indexed.index.fill())
+
+
 async def _run(page: Page, work: Callable[[], T]) -> T:
-    return work() if len(page.indexed.document.text) < _SMALL else await asyncio.to_thread(work)
+    return work() if _is_small(page) else await asyncio.to_thread(work)
+
+
+def _is_small(page: Page) -> bool:
+    return len(page.indexed.document.text) < _SMALL
