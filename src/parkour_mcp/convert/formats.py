@@ -90,8 +90,9 @@ def choose(payload: Payload) -> Format:
     chosen = _declared(payload, sniffed) or _undeclared(payload, opening, sniffed)
     if chosen is Format.XML and sniffed is Format.FEED:
         return Format.FEED
-    is_notebook = payload.extension == ".ipynb" or sniffing.is_notebook(opening)
-    return Format.NOTEBOOK if chosen is Format.JSON and is_notebook else chosen
+    if chosen is Format.JSON and (payload.extension == ".ipynb" or sniffing.is_notebook(opening)):
+        return Format.NOTEBOOK
+    return chosen
 
 
 def _claimed_binary(payload: Payload, opening: str | None) -> Format | None:

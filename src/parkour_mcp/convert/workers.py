@@ -42,7 +42,7 @@ class _Worker:
         command = [sys.executable, "-P", "-m", "parkour_mcp.convert.worker"]
         env = {"GLIBC_TUNABLES": _MALLOC, **os.environ}
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env, pipesize=1<<20
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env
         )
 
     def exchange(self, job: object) -> tuple[Any, bool]:

@@ -17,6 +17,8 @@ class Front:
         self.entries = tuple((key, value) for key, value in entries.items() if value is not None)
 
     def __add__(self, other: Front) -> Front:
+        if not other.entries:
+            return self
         total = Front()
         total.entries = self.entries + other.entries
         return total

@@ -18,6 +18,7 @@ MAX_LINK = 300
 MAX_ECHO = 300
 MAX_IDENT = 200
 _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ class NextCall:
 
     def render(self, names: Mapping[str, str]) -> str:
         listed = (
-            f"{name}={_printable(json.dumps(_plain(value), ensure_ascii=False))}"
+            f"{name}={_printable(_as_json(_plain(value)))}"
             for name, value in self.arguments.items()
         )
         return f"{names.get(self.tool, self.tool)}({', '.join(listed)})"

@@ -27,11 +27,8 @@ def normalise(typed: str) -> str:
         url = url[1:-1]
     if not url:
         raise BadInput(say("url is empty"), _EXAMPLE)
-    if doi := _DOI.fullmatch(url):
-        return "https://doi.org/" + doi[1].replace("?", "%3F").replace("#", "%23")
-    for pattern, address in _IDENTIFIERS.items():
-        if found := re.fullmatch(pattern, url, re.IGNORECASE):
-            return address.format(found[1])
+    if not url.startswith("http") and (page := _page_of_identifier(url)):
+        return page
     if clone := _CLONE.fullmatch(url):
         url = f"https://{clone[1]}/{clone[2]}"
     if url.startswith("//"):
@@ -45,6 +42,15 @@ def normalise(typed: str) -> str:
     if not is_web(url):
         raise BadInput(say("{} is not a valid URL", echo(typed)), _EXAMPLE)
     return url
+
+
+def _page_of_identifier(typed: str) -> str | None:
+    if doi := _DOI.fullmatch(typed):
+        return "https://doi.org/" + doi[1].replace("?", "%3F").replace("#", "%23")
+    for pattern, address in _IDENTIFIERS.items():
+        if found := re.fullmatch(pattern, typed, re.IGNORECASE):
+            return address.format(found[1])
+    return None
 
 
 def is_web(url: str) -> bool:

@@ -62,9 +62,13 @@ def prefer_spoken(spoken: Element) -> bool:
     """Of a text for the eye (`$19` `99`) and its twin for screen readers, keep the twin."""
     parent = parent_of(spoken)
     siblings = child_elements(parent) if parent and len(parent) < 8 else []
-    digits = re.sub(r"\D", "", spoken.text)
+    digits = _digits(spoken)
     for seen in siblings:
-        if seen.attr("aria-hidden") == "true" and digits and digits == re.sub(r"\D", "", seen.text):
+        if seen.attr("aria-hidden") == "true" and digits and digits == _digits(seen):
             seen.extract()
             return True
     return False
+
+
+def _digits(element: Element) -> str:
+    return "".join(filter(str.isdecimal, element.text))

@@ -35,7 +35,8 @@ _FOLDED_WIDGETS = ".mdn-anno,.dfn-panel"  # the pop-ups that specification tools
 _TAB_LISTS = "[role=tablist],.tabbed-labels"
 _PANELS = "[role=tabpanel],.tabbed-block"
 _CANDIDATES = (
-    "[hidden],[style],[aria-controls],[role],dialog,noscript,i:is([title],[aria-label]),"
+    "[hidden],[style],[aria-controls],dialog,noscript,i:is([title],[aria-label]),"
+    "[role]:is([role=table],[role=grid],[role=img],[role=tablist],[role=tabpanel]),"
     # One test for a hyphen spares most elements a test for each of these names.
     f".visuallyhidden,[class*='-']:is(.tabbed-labels,.tabbed-block,{_FOLDED_WIDGETS},{_READER_ONLY})"
 )

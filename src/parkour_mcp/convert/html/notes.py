@@ -12,6 +12,7 @@ from parkour_mcp.convert.html.tree import drop, has_text, words
 _LABEL = re.compile(r"[\[(]?\s*((?:[a-z]+ )?\d{1,4}|[a-z]{1,2}|[*†‡])\s*[\])]?", re.IGNORECASE)
 _NOTE_LINKS = "a[role=doc-noteref],a.footnote-reference,a.footnote-ref"
 _BACKLINKS = "[role=doc-backlink],.footnote-backref,.footnote-back,.reversefootnote"
+_WORD = re.compile(r"[^\W\d]{2}")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 
@@ -33,7 +34,7 @@ def label_footnotes(census: Census) -> None:
             link.text = f"[^{name}]"
     if not labels:
         return
-    drop(link for link in census.marked(_BACKLINKS) if not re.search(r"[^\W\d]{2}", link.text))
+    drop(link for link in census.marked(_BACKLINKS) if not _WORD.search(link.text))
     for notes in census.tagged("ol"):
         items = notes.select(":scope > li")
         if items and all(item.attr("id") in labels for item in items):

@@ -108,8 +108,8 @@ def _precedes_directly(element: Element) -> bool:
 
 
 def _names(element: Element) -> list[str]:
-    names = (element.attr("id"), element.attr("name") if element.tag == "a" else None)
-    return [name for name in names if name]
+    names = [name] if (name := element.attr("id")) else []
+    return [*names, name] if element.tag == "a" and (name := element.attr("name")) else names
 
 
 def _spaced_text(heading: Element) -> str:
@@ -170,10 +170,10 @@ def _levels(body: Element) -> Iterator[tuple[Element, int]]:
 
 def _holder(node: Element) -> Element | None:
     """The nearest sectioning element around a node. Any custom element may be one."""
-    parent = parent_of(node)
-    while parent and parent.tag not in _SECTIONING and "-" not in parent.tag:
-        parent = parent_of(parent)
-    return parent
+    for up in node.ancestors:
+        if isinstance(up, Element) and (up.tag in _SECTIONING or "-" in up.tag):
+            return up
+    return None
 
 
 def _level_around(holder: Element | None, opened: dict[Element, int]) -> int:
