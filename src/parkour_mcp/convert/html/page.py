@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -35,6 +36,8 @@ _NOTICEABLE = 100
 _MUCH = 1000
 _SHELL = "parkour:shell"
 
+_Pass = Callable[[Element], None]
+
 
 class _Reading(NamedTuple):
     document: Document
@@ -59,7 +62,9 @@ def _read(payload: Payload) -> _Reading:
     page = _parse(payload)
     metadata = read_metadata(page)
     body = next(page.iter_elements("body"), None) or _frames_as_links(page)
-    _prepare(body, payload.body, is_whole=True)
+    for rewrite in _rare_passes(payload.body):
+        rewrite(body)
+    reveal(body)
     removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
     if from_data := embedded.missing_text(body, metadata):
         body.append(_revealed(from_data, "div"))
@@ -71,8 +76,9 @@ def _read(payload: Payload) -> _Reading:
 def _read_in_parts(payload: Payload) -> _Reading | None:
     if payload.full_page or len(payload.body) < 2 * parts.PIECE or not _is_large_utf8(payload):
         return None
+    read = partial(_read_part, payload.url, _rare_passes(payload.body))
     try:
-        readings = list(map(partial(_read_part, payload), parts.cut(payload.body)))
+        readings = list(map(read, parts.cut(payload.body)))
     except parts.Indivisible:
         return None
     whole = Builder()
@@ -83,19 +89,19 @@ def _read_in_parts(payload: Payload) -> _Reading | None:
     return _Reading(whole.build(format=Format.HTML), readings[0].metadata, removed)
 
 
-def _read_part(payload: Payload, part: parts.Part) -> _Reading:
-    _prepare(part.body, payload.body, is_whole=False)
-    removed = content.keep_manual(part.text, part.body)
-    document = write(part.body, _base(part.metadata, payload.url), payload.url, Ids.OF_HEADINGS)
+def _read_part(url: str, rare_passes: list[_Pass], part: parts.Part) -> _Reading:
+    for rewrite in rare_passes:
+        rewrite(part.body)
+    reveal(part.body, is_whole=False)
+    removed = content.keep_manual(part.text, part.body, is_part=True)
+    document = write(part.body, _base(part.metadata, url), url, Ids.OF_HEADINGS)
     return _Reading(document, part.metadata, removed)
 
 
-def _prepare(body: Element, source: bytes, is_whole: bool) -> None:
-    if source.find(b"selflink", 0, _LARGE) >= 0:  # far quicker than searching the tree
-        lift_headings(body)
-    if source.find(b"shadowrootmode", 0, _LARGE) >= 0:
-        shadow.flatten(body)
-    reveal(body, is_whole)
+def _rare_passes(source: bytes) -> list[_Pass]:
+    """Those that this page needs, by its source: far quicker to search than the tree."""
+    signs = ((b"selflink", lift_headings), (b"shadowrootmode", shadow.flatten))
+    return [rewrite for sign, rewrite in signs if source.find(sign, 0, _LARGE) >= 0]
 
 
 def fragment(html: str, base_url: str) -> Document:

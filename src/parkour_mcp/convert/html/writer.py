@@ -63,10 +63,10 @@ class Writer:
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
         escaping = Markdown.Escaping(mode="none", asterisks=False, underscores=False)
         style = Markdown(escaping=escaping, converters=converters)
-        # One emoji makes a string take four bytes a character, so the copies are made in UTF-8.
-        text = root.to_markdown(style).encode("utf-8", "surrogatepass")
-        text = _GAP.sub(b"\n\n", text.replace("\xa0".encode(), b" "))
-        return text.replace(_KEPT.encode(), b"").strip().decode("utf-8", "surrogatepass")
+        # One emoji makes a string take four bytes a character, so the gaps are closed in UTF-8.
+        text = root.to_markdown(style).replace("\xa0", " ").encode("utf-8", "surrogatepass")
+        text = _GAP.sub(b"\n\n", text).strip()
+        return text.decode("utf-8", "surrogatepass").replace(_KEPT, "")
 
     def _link(self, element: Element, inner: str) -> str:
         href = element.attr("href")

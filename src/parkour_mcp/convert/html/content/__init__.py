@@ -34,5 +34,5 @@ def keep_main_content(body: Element, metadata: Metadata) -> int:
     return removed
 
 
-def keep_manual(text: Element, body: Element) -> int:
-    return manual.drop_surroundings(text, body) + landmarks.drop_navigation(text)
+def keep_manual(text: Element, body: Element, is_part: bool = False) -> int:
+    return manual.drop_surroundings(text, body) + landmarks.drop_navigation(text, is_part)

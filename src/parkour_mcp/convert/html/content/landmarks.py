@@ -33,10 +33,10 @@ def is_huge(root: Element) -> bool:
     return next(islice(root.iter_elements(), _HUGE, None), None) is not None
 
 
-def drop_navigation(root: Element) -> int:
-    """Menus, and tables of contents, whose work the outline does."""
+def drop_navigation(root: Element, is_part: bool = False) -> int:
+    """Menus, and tables of contents, whose work the outline does. A part is searched whole."""
     selector = f"{_MENUS},{_CONTENTS}"
-    if is_huge(root):  # they are at its start, and searching all of it is slow
+    if not is_part and is_huge(root):  # they are at its start, and searching all of it is slow
         start = islice(root.iter_elements(_CONTAINERS), 500)
         found = [each for each in start if each.matches(selector)]
     else:
