@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import sys
 
 import pytest
 import yaml
@@ -15,6 +16,7 @@ from parkour_mcp.convert.html.page import fragment
 from parkour_mcp.document import Document
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, echo, link, say
+from parkour_mcp.envelope.fence import visible
 from parkour_mcp.envelope.render import render
 from parkour_mcp.envelope.tokens import tokens
 from parkour_mcp.errors import BadInput, Unreadable
@@ -76,6 +78,11 @@ def test_no_text_leaves_the_fence(text):
     answer = answer_of(Reply(Front(total=1), text))
     assert answer.front.keys() <= {"total", "trust"}
     assert not re.search("[\u202e\U000e0041\r\x85\u2028]", answer.text)
+
+
+def test_the_shortcut_for_printable_text_lets_nothing_more_through():
+    printable = "".join(filter(str.isprintable, map(chr, range(sys.maxunicode + 1))))
+    assert visible(printable) == visible(printable + "\0")
 
 
 @quick
