@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support import FakeClock, Origin, connect
 from support.origin import ToOrigin
@@ -38,3 +40,14 @@ async def parkour(start):
     """A server with default settings, whose every request goes to `origin`."""
     async with start() as server:
         yield server
+
+
+@pytest.fixture
+def shelf(parkour):
+    """`await shelf("score", "10.1/x 8")`. A query that is no string is sent as JSON."""
+
+    def call(action, query="", **arguments):
+        query = query if isinstance(query, str) else json.dumps(query)
+        return parkour.call("research_shelf", action=action, query=query, **arguments)
+
+    return call
