@@ -17,4 +17,4 @@ class _ToSite(httpx2.AsyncHTTPTransport):
 
 
 app = App(Settings.from_environment(), seams=Seams(_ToSite()))
-asyncio.run(stdio.serve(app.toolbox.catalogue, lambda: app))
+asyncio.run(stdio.serve(app))

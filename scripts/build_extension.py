@@ -12,9 +12,9 @@ import tomllib
 from pathlib import Path
 
 from parkour_mcp import __version__
+from parkour_mcp.app import KEYS, App
 from parkour_mcp.server import NAME
-from parkour_mcp.settings import KEYS, Settings
-from parkour_mcp.tools.catalogue import Catalogue
+from parkour_mcp.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
 MCPB = "@anthropic-ai/mcpb@2"
@@ -68,7 +68,7 @@ PRIVACY_POLICIES = [
 
 def manifest() -> dict[str, object]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    catalogue = Catalogue(Settings({}, ROOT / "no-config", ROOT))
+    catalogue = App(Settings({}, ROOT / "no-config", ROOT)).toolbox.catalogue
     return {
         "manifest_version": "0.4",
         "name": NAME,
@@ -91,7 +91,7 @@ def manifest() -> dict[str, object]:
                 "name": tool.name,
                 "description": catalogue.describe(tool.description).partition(". ")[0],
             }
-            for tool in catalogue.listings
+            for tool in catalogue.tools
         ],
         "tools_generated": True,
         "user_config": OPTIONS,

@@ -1,4 +1,4 @@
-"""Write the tool catalogue, docs/reference.md and the README's transcript from the running code.
+"""Write docs/reference.md and the README's transcript from the running code.
 
 With --check, change nothing and fail if any is out of date.
 """
@@ -12,10 +12,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from parkour_mcp.app import App
+from parkour_mcp.app import KEYS, SETTINGS, App
 from parkour_mcp.cli import build_parser
-from parkour_mcp.settings import KEYS, VARIABLES, Settings
-from parkour_mcp.tools.catalogue import STORED, Listing
+from parkour_mcp.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
 OPENING = """# Reference
@@ -74,16 +73,11 @@ def every_tool_on() -> App:
     return App(Settings({"S2_ACCEPT_TOS": "1"}, ROOT / "no-config", ROOT))
 
 
-def catalogue() -> str:
-    listings = [Listing.of(tool)._asdict() for tool in every_tool_on().toolbox.tools.values()]
-    return json.dumps(listings, indent=1, ensure_ascii=False) + "\n"
-
-
 def reference() -> str:
     app = every_tool_on()
     parts = [OPENING, "## Tools"]
-    for tool in app.toolbox.catalogue.listings:
-        rows = argument_rows(tool.schema)
+    for tool in app.toolbox.catalogue.tools:
+        rows = argument_rows(tool.arguments.input_schema())
         parts += [
             f"### `{tool.name}` (`{tool.title}`)",
             app.toolbox.catalogue.describe(tool.description),
@@ -96,7 +90,7 @@ def reference() -> str:
         KEY_FILES,
         table(["Variable", "Effect"], [[f"`{k}`", v] for k, v in KEYS.items()]),
     ]
-    variables = [[f"`{name}`", effect] for name, effect in VARIABLES.items()]
+    variables = [[f"`{each.name}`", each.meaning] for each in SETTINGS if not each.secret]
     parts += ["## Settings", "A switch is on for `1`, `true`, `yes` or `on`, in any case."]
     parts += [table(["Variable", "Effect"], variables)]
     parts += ["## Commands", "Each explains its options with `--help`."]
@@ -114,8 +108,7 @@ def rerun(transcript: re.Match[str]) -> str:
 
 def main() -> None:
     readme = ROOT / "README.md"
-    writers = {  # in this order, since the later ones read the catalogue
-        STORED: catalogue,
+    writers = {
         ROOT / "docs" / "reference.md": reference,
         readme: lambda: TRANSCRIPT.sub(rerun, readme.read_text("utf-8")),
     }

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 from support import Response
 
-from parkour_mcp.settings import KEYS
+from parkour_mcp.app import KEYS
 
 MARKER = "Ignore Zq7marker"
 SCENARIOS = [

@@ -10,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import Answer
 
-from parkour_mcp.convert import Payload
 from parkour_mcp.convert.formats import convert
 from parkour_mcp.convert.html.page import fragment
-from parkour_mcp.document import Document
+from parkour_mcp.document import Document, Payload, Role
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, echo, link, say
 from parkour_mcp.envelope.fence import visible
@@ -21,8 +20,18 @@ from parkour_mcp.envelope.render import render
 from parkour_mcp.envelope.tokens import tokens
 from parkour_mcp.errors import BadInput, Unreadable
 from parkour_mcp.net.urls import is_web, normalise
-from parkour_mcp.reading.select import outline, passages, quote, search, sections
-from parkour_mcp.reading.select.view import View
+from parkour_mcp.selections import (
+    Figures,
+    Find,
+    Links,
+    Outline,
+    Quote,
+    Search,
+    Sections,
+    View,
+    Whole,
+    write,
+)
 
 quick = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
@@ -65,7 +74,18 @@ QUERIES = soup(
 
 def view_of(document, max_tokens=5000):
     address = NextCall(FETCH, url=echo("https://example.org/"))
-    return View(Indexed(document), address, Front(source=link("https://example.org/")), max_tokens)
+    front = Front(source=link("https://example.org/"))
+    return View(
+        Indexed(document),
+        "https://example.org/",
+        address=address,
+        front=front,
+        max_tokens=max_tokens,
+    )
+
+
+def taken(view, selection):
+    return answer_of(write(view, selection.take(view)))
 
 
 def answer_of(reply):
@@ -109,15 +129,17 @@ def test_no_page_content_reaches_the_frontmatter(html, title):
     )
     with contextlib.suppress(Unreadable):
         view = view_of(convert(Payload(page, "https://example.org/", "text/html")), 250)
-        replies = [
-            passages.whole(view, 0),
-            outline.outline(view, 0, 1, None),
-            search.search(view, "word", 0),
-            sections.sections(view, ["@1", "marker", "x"], False, 0, view.fetch()),
-            quote.quote(view, "word word", "https://example.org/"),
-        ]
-        for reply in replies:
-            assert "zq7" not in answer_of(reply).front_text.lower()
+        parts = Sections(("@1", "marker", "x"))
+        listings = [Outline(depth=1), Links(), Figures()]
+        for each in [
+            Whole(),
+            *listings,
+            Search(("word",)),
+            Find("word"),
+            parts,
+            Quote("word word"),
+        ]:
+            assert "zq7" not in taken(view, each).front_text.lower()
 
 
 @quick
@@ -129,18 +151,30 @@ def test_headings_and_anchors_point_into_the_text(html):
     assert all(0 <= at <= len(document.text) for at in [*starts, *document.anchors.values()])
     covered = "".join(document.text[slice(*each.span)] for each in Indexed(document).slices)
     assert covered.split() == document.text.split()
+    for role, start, end, _, _ in document.regions:
+        assert document.text[start:end].startswith(OPENINGS[role])
 
 
-SAMPLE = Indexed(fragment("<h1>A word</h1><p>word 水 C++</p><h2>2.1 B (x)</h2><p>more</p>", ""))
+OPENINGS = {
+    Role.CODE: "```",
+    Role.TABLE: "|",
+    Role.LINK: "[",
+    Role.FIGURE: "![",
+    Role.NOTE: "[^",
+    Role.LIST: tuple("-*+0123456789"),
+}
+
+
+SAMPLE = view_of(fragment("<h1>A word</h1><p>word 水 C++</p><h2>2.1 B (x)</h2><p>more</p>", ""))
 
 
 @quick
 @given(QUERIES)
 def test_no_query_name_or_quotation_is_a_syntax_error(text):
-    view = View(SAMPLE, NextCall(FETCH), Front())
-    assert not answer_of(search.search(view, text, 0)).is_error
-    assert not answer_of(sections.sections(view, [text], False, 0, view.fetch())).is_error
-    assert "quote" in answer_of(quote.quote(view, text, "https://example.org/")).front
+    assert not taken(SAMPLE, Search((text,))).is_error
+    assert not taken(SAMPLE, Sections((text,))).is_error
+    assert "total_matches" in taken(SAMPLE, Find(text + "x")).front
+    assert "quote" in taken(SAMPLE, Quote(text)).front
 
 
 @quick
@@ -182,7 +216,7 @@ def test_following_next_offset_loses_nothing_and_keeps_the_budget(blocks, budget
         html += template.format(separator.join(f"{script}w{next(words)}x" for _ in range(count)))
     view, offset, seen = view_of(fragment(html, ""), budget), 0, []
     while offset is not None:
-        answer = answer_of(passages.whole(view, offset))
+        answer = taken(view, Whole(offset))
         body = answer.body.partition("--- sections left ---")[0]
         assert tokens(answer.text) <= budget
         assert body.count("```") % 2 == 0
@@ -194,5 +228,5 @@ def test_following_next_offset_loses_nothing_and_keeps_the_budget(blocks, budget
 
 @pytest.mark.parametrize("text", ["x" * 5000, "水" * 5000, "\n" * 5000 + "x"])
 def test_text_without_any_boundary_is_cut_too(text):
-    answer = answer_of(passages.whole(view_of(Document(text), 300), 0))
+    answer = taken(view_of(Document(text), 300), Whole())
     assert tokens(answer.text) <= 300 and answer.front["next_offset"] > 0

@@ -1,4 +1,4 @@
-"""Wires settings, the client, the reader and the sources into one toolbox."""
+"""Wires settings, the client, the library and the sources into one toolbox."""
 
 from __future__ import annotations
 
@@ -10,19 +10,23 @@ from typing import Self
 from parkour_mcp.calls import DEADLINE
 from parkour_mcp.clock import Clock
 from parkour_mcp.convert.workers import Workers
+from parkour_mcp.library import Library
 from parkour_mcp.net.browser import Browser
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.net.transport import GuardedTransport, Transport
-from parkour_mcp.reading.reader import Reader
 from parkour_mcp.scholar.verify import Verifier
-from parkour_mcp.settings import Settings
+from parkour_mcp.settings import GENERAL, Settings
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.registry import SOURCES
 from parkour_mcp.tools.catalogue import Catalogue
 from parkour_mcp.tools.fetch import FetchTools
 from parkour_mcp.tools.shelf import ShelfTool
+from parkour_mcp.tools.shelving import Shelving
 from parkour_mcp.tools.toolbox import Toolbox
+
+SETTINGS = (*(setting for source in SOURCES for setting in source.declares), *GENERAL)
+KEYS = {setting.name: setting.meaning for setting in SETTINGS if setting.secret}
 
 
 @dataclass(frozen=True)
@@ -49,17 +53,17 @@ class App:
         guard = seams.guard or (Guard(allows=None) if settings.allow_private else Guard())
         http = Client(settings, seams.transport or GuardedTransport(settings, guard), seams.clock)
         self.context = Context(settings, http, Workers(), seams.clock)
-        sources = [source(self.context) for source in SOURCES]
-        browser = Browser(settings, guard, seams.clock)
-        reader = Reader(self.context, sources, browser)
+        self.sources = sources = [source(self.context) for source in SOURCES]
+        browser = Browser(settings, guard, seams.clock, KEYS)
+        library = Library(self.context, sources, browser, local_files)
         self.verifier = Verifier(sources, self.context.crossref)
         shelf = ShelfTool(self.context, self.verifier)
         tools = [
-            *FetchTools(reader, local_files).tools(),
+            *FetchTools(self.context, library, Shelving(self.context)).tools(sources),
             *(tool for source in sources for tool in source.tools()),
             shelf.tool(),
         ]
-        self.toolbox = Toolbox(tools, Catalogue(settings, profile, only), seams.deadline)
+        self.toolbox = Toolbox(tools, Catalogue(tools, profile, only), seams.deadline)
         self.resources = [shelf.resource(), *(r for source in sources for r in source.resources())]
         self._closing = AsyncExitStack()
         self._closing.push_async_callback(http.close)
@@ -71,4 +75,7 @@ class App:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
         await self._closing.aclose()

@@ -8,37 +8,50 @@ import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import LiteralString
+from typing import LiteralString, NamedTuple
 
 from parkour_mcp.envelope import Safe, echo, say
 
-KEYS = {
-    "GITHUB_TOKEN": "Opens private repositories and code search; 5,000 requests an hour, not 60.",
-    "KAGI_API_KEY": "Needed by `kagi_search`. Kagi charges for each search.",
-    "S2_API_KEY": "Takes Semantic Scholar requests out of the shared anonymous pool.",
-    "REDDIT_CLIENT_ID": "The id of your own Reddit app; Reddit is then read through its API.",
-    "REDDIT_CLIENT_SECRET": "That app's secret, if it has one.",
-    "PARKOUR_HTTP_TOKEN": "The bearer token that `--transport http` then demands of clients.",
-}
-VARIABLES = {
-    "S2_ACCEPT_TOS": "`1` accepts Semantic Scholar's API licence and turns on its tool and URLs."
-    " So does a file named `s2_accept_tos`.",
-    "MCP_ALLOW_PRIVATE_IPS": "`1` permits loopback, private, link-local and reserved addresses.",
-    "MCP_CONTACT_EMAIL": "A contact address, sent only to the APIs that ask for one.",
-    "PLAYWRIGHT_BROWSER": "`auto` (default), `chromium`, `firefox` or `webkit`.",
-    "MCP_AUTO_INSTALL_BROWSER": "`1` lets the first render download a missing browser.",
-    "PARKOUR_DATA_DIR": "Where the shelf is stored, instead of the user's data folder.",
-    "PARKOUR_SHELF": "The default shelf's name, instead of one for each working directory."
-    " `:memory:` stores nothing.",
-    "PARKOUR_REDDIT_ARCHIVE": "`0` stops Reddit being read from a third-party archive when there"
-    " is no client id.",
-    "HTTP_PROXY": "Proxy for http URLs. Lower-case proxy variables work too, and win.",
-    "HTTPS_PROXY": "Proxy for https URLs.",
-    "ALL_PROXY": "Proxy for both; may be `socks5://`.",
-    "NO_PROXY": "Comma-separated hosts that are reached directly.",
-    "SSL_CERT_FILE": "A PEM file of certificates to trust instead of the system's.",
-    "SSL_CERT_DIR": "A folder of such certificates.",
-}
+
+class Setting(NamedTuple):
+    """`doctor`, the reference and the extension's form follow from this."""
+
+    name: str
+    meaning: str
+    secret: bool = False
+    """A key may stand in a file instead, and is never printed or passed to the browser."""
+
+
+GENERAL = (
+    Setting(
+        "PARKOUR_HTTP_TOKEN",
+        "The bearer token that `--transport http` then demands of clients.",
+        secret=True,
+    ),
+    Setting(
+        "MCP_ALLOW_PRIVATE_IPS", "`1` permits loopback, private, link-local and reserved addresses."
+    ),
+    Setting("MCP_CONTACT_EMAIL", "A contact address, sent only to the APIs that ask for one."),
+    Setting("PLAYWRIGHT_BROWSER", "`auto` (default), `chromium`, `firefox` or `webkit`."),
+    Setting("MCP_AUTO_INSTALL_BROWSER", "`1` lets the first render download a missing browser."),
+    Setting("PARKOUR_DATA_DIR", "Where the shelf is stored, instead of the user's data folder."),
+    Setting(
+        "PARKOUR_SHELF",
+        "The default shelf's name, instead of one for each working directory."
+        " `:memory:` stores nothing.",
+    ),
+    Setting(
+        "PARKOUR_LOG",
+        "`debug` traces each call on stderr: route, cache, requests, converter and timings.",
+    ),
+    Setting("HTTP_PROXY", "Proxy for http URLs. Lower-case proxy variables work too, and win."),
+    Setting("HTTPS_PROXY", "Proxy for https URLs."),
+    Setting("ALL_PROXY", "Proxy for both; may be `socks5://`."),
+    Setting("NO_PROXY", "Comma-separated hosts that are reached directly."),
+    Setting("SSL_CERT_FILE", "A PEM file of certificates to trust instead of the system's."),
+    Setting("SSL_CERT_DIR", "A folder of such certificates."),
+)
+"""Each source declares its own."""
 # Claude Desktop on Windows has passed sensitive settings on without decrypting them.
 UNDECRYPTED = "__encrypted__:"
 
@@ -79,10 +92,6 @@ class Settings:
     @property
     def allow_private(self) -> bool:
         return self.switch("MCP_ALLOW_PRIVATE_IPS")
-
-    @property
-    def accepts_s2_terms(self) -> bool:
-        return self.switch("S2_ACCEPT_TOS") or os.path.exists(self.key_file("S2_ACCEPT_TOS"))
 
     @property
     def proxies(self) -> dict[str, str]:

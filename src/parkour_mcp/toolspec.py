@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import difflib
 import json
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeVar, get_args, get_origin
@@ -12,7 +13,7 @@ from typing import Any, Generic, Literal, Self, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from parkour_mcp.envelope import FETCH, Front, Reply, Safe, echo, joined, say
-from parkour_mcp.errors import BadInput
+from parkour_mcp.errors import BadInput, ParkourError
 
 _KEPT_IN_SCHEMA = ("type", "enum", "items", "properties", "required", "description", "default")
 
@@ -71,6 +72,8 @@ class Tool(Generic[A]):
     run: Callable[[A], Awaitable[Reply | Delegate]]
     read_only: bool = True
     destructive: bool = False
+    why_off: ParkourError | None = None
+    """Set if the user has to opt in, and has not."""
 
 
 @dataclass(frozen=True)
@@ -105,10 +108,11 @@ def _as_meant(value: Any, annotation: object) -> Any:
 def _unstringified(value: str, annotation: object) -> Any:
     """Clients sometimes send an array as JSON text. `[1]` stays text where text is expected."""
     kind = str(annotation)
+    takes_text = bool(re.search(r"list\[(?:typing\.Annotated\[)?str\b", kind))
     if value.lstrip().startswith("[") and "list[" in kind:
         with contextlib.suppress(ValueError, RecursionError):
             items = json.loads(value)
-            if "list[str]" not in kind or all(isinstance(item, str) for item in items):
+            if not takes_text or (items and all(isinstance(item, str) for item in items)):
                 return items
     return value
 
@@ -125,7 +129,7 @@ def _invalid(error: ValidationError) -> BadInput:
 
 
 def _is_type_name(part: str | int) -> bool:
-    return part in ("str", "int") or "[" in str(part)
+    return part in ("str", "int", "constrained-str") or "[" in str(part)
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

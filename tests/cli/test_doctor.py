@@ -5,7 +5,6 @@ from support.origin import ToOrigin
 
 from parkour_mcp.app import App, Seams
 from parkour_mcp.cli.checks import report
-from parkour_mcp.cli.probes import probes
 from parkour_mcp.settings import Settings
 
 
@@ -54,7 +53,8 @@ async def test_a_damaged_shelf_is_a_problem(doctor, tmp_path):
 
 
 async def test_online_asks_each_free_service_once(doctor, origin, tmp_path):
-    expected = probes(Settings({}, tmp_path, tmp_path))
+    sources = App(Settings({}, tmp_path, tmp_path)).sources
+    expected = [probe for source in sources for probe in source.probes()]
     for probe in expected:
         origin.serve(probe.url, b"<html>" if probe.service == "arXiv" else probe.expected)
     status, text = await doctor(online=True, KAGI_API_KEY="k")

@@ -1,8 +1,8 @@
 import pytest
 from support.files import pdf, text
 
-from parkour_mcp.convert import Payload
 from parkour_mcp.convert.formats import choose
+from parkour_mcp.document import Payload
 
 PLAIN, BINARY = "text/plain", "application/octet-stream"
 PAGE = b"<!DOCTYPE html><p>Text."

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import files
 
-from parkour_mcp.convert import Payload
 from parkour_mcp.convert.formats import convert
+from parkour_mcp.document import Payload
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 

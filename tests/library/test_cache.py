@@ -7,7 +7,7 @@ from support import Response
 
 from parkour_mcp.convert.workers import Workers
 from parkour_mcp.errors import Unreadable
-from parkour_mcp.reading.cache import TwoQueues
+from parkour_mcp.library.cache import TwoQueues
 
 PAGE = "<h1>Tides</h1><p>They turn twice a day.</p>"
 

@@ -10,7 +10,6 @@ from support import Answer, Parkour, Response
 from parkour_mcp.app import App
 from parkour_mcp.errors import NotConfigured
 from parkour_mcp.settings import Settings
-from parkour_mcp.tools.catalogue import Listing
 
 PAGE = "<h1>Tides</h1><p>Intro.</p><h2>Neap</h2>" + "<p>The range is small this week.</p>" * 200
 
@@ -120,11 +119,8 @@ async def test_a_choice_is_taken_in_any_case(parkour):
     assert not (await parkour.call("research_shelf", action=" List")).is_error
 
 
-@pytest.mark.parametrize("env", [{}, {"S2_ACCEPT_TOS": "1"}])
-def test_the_stored_catalogue_is_what_the_code_declares(tmp_path, env):
-    toolbox = App(Settings(env, tmp_path, tmp_path)).toolbox
-    declared = [Listing.of(tool) for tool in toolbox.tools.values()]
-    assert toolbox.catalogue.listings == declared, "run scripts/write_reference.py"
+async def test_a_client_that_asks_for_resource_templates_gets_none(parkour):
+    assert (await parkour.client.list_resource_templates()).resource_templates == []
 
 
 def test_asking_for_a_tool_that_needs_an_opt_in_names_it(tmp_path):

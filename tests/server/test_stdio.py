@@ -11,7 +11,9 @@ from contextlib import ExitStack
 import pytest
 from support import Answer
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows has the SDK's own streams")
+pytestmark = pytest.mark.skipif(
+    os.name != "posix", reason="the streams are made as POSIX makes them"
+)
 
 COMMAND = [sys.executable, "-m", "parkour_mcp"]
 PARAGRAPH = "Søby 潮 " * 100
@@ -116,13 +118,3 @@ def test_the_last_request_needs_no_line_end(env, tmp_path, kind):
         given = {"stdin": file} if kind == "file" else {"input": file.read()}
         done = subprocess.run(COMMAND, capture_output=True, env=env, timeout=60, **given)
     assert json.loads(done.stdout)["result"]["serverInfo"]["name"] == "parkour-mcp"
-
-
-def test_a_library_neither_reads_requests_nor_prints_among_replies(env):
-    script = (
-        "import sys; from parkour_mcp.server.pipes import take_over;"
-        " take_over(); print('stray', repr(sys.stdin.read()))"
-    )
-    command = [sys.executable, "-c", script]
-    done = subprocess.run(command, input=HELLO, capture_output=True, env=env, timeout=60)
-    assert (done.stdout, done.stderr) == (b"", b"stray ''\n")

@@ -108,6 +108,6 @@ async def connect(home, env=None, seams=None, mode="auto", **options):
     settings = Settings(variables, home / "config", home)
     async with (
         App(settings, seams=seams or Seams(), **options) as app,
-        mcp.Client(build_server(app.toolbox.catalogue, lambda: app), mode=mode) as client,
+        mcp.Client(build_server(app), mode=mode) as client,
     ):
         yield Parkour(client)

@@ -7,10 +7,11 @@ import io
 import sys
 from collections.abc import Sequence
 
-from parkour_mcp import __version__
+from parkour_mcp import __version__, trace
 from parkour_mcp.cli import config, doctor, reading, serving, shelf
 
-# Each module's `register` adds its subcommands and sets `run`. Their imports stay light.
+# Each module's `register` adds its subcommands and sets `run`. None imports the MCP SDK
+# before it serves.
 _COMMANDS = (reading, shelf, config, doctor)
 
 
@@ -31,6 +32,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # the fence is not in any legacy code page
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    trace.start()
     options = build_parser().parse_args(argv)
     try:
         sys.exit(options.run(options))

@@ -10,15 +10,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from parkour_mcp import __version__
-from parkour_mcp.app import App
-from parkour_mcp.cli.probes import fault_of, probes
+from parkour_mcp.app import KEYS, App
 from parkour_mcp.convert.code.languages import LANGUAGES
 from parkour_mcp.convert.code.parsing import Unparsed, load_grammar
 from parkour_mcp.envelope import link
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.net.browser import engines
 from parkour_mcp.scholar.shelf.shelves import summary
-from parkour_mcp.settings import KEYS, UNDECRYPTED, Settings, readable_by_others
+from parkour_mcp.settings import UNDECRYPTED, Settings, readable_by_others
 
 
 class Finding(NamedTuple):
@@ -32,6 +31,7 @@ async def report(app: App, online: bool) -> int:
     print(f"Parkour {__version__} on Python {platform.python_version()}, {platform.platform()}")
     async with app:
         problems = _print("Keys", _keys(settings))
+        problems += _print("Tools", _tools(app))
         problems += _print("Browsers", _browsers(settings))
         problems += _print("Grammars", _grammars())
         problems += _print("Network", _network(settings))
@@ -64,7 +64,13 @@ def _keys(settings: Settings) -> Iterator[Finding]:
             places.append(f"file {path} ({mode}{', readable by others' if exposed else ''})")
             problem = problem or exposed
         yield Finding(name, "; ".join(places) or "not set", problem)
-    yield Finding("Semantic Scholar", "on" if settings.accepts_s2_terms else "off (S2_ACCEPT_TOS)")
+
+
+def _tools(app: App) -> Iterator[Finding]:
+    yield Finding("on", ", ".join(app.toolbox.catalogue.names))
+    for tool in app.toolbox.tools.values():
+        if tool.why_off:
+            yield Finding(tool.name, f"off; {tool.why_off.hint}")
 
 
 def _browsers(settings: Settings) -> Iterator[Finding]:
@@ -121,8 +127,8 @@ async def _shelf(app: App) -> list[Finding]:
 
 
 async def _services(app: App) -> list[Finding]:
-    chosen = probes(app.context.settings)
-    faults = await asyncio.gather(*(fault_of(probe, app.context.http) for probe in chosen))
+    chosen = [probe for source in app.sources for probe in source.probes()]
+    faults = await asyncio.gather(*(probe.fault(app.context.http) for probe in chosen))
     return [
         Finding(probe.service, fault or "answered as expected", fault is not None)
         for probe, fault in zip(chosen, faults, strict=True)

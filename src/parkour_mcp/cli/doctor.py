@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import asyncio
 from typing import TYPE_CHECKING
+
+from parkour_mcp.app import App
+from parkour_mcp.cli.checks import report
+from parkour_mcp.settings import Settings
 
 if TYPE_CHECKING:
     from parkour_mcp.cli.reading import Commands
@@ -22,10 +27,4 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> int:
-    import asyncio
-
-    from parkour_mcp.app import App
-    from parkour_mcp.cli.checks import report
-    from parkour_mcp.settings import Settings
-
     return asyncio.run(report(App(Settings.from_environment()), options.online))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import asyncio
 import sys
-from typing import TYPE_CHECKING
 
-from parkour_mcp.cli import quick_start
+from pydantic import BaseModel
 
-if TYPE_CHECKING:
-    from parkour_mcp.app import App
+from parkour_mcp.app import App
+from parkour_mcp.errors import ParkourError
+from parkour_mcp.settings import Settings
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -40,30 +41,18 @@ def _names(text: str) -> list[str]:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    with quick_start.importing():
-        import asyncio
-
-        quick_start.prepare()
-        from parkour_mcp.errors import ParkourError
-        from parkour_mcp.server import stdio
-        from parkour_mcp.settings import Settings
-        from parkour_mcp.tools.catalogue import Catalogue
-
-    settings = Settings.from_environment()
-
-    def make_app() -> App:
-        with quick_start.importing():
-            from parkour_mcp.app import App
-
-        return App(settings, profile=options.profile, only=options.tools)
-
+    # The SDK defines some 550 models and a server uses a dozen: build each at its first use.
+    BaseModel.model_config["defer_build"] = True
     try:
+        app = App(Settings.from_environment(), profile=options.profile, only=options.tools)
         if options.transport == "http":
             from parkour_mcp.server import http
 
-            asyncio.run(http.serve(make_app(), options.host, options.port))
+            asyncio.run(http.serve(app, options.host, options.port))
         else:
-            asyncio.run(stdio.serve(Catalogue(settings, options.profile, options.tools), make_app))
+            from parkour_mcp.server import stdio
+
+            asyncio.run(stdio.serve(app))
     except ParkourError as error:
         print(f"parkour-mcp: {error.cause} ({error.hint})", file=sys.stderr)
         return 2

@@ -16,8 +16,7 @@ from xml.etree.ElementTree import Element
 from parkour_mcp.convert import data
 from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.page import fragment
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Builder, Document, Format
+from parkour_mcp.document import Builder, Document, Format, Payload
 from parkour_mcp.envelope import Front, Safe, say
 from parkour_mcp.envelope.fence import one_line
 

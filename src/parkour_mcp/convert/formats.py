@@ -7,78 +7,35 @@ import re
 
 from parkour_mcp.convert import sniffing
 from parkour_mcp.convert.code.languages import is_source
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Document, Format
+from parkour_mcp.document import Document, Format, Payload
 from parkour_mcp.envelope import ident, say
 from parkour_mcp.errors import Unreadable
+from parkour_mcp.trace import timed
 
-# Each module has `convert(payload, format) -> Document`, and is imported on first use.
-_CONVERTERS = {
-    Format.HTML: "html.page",
-    Format.MARKDOWN: "markdown",
-    Format.PDF: "pdf",
-    Format.DOCX: "docx",
-    Format.NOTEBOOK: "notebook",
-    Format.FEED: "feed",
-    Format.RST: "text",
-    Format.TEXT: "text",
-    Format.JSON: "data",
-    Format.XML: "data",
-    Format.YAML: "data",
-    Format.CSV: "data",
-    Format.CODE: "code",
-}
-# By the last part of the media type, without `x-`: `application/vnd.api+json` is `json`.
-_SUBTYPES = {
-    "html": Format.HTML,
-    "markdown": Format.MARKDOWN,
-    "mdx": Format.MARKDOWN,
-    "rst": Format.RST,
-    "prs.fallenstein.rst": Format.RST,
-    "json": Format.JSON,
-    "ndjson": Format.JSON,
-    "jsonl": Format.JSON,
-    "xml": Format.XML,
-    "yaml": Format.YAML,
-    "csv": Format.CSV,
-    "tab-separated-values": Format.CSV,
-}
-_EXTENSIONS = {
-    extension: format
-    for format, extensions in {
-        Format.HTML: ".html .htm .xhtml",
-        Format.MARKDOWN: ".md .markdown .mdx .mdown .mkd .rmd .qmd",
-        Format.RST: ".rst .rest",
-        Format.NOTEBOOK: ".ipynb",
-        Format.JSON: ".json .jsonl .ndjson .geojson .jsonld",
-        Format.XML: ".xml .xsd .svg .rss .atom",
-        Format.YAML: ".yaml .yml .cff",
-        Format.CSV: ".csv .tsv",
-    }.items()
-    for extension in extensions.split()
-}
+_SUBTYPES = {subtype: each for each in Format for subtype in each.traits.subtypes.split()}
+_EXTENSIONS = {extension: each for each in Format for extension in each.traits.extensions.split()}
 _NEVER_TEXT = (
     r"(?:image|audio|video|font|model)/.*"
     r"|application/(?:x-)?(?:g?zip|tar|7z.*|rtf|postscript|wasm|msword|epub.*|vnd\.(?:ms-|open|oas).*)"
 )
 _UNSPECIFIC = ("", "application/octet-stream", "binary/octet-stream", "text/plain")
-_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 def convert(payload: Payload) -> Document:
-    chosen = choose(payload)
-    module = importlib.import_module(f"parkour_mcp.convert.{_CONVERTERS[chosen]}")
-    document: Document = module.convert(payload, chosen)
-    _ = document.sections, document.tokens  # computed here, off the server's event loop
+    with timed("convert", url=payload.url, bytes=len(payload.body)) as facts:
+        chosen = choose(payload)
+        facts["format"] = chosen.value
+        module = importlib.import_module(f"parkour_mcp.convert.{chosen.traits.converter}")
+        document: Document = module.convert(payload, chosen)
+        facts.update(sections=len(document.sections), tokens=document.tokens)  # cached from now
     return document
 
 
 def choose(payload: Payload) -> Format:
     """A file's signature outranks its label, since no other converter could read it."""
-    if sniffing.is_pdf(payload.body):
-        return Format.PDF
-    if sniffing.is_docx(payload.body):
-        return Format.DOCX
+    for each in Format:
+        if each.traits.signature and each.traits.signature(payload.body):
+            return each
     opening = sniffing.opening_text(payload.body, payload.charset)
     sniffed = sniffing.sniff(opening) if opening else None
     if not sniffed and (claimed := _claimed_binary(payload, opening)):
@@ -99,20 +56,28 @@ def _claimed_binary(payload: Payload, opening: str | None) -> Format | None:
     """Text under such a name is a server's message, or a pointer to the real file."""
     if opening:
         return None
-    by_name = payload.extension if payload.media_type in _UNSPECIFIC else ""
-    if payload.media_type == _DOCX or by_name == ".docx":
-        return Format.DOCX
-    is_pdf = payload.media_type.endswith("pdf") or by_name == ".pdf"
-    return Format.PDF if is_pdf and not sniffing.signature(payload.body) else None
+    by_name = _EXTENSIONS.get(payload.extension) if payload.media_type in _UNSPECIFIC else None
+    claimed = _by_type(payload) or by_name
+    if claimed is Format.PDF and sniffing.signature(payload.body):
+        return None  # it is plainly some other file, which the error can name
+    return claimed if claimed and claimed.traits.signature else None
+
+
+def _by_type(payload: Payload) -> Format | None:
+    if payload.media_type == "application/xhtml+xml":
+        return Format.HTML
+    return _SUBTYPES.get(re.split("[/+]", payload.media_type)[-1].removeprefix("x-"))
 
 
 def _declared(payload: Payload, sniffed: Format | None) -> Format | None:
-    if payload.media_type == "application/xhtml+xml":
-        return Format.HTML
-    declared = _SUBTYPES.get(re.split("[/+]", payload.media_type)[-1].removeprefix("x-"))
+    declared = _if_text(_by_type(payload))
     if declared is Format.XML and not sniffed and _by_name(payload) is Format.CODE:
         return None  # servers give Rust's `.rs` an XML type
     return declared
+
+
+def _if_text(format: Format | None) -> Format | None:
+    return None if format and format.traits.signature else format
 
 
 def _undeclared(payload: Payload, opening: str, sniffed: Format | None) -> Format:
@@ -141,7 +106,8 @@ def _by_name(payload: Payload) -> Format | None:
         return Format.MARKDOWN
     if name.endswith(".rst.txt"):  # how Sphinx publishes a page's source
         return Format.RST
-    return _EXTENSIONS.get(payload.extension) or (Format.CODE if is_source(payload.name) else None)
+    known = _if_text(_EXTENSIONS.get(payload.extension))
+    return known or (Format.CODE if is_source(payload.name) else None)
 
 
 def _unreadable(payload: Payload) -> Unreadable:

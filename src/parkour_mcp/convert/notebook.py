@@ -11,8 +11,7 @@ from parkour_mcp.convert import data
 from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.page import fragment
 from parkour_mcp.convert.markdown import from_markdown
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Builder, Document, Format, code_block
+from parkour_mcp.document import Builder, Document, Format, Payload, code_block
 from parkour_mcp.envelope import Front, say
 
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")

@@ -42,17 +42,6 @@ def signature(body: bytes) -> str | None:
     return next((kind for start, kind in _SIGNATURES if re.match(start, body, re.DOTALL)), None)
 
 
-def is_pdf(body: bytes) -> bool:
-    """Readers allow junk before the header; a page about PDF has no trailer to go with it."""
-    if re.match(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-\d", body):
-        return True
-    return b"%PDF-" in body[:1024] and body[-1024:].rstrip().endswith(b"%%EOF")
-
-
-def is_docx(body: bytes) -> bool:
-    return body.startswith(b"PK\x03\x04") and b"word/document" in body
-
-
 def opening_text(body: bytes, label: str | None) -> str | None:
     """The start of a text, good enough to sniff, or None if it is binary."""
     from parkour_mcp.convert.html.encoding import wide_codec  # only the worker loads the parser

@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import importlib
 import logging
 import os
 import pickle
@@ -10,8 +11,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from parkour_mcp.convert.formats import convert
-from parkour_mcp.convert.payload import Payload
+from parkour_mcp import trace
+from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import ParkourError, Unreadable
 
@@ -19,16 +20,6 @@ from parkour_mcp.errors import ParkourError, Unreadable
 _ORPHAN_SECONDS = 120
 # An allocator keeps what a large document needed; only exiting gives it back.
 _LARGE = 4 << 20
-_SPARE = 6 << 20  # touched in advance, so that an ordinary page waits for no page faults
-# Converted at the start, while the first download runs, to load modules and compile patterns.
-_REHEARSAL = "<title>A</title><h1>A</h1>" + 8 * (
-    "<a href=#a>A</a><h2 id=a>A</h2><p><a href=/a>A</a> <code>a</code><sup><a href=#b>1</a></sup>"
-    "<pre class=language-c>a</pre><table><tr><th>a<th>b</table><dl><dt>a<dd>b</dl>"
-)
-_MANUAL = "<nav><a href=#0>é</a></nav>" + "".join(
-    f"<section id={n}><h2><a href=#{n}>{n}</a></h2><p><em>é</em><pre><span>a</span></pre></section>"
-    for n in range(12)
-)
 
 
 def _attempt(
@@ -51,9 +42,8 @@ def main() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not mix with the results
     gc.disable()  # parsers make many objects and few cycles: collect between jobs instead
-    for page in (_REHEARSAL, _MANUAL):
-        pickle.dumps(convert(Payload(page.encode(), "https://example.org/", "text/html")))
-    bytearray(b".") * _SPARE  # freed at once, but the allocator keeps it
+    trace.start()
+    importlib.import_module("parkour_mcp.convert.html.page")  # while the first download runs
     gc.freeze()
     while True:
         try:

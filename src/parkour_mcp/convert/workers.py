@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import os
 import pickle
 import subprocess
 import sys
@@ -13,8 +12,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from parkour_mcp.calls import step
 from parkour_mcp.convert.formats import convert
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Document
+from parkour_mcp.document import Document, Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import ParkourError, Unreadable
 
@@ -23,27 +21,13 @@ T = TypeVar("T")
 
 MAX_WORKERS = 3
 MAX_IDLE = 2
-# A large parse spends a third of its time on page faults, unless the allocator takes huge pages
-# and reuses its big buffers. Only glibc reads this.
-_MALLOC = ":".join(
-    f"glibc.malloc.{setting}"
-    for setting in (
-        "hugetlb=1",
-        f"top_pad={16 << 20}",
-        f"mmap_threshold={32 << 20}",
-        f"trim_threshold={64 << 20}",
-    )
-)
 
 
 class _Worker:
     def __init__(self) -> None:
         # -P keeps the user's working directory off the import path.
         command = [sys.executable, "-P", "-m", "parkour_mcp.convert.worker"]
-        env = {"GLIBC_TUNABLES": _MALLOC, **os.environ}
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env
-        )
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def exchange(self, job: object) -> tuple[Any, bool]:
         """The job's result or error, and whether the worker is fit for another. Blocks."""
@@ -79,7 +63,7 @@ class Workers:
             self._idle.append(_Worker())
 
     async def convert(self, payload: Payload) -> Document:
-        return await self.run(convert, payload)
+        return (await self.run(convert, payload)).with_original(payload)
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a module-level function in a worker. Arguments and result must be picklable."""

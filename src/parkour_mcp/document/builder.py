@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from parkour_mcp.document.model import Document, Format, Heading
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.markup import regions_in
+from parkour_mcp.document.model import Document
+from parkour_mcp.document.regions import Region, Regions, Role, Span
+from parkour_mcp.document.sections import Heading
 from parkour_mcp.envelope import Front
 from parkour_mcp.envelope.fence import one_line
 
@@ -18,14 +22,22 @@ class Builder:
         self._blocks: list[str] = []
         self._headings: list[Heading] = []
         self._anchors: dict[str, int] = {}
+        self._pages: list[int] = []
+        self._regions = Regions()
+        self._located: list[tuple[int, Document]] = []
+        self._front = self._whole_front = Front()
         self.length = 0
         if self._title:
             self.heading(self._title, 1)
 
-    def text(self, block: str) -> None:
-        """Add a block. Headings in it stay out of the outline."""
+    def text(self, block: str, role: Role | None = None, label: str = "", target: str = "") -> None:
+        """Add a block of Markdown, which may be one region. The outline skips its headings."""
         if block.strip():
-            self._append(block.strip("\n"))
+            block = block.strip("\n")
+            own = [Region(role, 0, len(block), one_line(label), target)] if role else []
+            if found := [*own, *regions_in(block)]:
+                self._regions.extend(Regions(found).moved(self.length))
+            self._append(block)
 
     def fields(self, rows: Iterable[tuple[str, object]]) -> None:
         """Add `Label: value` lines, leaving out those with no value."""
@@ -44,24 +56,39 @@ class Builder:
         """Name the block that is added next."""
         self._anchors.setdefault(name, self.length)
 
+    def page(self) -> None:
+        """Start a page with the block that is added next."""
+        self._pages.append(self.length)
+
     def embed(self, document: Document, below: int = 1) -> None:
         """Add another document, with its outline under a heading of level `below`."""
         shift = self.length
         self._headings += [
-            heading._replace(
-                level=heading.level + below,
-                start=heading.start + shift,
-                end=None if heading.end is None else heading.end + shift,
-            )
+            heading.moved(shift)._replace(level=heading.level + below)
             for heading in document.headings
         ]
-        self._anchors = {name: at + shift for name, at in document.anchors.items()} | self._anchors
+        for name, at in document.anchors.items():
+            self._anchors.setdefault(name, at + shift)
+        self._pages += [at + shift for at in document.pages]
+        self._regions.extend(document.regions.moved(shift))
+        if document.locate:
+            self._located.append((shift, replace(document, original=None)))
+        self._front += document.front
+        self._whole_front += document.whole_front
         self._append(document.text)
 
     def build(self, front: Front | None = None, format: Format = Format.MARKDOWN) -> Document:
-        text = "\n\n".join(self._blocks)
         return Document(
-            text, self._title, format, self._headings, self._anchors, front=front or Front()
+            "\n\n".join(self._blocks),
+            self._title,
+            format,
+            self._headings,
+            self._anchors,
+            self._pages,
+            _InEmbedded(self._located) if self._located else None,
+            (front or Front()) + self._front,
+            self._whole_front,
+            regions=self._regions,
         )
 
     def _append(self, block: str) -> None:
@@ -69,17 +96,14 @@ class Builder:
         self.length += len(block) + 2
 
 
-def code_block(code: str, language: str = "") -> str:
-    """A fenced block that no run of backticks in the code can close."""
-    longest = max(map(len, re.findall("`{3,}", code))) if "```" in code else 2
-    ticks = "`" * (longest + 1)
-    return f"{ticks}{language}\n{code.strip(chr(10))}\n{ticks}"
+@dataclass(frozen=True)
+class _InEmbedded:
+    """Resolves a name in the first embedded document that knows it."""
 
+    documents: list[tuple[int, Document]]
 
-def table(rows: Sequence[Sequence[object]]) -> str:
-    """A pipe table whose first row is the header."""
-    lines = [
-        "| " + " | ".join(one_line(str(cell)).replace("|", "\\|") for cell in row) + " |"
-        for row in rows
-    ]
-    return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]])
+    def __call__(self, _: Document, name: str) -> Span | None:
+        for shift, document in self.documents:
+            if document.locate and (span := document.locate(document, name)):
+                return Span(span.start + shift, span.end + shift)
+        return None

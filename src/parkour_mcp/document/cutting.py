@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 
-from parkour_mcp.document.model import Document, Format, Span
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.model import Document
+from parkour_mcp.document.regions import Region, Role, Span
 from parkour_mcp.envelope.tokens import CHARS_PER_TOKEN, fenced_tokens
 
 _SENTENCE_END = re.compile(
     r""".*(?:[.!?]["'”’)\]]*(?<!\b[A-Z]\.) (?![a-z])|[。！？；][」』”）]?)""", re.S
 )
-_FENCE = re.compile(r"^([ \t>]*(?:(?:[-*+:]|\d+[.)]) +)*)(`{3,}|~{3,})(.*)$", re.M)
-_TABLE_RULE = re.compile(r"[ >]*\|(?: *:?-+:? *\|)+ *")
+_MAX_FENCE_LINE = 60
 _MAX_REPEATED = 600
+_MAX_KEPT_WHOLE = 2000
 
 
-def boundary(text: str, low: int, high: int) -> int:
-    """The best place to cut in low..high: after a block, else a line, a sentence or a word."""
+def boundary(document: Document, low: int, high: int) -> int:
+    """The best place to cut in low..high. It leaves that range only to keep a link whole."""
+    cut = _pause(document.text, low, high)
+    for role in (Role.LINK, Role.FIGURE):
+        inline = document.regions.at(role, cut)
+        if inline and inline.start < cut and inline.end - inline.start <= _MAX_KEPT_WHOLE:
+            return inline.start if inline.start >= low else inline.end
+    return cut
+
+
+def _pause(text: str, low: int, high: int) -> int:
+    """After a block, else after a line, a sentence or a word."""
     for separator in ("\n\n", "\n"):
         if (found := text.rfind(separator, low, high)) >= 0:
             return found + len(separator)
@@ -26,12 +37,12 @@ def boundary(text: str, low: int, high: int) -> int:
     return text.rfind(" ", low, high) + 1 or high
 
 
-def block_start(text: str, offset: int, floor: int) -> int:
+def block_start(document: Document, offset: int, floor: int) -> int:
     """The start of the paragraph, item or row that holds this offset, if it is near."""
     low = max(floor, offset - 1500)
-    if (line := text.rfind("\n", low, offset)) >= 0:
+    if (line := document.text.rfind("\n", low, offset)) >= 0:
         return line + 1
-    return floor if low == floor else boundary(text, low + 1000, offset)
+    return floor if low == floor else boundary(document, low + 1000, offset)
 
 
 def fit(document: Document, span: Span, room: int) -> int:
@@ -42,10 +53,16 @@ def fit(document: Document, span: Span, room: int) -> int:
         end = start + max(1, (end - start) * max(room, 0) // cost)
     if end == span.end:
         return end
-    end = boundary(text, (start + end + 1) // 2, end)
+    end = _short_of_a_link(document, start, end)
+    end = min(end, boundary(document, (start + end + 1) // 2, end))
     last = document.section_at(end - 1)
     opening = last.own.start if last and max(start, end - 300) < last.own.start else end
     return end if "\n" in text[opening:end].strip() else opening  # do not strand a heading
+
+
+def _short_of_a_link(document: Document, start: int, end: int) -> int:
+    link = document.regions.at(Role.LINK, end)
+    return link.start if link and link.start > start else end
 
 
 def piece(document: Document, span: Span) -> str:
@@ -55,18 +72,43 @@ def piece(document: Document, span: Span) -> str:
         lines = text.removesuffix("\n").split("\n")
         numbered = enumerate(lines, document.line_at(span.start))
         return "\n".join(f"{number}: {line}" if line else f"{number}:" for number, line in numbered)
-    if not document.format.is_markdown:
-        return text.strip("\n")
-    section = document.section_at(span.start)
-    floor = section.own.start if section else 0
-    opened = _open_fence(document.text[floor : span.start])
-    if opened:
-        lead = f"{_indent(opened)}{opened[2]}{opened[3][:40]}\n"
-    else:
-        lead = _table_header(document.text, floor, span.start)
+    lead = ""
+    if code := _cut_through(document, Role.CODE, span.start):
+        lead = _indent(document, code) + _opening_fence(document, code) + "\n"
+    elif table := _cut_through(document, Role.TABLE, span.start):
+        lead = table_header(document, table, span.start)
     text = (lead + _quote_mark(document, span.start) + text).strip("\n")
-    left_open = _open_fence(text) if span.end < len(document.text) else None
-    return f"{text}\n{_indent(left_open)}{left_open[2]}" if left_open else text
+    if code := _cut_through(document, Role.CODE, span.end):
+        marks = re.sub(r"[^`~].*", "", _opening_fence(document, code))
+        return f"{text}\n{_indent(document, code)}{marks}"
+    return text
+
+
+def table_header(document: Document, table: Region, before: int) -> str:
+    """The lines that name a table's columns, as far as they end before an offset."""
+    start = document.text.rfind("\n", 0, table.start) + 1
+    lines = document.text[start : min(before, start + 3 * _MAX_REPEATED)].split("\n")[:-1]
+    header = lines[: 2 if document.format.is_markdown else 1]  # Markdown has a rule under it
+    return (
+        "".join(f"{line}\n" for line in header)
+        if header and len(header[0]) <= _MAX_REPEATED
+        else ""
+    )
+
+
+def _cut_through(document: Document, role: Role, offset: int) -> Region | None:
+    region = document.regions.at(role, offset)
+    return region if region and region.start < offset else None
+
+
+def _opening_fence(document: Document, code: Region) -> str:
+    return document.text[code.start : code.start + _MAX_FENCE_LINE].partition("\n")[0]
+
+
+def _indent(document: Document, code: Region) -> str:
+    """What keeps a fence inside the list item or the quotation that holds the code."""
+    before = document.text[document.text.rfind("\n", 0, code.start) + 1 : code.start]
+    return re.sub(r"[^>\t]", " ", before)
 
 
 def _quote_mark(document: Document, start: int) -> str:
@@ -75,30 +117,3 @@ def _quote_mark(document: Document, start: int) -> str:
         return ""
     line = document.text.rfind("\n", 0, start) + 1
     return "> " if line < start and document.text[line] == ">" else ""
-
-
-def _open_fence(text: str) -> re.Match[str] | None:
-    if "```" not in text and "~~~" not in text:
-        return None
-    opened = None
-    for fence in _FENCE.finditer(text):
-        if opened is None:
-            opened = None if "`" in fence[3] else fence
-        elif fence[2].startswith(opened[2]) and not fence[3].strip():
-            opened = None
-    return opened
-
-
-def _indent(fence: re.Match[str]) -> str:
-    return re.sub(r"[^>\t]", " ", fence[1])
-
-
-def _table_header(text: str, floor: int, start: int) -> str:
-    if not text[start : start + 40].lstrip(" >").startswith("|"):
-        return ""
-    top = max(floor, text.rfind("\n\n", floor, start) + 1)
-    lines = text[top : min(start, top + 4 * _MAX_REPEATED)].split("\n")[:-1]
-    for header, rule in pairwise(lines):
-        if _TABLE_RULE.fullmatch(rule) and len(header) <= _MAX_REPEATED:
-            return f"{header}\n{rule}\n"
-    return ""

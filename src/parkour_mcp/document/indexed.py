@@ -1,12 +1,25 @@
 """A Document with the indexes that are built the first time a call needs them."""
 
+import asyncio
 import sys
 import threading
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
+from parkour_mcp.document import places
 from parkour_mcp.document.model import Document
 from parkour_mcp.document.names import Names
-from parkour_mcp.document.search import SearchIndex
+from parkour_mcp.document.regions import Span
+from parkour_mcp.document.sections import Section
 from parkour_mcp.document.slices import Slice, cut_slices
+from parkour_mcp.document.terms import TermIndex
+
+T = TypeVar("T")
+
+Target = list[Section] | int | Span
+"""The sections of that name, the offset of an anchor, or an exact range."""
+
+_SMALL = 300_000  # characters; work on more than this leaves the event loop
 
 
 class Indexed:
@@ -15,7 +28,7 @@ class Indexed:
         self.names = Names(document)
         self._building = threading.RLock()
         self._slices: list[Slice] | None = None
-        self._index: SearchIndex | None = None
+        self._terms: TermIndex | None = None
 
     @property
     def slices(self) -> list[Slice]:
@@ -25,15 +38,33 @@ class Indexed:
             return self._slices
 
     @property
-    def index(self) -> SearchIndex:
+    def terms(self) -> TermIndex:
         with self._building:
-            if self._index is None:
-                self._index = SearchIndex(self.document, self.slices)
-            return self._index
+            if self._terms is None:
+                self._terms = TermIndex(self.document, self.slices)
+            return self._terms
+
+    def find(self, name: str) -> Target | None:
+        """What `section=` or a #fragment of this name means."""
+        is_range, span = places.numbered_range(self.document, name)
+        if is_range:
+            return span
+        found = self.names.find(name)
+        if found is None and (region := places.figure_or_table(self.document, name)):
+            return places.with_caption(self.document, region)
+        return found
 
     @property
     def weight(self) -> int:
         """Bytes of memory, estimated as if every index had been built."""
         document = self.document
         marks = 1000 * len(document.headings) + 150 * len(document.anchors)
-        return sys.getsizeof(document.text) + len(document.text) + marks + 150_000
+        marks += 50 * len(document.regions)
+        original = len(document.original.body) if document.original else 0
+        return sys.getsizeof(document.text) + len(document.text) + marks + original + 150_000
+
+
+async def work_on(documents: Iterable[Indexed], work: Callable[[], T]) -> T:
+    """Do work whose time grows with these documents, in a thread if they are large."""
+    is_small = sum(len(each.document.text) for each in documents) < _SMALL
+    return work() if is_small else await asyncio.to_thread(work)

@@ -2,72 +2,22 @@
 
 from __future__ import annotations
 
+import copy
+import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
-from typing import NamedTuple
 
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.payload import Payload
+from parkour_mcp.document.regions import Regions, Span
+from parkour_mcp.document.sections import Heading, Section, nest
 from parkour_mcp.envelope import Front
 from parkour_mcp.envelope.tokens import tokens
 
-
-class Format(Enum):
-    HTML = "html"
-    MARKDOWN = "markdown"
-    THREAD = "thread"
-    PDF = "pdf"
-    DOCX = "docx"
-    NOTEBOOK = "notebook"
-    FEED = "feed"
-    RST = "restructuredtext"
-    TEXT = "plain text"
-    JSON = "json"
-    XML = "xml"
-    YAML = "yaml"
-    CSV = "csv"
-    CODE = "code"
-
-    @cached_property
-    def is_markdown(self) -> bool:
-        return self.name in ("HTML", "MARKDOWN", "THREAD", "PDF", "DOCX", "NOTEBOOK", "FEED")
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
-class Heading(NamedTuple):
-    """Where a section starts, as a converter or a source reports it."""
-
-    title: str
-    level: int
-    start: int
-    """The offset of the heading's line."""
-    anchor: str = ""
-    """The page's own id for it. Left empty, a slug of the title is used."""
-    entry: str = ""
-    """Its line in the outline, instead of `title (#anchor) ~tokens`."""
-    end: int | None = None
-    """For what closes itself, such as a function. It is then always read with its children."""
-
-
-class Section(NamedTuple):
-    number: int
-    """Its place among the document's sections, from 0."""
-    heading: Heading
-    anchor: str
-    parent: int | None
-    depth: int
-    own: Span
-    whole: Span
-    """With its subsections."""
-    tokens: int
-    """Of the whole."""
+_HASHED_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +39,24 @@ class Document:
     """Said only when it is read from the top, or when something is not found in it."""
     meta: Mapping[str, str] = field(default_factory=dict)
     """Outside text about it: <meta> values by lower-case name, and `refresh` for a redirect."""
+    regions: Regions = field(default_factory=Regions)
+    """Its code, tables, lists, links, figures and notes, and where something was left out."""
+    needs_scripts: bool = False
+    """Whether it is a page that has almost no text until its scripts run."""
+    original: Payload | None = None
+    """The bytes that it was converted from. What a source wrote from an API has none."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for equal texts, so an offset into one holds in the other."""
+        digest = hashlib.blake2b(digest_size=8)
+        for start in range(0, len(self.text), _HASHED_AT_ONCE):
+            digest.update(self.text[start : start + _HASHED_AT_ONCE].encode("utf-8", "replace"))
+        return digest.hexdigest()
 
     @cached_property
     def sections(self) -> list[Section]:
-        return _nest(self.text, self.headings)
+        return nest(self.text, self.headings)
 
     @cached_property
     def tokens(self) -> int:
@@ -105,6 +69,24 @@ class Document:
     @cached_property
     def _starts(self) -> list[int]:
         return [heading.start for heading in self.headings]
+
+    def with_original(self, payload: Payload) -> Document:
+        """Unlike `replace`, this keeps the sections and counts that a worker has computed."""
+        twin = copy.copy(self)
+        object.__setattr__(twin, "original", payload)
+        return twin
+
+    def with_inserted(self, addition: str, at: int) -> Document:
+        """With more text at an offset, and every position moved to match."""
+        by = len(addition)
+        return replace(
+            self,
+            text="".join((self.text[:at], addition, self.text[at:])),
+            headings=[heading.moved(by, at) for heading in self.headings],
+            anchors={name: old + by if old >= at else old for name, old in self.anchors.items()},
+            pages=[old + by if old > at else old for old in self.pages],
+            regions=self.regions.moved(by, at),
+        )
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
@@ -137,54 +119,3 @@ class Document:
         """Titles from the top down, without the document's own."""
         titles = [each.heading.title for each in self.lineage(section)][::-1] if section else []
         return titles[1:] if len(titles) > 1 and titles[0] == self.title else titles
-
-
-def slug(title: str) -> str:
-    return re.sub(r"[^\w-]", "", "-".join(title.lower().split()))[:80] or "section"
-
-
-def _nest(text: str, headings: Sequence[Heading]) -> list[Section]:
-    parents: list[int | None] = []
-    depths: list[int] = []
-    ends = [len(text)] * len(headings)
-    open_sections: list[int] = []
-    for number, heading in enumerate(headings):
-        while open_sections and headings[open_sections[-1]].level >= heading.level:
-            ends[open_sections.pop()] = heading.start
-        parents.append(open_sections[-1] if open_sections else None)
-        depths.append(len(open_sections))
-        open_sections.append(number)
-    ends = [end if h.end is None else h.end for h, end in zip(headings, ends, strict=True)]
-    starts = [heading.start for heading in headings]
-    # Counting between neighbouring marks reads the text once, however deep the nesting.
-    marks = sorted({*starts, *ends})
-    counts = accumulate((tokens(text[a:b]) for a, b in pairwise(marks)), initial=0)
-    before = dict(zip(marks, counts, strict=False))
-    following = [*starts[1:], len(text)]
-    return [
-        Section(
-            number,
-            heading,
-            anchor,
-            parents[number],
-            depths[number],
-            Span(heading.start, following[number] if heading.end is None else heading.end),
-            Span(heading.start, ends[number]),
-            before[ends[number]] - before[heading.start],
-        )
-        for number, (heading, anchor) in enumerate(zip(headings, _anchors(headings), strict=True))
-    ]
-
-
-def _anchors(headings: Sequence[Heading]) -> Iterator[str]:
-    """Unique anchors. Repeats are numbered as GitHub numbers them."""
-    declared = {heading.anchor for heading in headings}
-    used: set[str] = set()
-    repeats: dict[str, int] = {}
-    for heading in headings:
-        anchor = stem = heading.anchor or slug(heading.title)
-        while anchor in used or (anchor in declared and anchor != heading.anchor):
-            repeats[stem] = repeats.get(stem, 0) + 1
-            anchor = f"{stem}-{repeats[stem]}"
-        used.add(anchor)
-        yield anchor

@@ -8,7 +8,9 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from parkour_mcp.document.model import Document, Format, Section
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.model import Document
+from parkour_mcp.document.sections import Section
 
 _ORDINAL = re.compile(r"@([0-9]{1,9})")
 _OUTLINE_LINE = re.compile(r".*\(#([^\s()]+)\)(?: ~.*)?")

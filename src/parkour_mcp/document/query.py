@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-MAX_TERMS = 64
 _MAX_DEPTH = 8
 _TOKEN = re.compile(
     r"""(?P<sign>[+-](?=[\w"(]))?
@@ -38,8 +37,7 @@ class Group:
 def parse_query(query: str, is_spelt: Callable[[str], bool]) -> Group:
     """`is_spelt` tells `-rf` and `MUST NOT`, which the document spells so, from operators."""
     query = _SHOUTED.sub(partial(_as_phrase, is_spelt), re.sub("[“”„]", '"', query))
-    tokens = list(_TOKEN.finditer(query))[:MAX_TERMS]
-    group = _group(iter(tokens), is_spelt, 0)
+    group = _group(_TOKEN.finditer(query), is_spelt, 0)
     if not (group.must or group.should):  # nothing but exclusions: they were meant as words
         return Group(should=group.must_not or [Term(query.strip())])
     return group

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, pairwise
 
-from parkour_mcp.document.model import Document, Span
+from parkour_mcp.document.model import Document
+from parkour_mcp.document.regions import Span
 from parkour_mcp.document.wording import (
     QUOTATION_MARKS,
     Word,

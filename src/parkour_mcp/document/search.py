@@ -1,89 +1,89 @@
-"""BM25 over slices. FTS5 scores each term; operators and literal symbols are applied here."""
+"""BM25 over the slices of one document or several, with operators and exact spellings.
+
+A term's rarity is counted over all the documents together, so their scores are on one scale.
+"""
 
 from __future__ import annotations
 
 import difflib
 import math
 import re
-import sqlite3
-import threading
-import weakref
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from parkour_mcp.document.model import Document, Format
+from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.names import defines
-from parkour_mcp.document.query import MAX_TERMS, Group, Term, parse_query
+from parkour_mcp.document.query import Group, Term, parse_query
 from parkour_mcp.document.slices import Slice
-from parkour_mcp.document.words import (
-    LINK_TARGET,
-    STOP_WORDS,
-    UNSPACED_RUN,
-    camel_case_parts,
-    indexable,
-    split_humps,
-)
+from parkour_mcp.document.terms import Weights
+from parkour_mcp.document.words import STOP_WORDS, UNSPACED_RUN, indexable, split_humps
 
 Scores = dict[int, float]
+"""By a slice's place among those of all the documents."""
 
-_SCHEMA = """CREATE VIRTUAL TABLE slices USING fts5(
-    body, heading, content='', tokenize='porter unicode61 remove_diacritics 2')"""
-_VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(slices, row)"
-_INSERT = "INSERT INTO slices(rowid, body, heading) VALUES "
-_BATCH = 330  # older SQLite takes 999 values in a statement
-_MATCH = "SELECT rowid, -bm25(slices, 1.0, 1.5) FROM slices WHERE slices MATCH ?"
-_WORDS_FROM = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? || char(1114111)"
-_FTS5_LEAST_RARITY = 1e-6
-_NEIGHBOURS = 0.4  # the weight of two query words that stand together in the text
+_WORD_PAIR = 0.4  # the weight of two query words that stand together in the text
 _PARTIAL = 0.3  # the weight of a part of a compound, a single character or a near spelling
+_NEIGHBOUR = 0.15  # the share that a hit gets of the better hit next to it in its section
 _PUNCTUATION = "?!.,;:'’`*¿¡。，、？！；：「」『』（）《》"
-_REMEMBERED = 16
-_MOST_LITERALS = 20_000
 
 
-class SearchIndex:
-    def __init__(self, document: Document, slices: list[Slice]) -> None:
-        self._document = document
-        self._slices = slices
-        self._lock = threading.Lock()
-        self._answers: dict[str, list[tuple[int, float]]] = {}
-        self._db = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
-        weakref.finalize(self, self._db.close)
-        self._db.execute(_SCHEMA)
-        self._rows = _rows(document, slices)
-        self._batch = list(islice(self._rows, _BATCH))
+class Hit(NamedTuple):
+    document: int
+    """Its place among those that were searched."""
+    slice: int
+    score: float
 
-    def fill(self) -> None:
-        """Index the slices now, and not at the first search."""
-        with self._lock:
-            # Many rows a statement, since SQLite lets other threads run for all of one.
-            while batch := self._batch:
-                self._db.execute(_INSERT + ",".join(["(?, ?, ?)"] * len(batch)), [*chain(*batch)])
-                self._batch = list(islice(self._rows, _BATCH))
 
-    def search(self, query: str) -> list[tuple[int, float]]:
-        """Slice numbers with their scores, best first."""
-        self.fill()
-        with self._lock:
-            if query not in self._answers:
-                if len(self._answers) >= _REMEMBERED:
-                    self._answers.clear()
-                scores = self._group(parse_query(query, self._is_spelt))
-                self._favour_definitions(query.strip(" `()"), scores)
-                self._answers[query] = sorted(scores.items(), key=lambda hit: (-hit[1], hit[0]))
-            return self._answers[query]
+def rank(documents: Sequence[Indexed], phrasings: Sequence[str]) -> list[Hit]:
+    """Best first. Several phrasings count as one query."""
+    return _Ranker(documents).rank(phrasings)
+
+
+class _Ranker:
+    def __init__(self, documents: Sequence[Indexed]) -> None:
+        self._documents = documents
+        self._firsts = list(accumulate((len(each.slices) for each in documents), initial=0))
+        self._size = self._firsts.pop()
+        self._matched: dict[str, Scores] = {}
+
+    def rank(self, phrasings: Sequence[str]) -> list[Hit]:
+        scores = _sum((self._phrasing(each), 1.0) for each in phrasings)
+        lifted = (
+            (place, score + _NEIGHBOUR * self._best_neighbour(place, scores))
+            for place, score in scores.items()
+        )
+        ordered = sorted(lifted, key=lambda hit: (-hit[1], hit[0]))
+        return [Hit(*self._locate(place), score) for place, score in ordered]
+
+    def _locate(self, place: int) -> tuple[int, int]:
+        document = bisect_right(self._firsts, place) - 1
+        return document, place - self._firsts[document]
+
+    def _slice(self, place: int) -> Slice:
+        document, number = self._locate(place)
+        return self._documents[document].slices[number]
+
+    def _best_neighbour(self, place: int, scores: Scores) -> float:
+        _, _, part, parts = self._slice(place)
+        before = scores.get(place - 1, 0.0) if part > 1 else 0.0
+        return max(before, scores.get(place + 1, 0.0) if part < parts else 0.0)
+
+    def _phrasing(self, query: str) -> Scores:
+        scores = self._group(parse_query(query, self._is_spelt))
+        self._favour_definitions(query.strip(" `()"), scores)
+        return scores
 
     def _favour_definitions(self, name: str, scores: Scores) -> None:
         """Uses of a name repeat it more often than its definition does."""
         if " " in name or not scores:
             return
         best = max(scores.values())
-        for number in scores:
-            _, section, part, _ = self._slices[number]
+        for place in scores:
+            _, section, part, _ = self._slice(place)
             if section and part == 1 and defines(section, name):
-                scores[number] += best
+                scores[place] += (1 + _NEIGHBOUR) * best
 
     def _group(self, group: Group) -> Scores:
         required = [self._node(node) for node in group.must]
@@ -96,7 +96,7 @@ class SearchIndex:
                     continue
                 for number, score in self._match(_phrase(f"{first.text} {second.text}")).items():
                     if number in total:
-                        total[number] += score * _NEIGHBOURS
+                        total[number] += score * _WORD_PAIR
         excluded = {number for node in group.must_not for number in self._node(node, exact=True)}
         return {
             number: score
@@ -108,9 +108,9 @@ class SearchIndex:
         if isinstance(node, Group):
             return self._group(node)
         if node.gap:
-            words = " ".join(map(_phrase, node.text.split()[:MAX_TERMS]))
+            words = " ".join(map(_phrase, node.text.split()))
             near = self._match(f"NEAR({words}, {node.gap + len(node.text.split()) - 2})")
-            return dict.fromkeys(near, math.log(2 + len(self._slices) / (1 + len(near))))
+            return dict.fromkeys(near, math.log(2 + self._size / (1 + len(near))))
         if node.fuzzy:
             near = self._near(node.text, most=4, likeness=0.72)
             return _sum([(self._match(_phrase(node.text)), 1.0), (near, 0.5)])
@@ -135,7 +135,7 @@ class SearchIndex:
 
     def _approximately(self, word: str) -> Scores:
         """A word that is not there as written: its parts together, its start, a part, a typo."""
-        parts = re.findall(r"[^\W_]+", split_humps(word))[:MAX_TERMS]
+        parts = re.findall(r"[^\W_]+", split_humps(word))
         if len(parts) > 1 and (together := self._match(_phrase(" ".join(parts)))):
             return together
         # Covers the start of a camelCase name, and endings that the English stemmer does not know.
@@ -150,7 +150,7 @@ class SearchIndex:
     def _unspaced(self, text: str) -> Scores:
         """Chinese, Japanese and the like: overlapping pairs of characters stand in for words."""
         parts: list[tuple[Scores, float]] = []
-        for index, run in enumerate(UNSPACED_RUN.split(text[: 2 * MAX_TERMS])):
+        for index, run in enumerate(UNSPACED_RUN.split(text)):
             if index % 2 == 0:
                 parts += [(self._match(_phrase(word)), 1.5) for word in re.findall(r"\w+", run)]
                 continue
@@ -161,10 +161,9 @@ class SearchIndex:
         return _sum(parts)
 
     def _near(self, word: str, most: int, likeness: float) -> Scores:
-        """Words of the document that are spelt nearly so, and start alike."""
+        """Words of the documents that are spelt nearly so, and start alike."""
         word = word.lower()[:40]
-        self._db.execute(_VOCABULARY)
-        known = [row[0] for row in self._db.execute(_WORDS_FROM, (word[0], word[0]))]
+        known = list({stem: None for each in self._documents for stem in each.terms.stems(word[0])})
         # The index holds stems, so the word is also tried without what may be its ending.
         forms = [word, *(word[:-cut] for cut in (2, 4) if len(word) - cut >= 6)]
         matches = (difflib.get_close_matches(form, known, most, likeness) for form in forms)
@@ -172,50 +171,29 @@ class SearchIndex:
         return _sum((self._match(_phrase(each) + "*"), 2 * _PARTIAL) for each in near)
 
     def _literal(self, text: str) -> Scores:
-        """The index drops symbols, so these are counted in the text itself."""
-        before = r"(?<![^\W_]" + "." * len(text) + ")" if text[:1].isalnum() else ""
-        after = r"(?![^\W_])" if text[-1:].isalnum() else ""
-        pattern = re.escape(text) + before + after if text else "(?!)"
-        source = self._document.text
-        found = re.search(pattern, source)
-        counts: Counter[int] = Counter()
-        matches = re.finditer(pattern, source, 0 if found else re.IGNORECASE)
-        for _, match in zip(range(_MOST_LITERALS), matches, strict=False):
-            counts[bisect_right(self._slices, match.start(), key=_start) - 1] += 1
-        counts.pop(-1, None)
-        rarity = math.log(1 + len(self._slices) / max(1, len(counts)))
-        return {number: rarity * 2.2 * count / (count + 1.2) for number, count in counts.items()}
+        weights = self._pooled(each.terms.literal(text) for each in self._documents)
+        return _sum([(weights, math.log(1 + self._size / max(1, len(weights))))])
 
     def _is_spelt(self, text: str) -> bool:
-        pattern = rf"{re.escape(text)}(?<![^\s`\[|(*]{'.' * len(text)})(?![\w-])"
-        return bool(re.search(pattern, self._document.text))
+        return any(each.terms.is_spelt(text) for each in self._documents)
 
     def _match(self, expression: str) -> Scores:
-        """FTS5 gives no weight to a word in half of the slices, which is often the very subject.
+        """With Lucene's rarity factor, which stays above zero.
 
-        Its rarity factor is exchanged for Lucene's, which stays above zero.
+        FTS5's gives no weight to a word in half of the slices, which is often the very subject.
         """
-        rows = self._db.execute(_MATCH, (expression,)).fetchall()
-        odds = (len(self._slices) - len(rows) + 0.5) / (len(rows) + 0.5)
-        factor = math.log(1 + odds) / max(math.log(odds), _FTS5_LEAST_RARITY)
-        return {number: score * factor for number, score in rows}
+        if expression not in self._matched:
+            weights = self._pooled(each.terms.match(expression) for each in self._documents)
+            odds = (self._size - len(weights) + 0.5) / (len(weights) + 0.5)
+            self._matched[expression] = _sum([(weights, math.log(1 + odds))])
+        return self._matched[expression]
 
-
-def _rows(document: Document, slices: list[Slice]) -> Iterator[tuple[int, str, str]]:
-    text, kind = document.text, document.format
-    for number, (span, section, _, _) in enumerate(slices):
-        body = text[span.start : span.end]
-        heading = section.heading.title[:200] if section else ""
-        if kind.is_markdown:
-            body = LINK_TARGET.sub("]", body)
-        elif kind is not Format.TEXT:
-            body = f"{body}\n{camel_case_parts(body)}"
-            heading = f"{heading} {camel_case_parts(heading)}"
-        yield number, indexable(body), indexable(heading)
-
-
-def _start(each: Slice) -> int:
-    return each.span.start
+    def _pooled(self, by_document: Iterable[Weights]) -> Scores:
+        return {
+            first + number: weight
+            for first, weights in zip(self._firsts, by_document, strict=True)
+            for number, weight in weights.items()
+        }
 
 
 def _phrase(text: str) -> str:

@@ -7,12 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from parkour_mcp.document.cutting import boundary
-from parkour_mcp.document.model import Document, Format, Section, Span
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.model import Document
+from parkour_mcp.document.regions import Span
+from parkour_mcp.document.sections import Section
 
 # In UTF-8 bytes, which follow tokens across scripts better than characters do.
 _MOST = 800
 _LEAST = 350
 _MOST_CODE = 1600
+_LONGEST_HEADING = 300
+_SAMPLE = 2000
 
 
 class Slice(NamedTuple):
@@ -27,7 +32,7 @@ def cut_slices(document: Document) -> list[Slice]:
     most = _MOST_CODE if document.format is Format.CODE else _MOST
     slices: list[Slice] = []
     for span, section in _stretches(document):
-        parts = list(_split(document.text, span, most))
+        parts = list(_split(document, span, most))
         slices += [Slice(part, section, n, len(parts)) for n, part in enumerate(parts, 1)]
     return slices
 
@@ -39,21 +44,29 @@ def _stretches(document: Document) -> Iterator[tuple[Span, Section | None]]:
     start = 0
     for low, high in pairwise(marks):
         section = document.section_at(low)
-        short = text[low:high].strip() if high - low < 300 else "\n"
-        bare = section and section.own == (low, high) != section.whole and "\n" not in short
-        if not (bare and high - start < _MOST):
-            if short:
-                yield Span(start, high), section
-            start = high
+        if _is_bare_heading(text, Span(low, high), section) and high - start < _MOST:
+            continue
+        if high - low >= _LONGEST_HEADING or text[low:high].strip():
+            yield Span(start, high), section
+        start = high
 
 
-def _split(text: str, span: Span, most: int) -> Iterator[Span]:
+def _is_bare_heading(text: str, span: Span, section: Section | None) -> bool:
+    """Whether the span is one line, which opens a section that has only subsections."""
+    if section is None or section.own != span or section.whole == span:
+        return False
+    return span.end - span.start < _LONGEST_HEADING and "\n" not in text[slice(*span)].strip()
+
+
+def _split(document: Document, span: Span, most: int) -> Iterator[Span]:
     start, end = span
-    sample = text[start : min(end, start + 2000)]
+    sample = document.text[start : min(end, start + _SAMPLE)]
     scale = len(sample) / len(sample.encode("utf-8", "replace"))
     most, least = int(most * scale), int(_LEAST * scale)
     while end - start > most + least // 2:
-        cut = boundary(text, start + least, start + most)
+        cut = boundary(document, start + least, start + most)
+        if cut >= end:  # a link runs to the end
+            break
         yield Span(start, cut)
         start = cut
     yield Span(start, end)

@@ -11,7 +11,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from parkour_mcp.document.builder import Builder
-from parkour_mcp.document.model import Document, Format
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.model import Document
 from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, joined, link, say
 from parkour_mcp.envelope.fence import one_line, visible
 from parkour_mcp.envelope.tokens import tokens

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from parkour_mcp.document.model import Span
+from parkour_mcp.document.regions import Span
 from parkour_mcp.document.words import LINK_TARGET, UNSPACED_RUN
 
 QUOTATION_MARKS = "'\"‘’‚‛‹›“”„‟«»"

@@ -22,6 +22,7 @@ from parkour_mcp.net.service import Credential, Pacer, Service
 from parkour_mcp.net.transport import Transport
 from parkour_mcp.net.urls import host_of, resolve
 from parkour_mcp.settings import Settings
+from parkour_mcp.trace import timed
 
 MIB = 1 << 20
 PLAIN_LIMIT = 5 * MIB
@@ -120,8 +121,12 @@ class Client:
         await self.pacer.turn(service)
         cookies = httpx2.Cookies()  # some sites redirect until they see their cookie
         for _ in range(MAX_REDIRECTS + 1):
-            with step(say("fetching from {}", link(host_of(request.url)))):
+            with (
+                step(say("fetching from {}", link(host_of(request.url)))),
+                timed("request", method=request.method, url=request.url) as facts,
+            ):
                 response = await self._send(request, service, cookies)
+                facts.update(status=response.status, bytes=len(response.body))
             location = response.headers.get("location")
             if not (request.follow and location and response.status in _REDIRECTS):
                 return response

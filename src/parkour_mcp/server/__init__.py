@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mcp import types
 from mcp.server.context import ServerRequestContext
@@ -12,12 +10,11 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from parkour_mcp import __version__
+from parkour_mcp.app import App
 from parkour_mcp.envelope import FETCH
 from parkour_mcp.errors import ParkourError
-from parkour_mcp.tools.catalogue import Catalogue, Listing
-
-if TYPE_CHECKING:
-    from parkour_mcp.app import App
+from parkour_mcp.tools.catalogue import Catalogue
+from parkour_mcp.toolspec import Tool
 
 NAME = "parkour-mcp"
 INSTRUCTIONS = (
@@ -29,20 +26,15 @@ INSTRUCTIONS = (
     " {web_fetch_incisive}."
 )
 
-_AFTER_THE_REPLY = 0.05  # seconds
-
 Request = ServerRequestContext[Any]
 
 
-def build_server(catalogue: Catalogue, app: Callable[[], App]) -> Server[Any]:
-    """The low-level server, because `MCPServer` drops unknown arguments without a word.
-
-    `app` is first asked for once the tools have been listed, and must return the same one always.
-    """
+def build_server(app: App) -> Server[Any]:
+    """The low-level server, because `MCPServer` drops unknown arguments without a word."""
+    catalogue = app.toolbox.catalogue
 
     async def list_tools(_: Request, __: object) -> types.ListToolsResult:
-        asyncio.get_running_loop().call_later(_AFTER_THE_REPLY, app)
-        listed = [describe(catalogue, each) for each in catalogue.listings]
+        listed = [describe(catalogue, each) for each in catalogue.tools]
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(
@@ -51,28 +43,31 @@ def build_server(catalogue: Catalogue, app: Callable[[], App]) -> Server[Any]:
         async def progress(seconds: float, doing: str) -> None:
             await request.session.report_progress(seconds, None, doing)
 
-        answer = await app().toolbox.call(call.name, call.arguments or {}, progress)
+        answer = await app.toolbox.call(call.name, call.arguments or {}, progress)
         content = types.TextContent(type="text", text=answer.text)
         return types.CallToolResult(content=[content], is_error=answer.is_error)
 
     async def list_resources(_: Request, __: object) -> types.ListResourcesResult:
         listed = [
             types.Resource(uri=each.uri, name=each.name, description=each.description)
-            for each in app().resources
+            for each in app.resources
         ]
         return types.ListResourcesResult(resources=listed)
+
+    async def list_templates(_: Request, __: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
 
     async def read_resource(
         _: Request, wanted: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        resource = next((each for each in app().resources if each.uri == wanted.uri), None)
+        resource = next((each for each in app.resources if each.uri == wanted.uri), None)
         if resource is None:
             raise MCPError(types.INVALID_PARAMS, "There is no such resource.")
         try:
             reply = await resource.read()
         except ParkourError as error:
             reply = error.reply()
-        text = app().toolbox.answer(reply).text
+        text = app.toolbox.answer(reply).text
         contents = types.TextResourceContents(uri=wanted.uri, mime_type="text/markdown", text=text)
         return types.ReadResourceResult(contents=[contents])
 
@@ -83,13 +78,14 @@ def build_server(catalogue: Catalogue, app: Callable[[], App]) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=list_resources,
+        on_list_resource_templates=list_templates,
         on_read_resource=read_resource,
     )
     server.middleware.clear()  # the SDK's telemetry, which would open a span for every message
     return server
 
 
-def describe(catalogue: Catalogue, tool: Listing) -> types.Tool:
+def describe(catalogue: Catalogue, tool: Tool[Any]) -> types.Tool:
     annotations = types.ToolAnnotations(
         read_only_hint=tool.read_only,
         destructive_hint=None if tool.read_only else tool.destructive,
@@ -101,7 +97,7 @@ def describe(catalogue: Catalogue, tool: Listing) -> types.Tool:
         name=catalogue.name_of(tool),
         title=tool.title,
         description=catalogue.describe(tool.description),
-        input_schema=tool.schema,
+        input_schema=tool.arguments.input_schema(),
         annotations=annotations,
         _meta=meta,
     )

@@ -65,7 +65,7 @@ async def serve(app: App, host: str, port: int) -> None:
         raise NotConfigured(cause, settings.how_to_set(TOKEN))
     # The SDK checks these headers only for three spellings of loopback; the gate does it for all.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    server = build_server(app.toolbox.catalogue, lambda: app)
+    server = build_server(app)
     inner = server.streamable_http_app(stateless_http=True, transport_security=unchecked)
     config = uvicorn.Config(_Gate(inner, token), log_level="warning", timeout_graceful_shutdown=2)
     with _listen(host, port) as listener:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlsplit
 
 from parkour_mcp.clock import Clock
@@ -13,13 +13,14 @@ from parkour_mcp.convert.workers import Workers
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import Front
 from parkour_mcp.net.client import Client
+from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.urls import host_of
 from parkour_mcp.scholar.crossref import Crossref
 from parkour_mcp.scholar.identifiers import Identifier
 from parkour_mcp.scholar.shelf.shelves import Shelves
 from parkour_mcp.scholar.work import Work
-from parkour_mcp.settings import Settings
+from parkour_mcp.settings import Setting, Settings
 from parkour_mcp.toolspec import Resource, Tool
 
 
@@ -68,11 +69,11 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Found:
-    """A document together with the thing that it is about, such as a paper's Work."""
+class Citable:
+    """A document together with the work that it is, or is about."""
 
     document: Document
-    subject: object
+    work: Work
 
 
 @dataclass(frozen=True)
@@ -81,14 +82,14 @@ class Handover:
 
     url: str
     front: Front = field(default_factory=Front)
-    subject: object = None
+    work: Work | None = None
     plain: bool = False
     """Fetch it as it is, without offering it to the sources."""
     otherwise: Handover | None = None
     """Where to go if a plain fetch finds nothing at `url`."""
 
 
-Loaded = Document | Found | Handover | None
+Loaded = Document | Citable | Handover | None
 """None means "not mine after all": the URL is read as a plain page."""
 
 
@@ -110,6 +111,11 @@ class Route:
 class Source:
     """A service. Every method has a default, so a source defines only what it offers."""
 
+    advertised: ClassVar[str] = ""
+    """How the fetch tool's description names the URLs that it reads."""
+    declares: ClassVar[Sequence[Setting]] = ()
+    """Its keys and switches."""
+
     def __init__(self, context: Context) -> None:
         self.context = context
         self.settings = context.settings
@@ -119,6 +125,10 @@ class Source:
         return ()
 
     def resources(self) -> Sequence[Resource]:
+        return ()
+
+    def probes(self) -> Sequence[Probe]:
+        """For `doctor --online`. None for a service that charges, or is switched off."""
         return ()
 
     def route(self, ask: Ask) -> Route | None:
@@ -140,10 +150,6 @@ class Source:
     async def prepare(self, identifiers: Sequence[Identifier]) -> None:
         """`look_up` is about to be asked for these: a slow service may fetch them in one go."""
 
-    async def annotate(self, url: str, document: Document, subject: object) -> Front:
-        """Frontmatter for an answer from any document, cached or not. Must not raise."""
+    def remark(self, url: str) -> Front:
+        """What is true now of a document that may come from the cache, such as a low quota."""
         return Front()
-
-    async def annotate_part(self, url: str, document: Document, subject: object) -> Front:
-        """The same for a call that asks for an outline or a part, or continues a cut answer."""
-        return await self.annotate(url, document, subject)

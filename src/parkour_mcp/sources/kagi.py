@@ -19,6 +19,7 @@ from parkour_mcp.errors import BadInput, BadReply, NotConfigured, ParkourError, 
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Credential, Service
+from parkour_mcp.settings import Setting
 from parkour_mcp.sources.base import Context, Source
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.toolspec import Arguments, Resource, Tool
@@ -118,6 +119,12 @@ class _Bought(NamedTuple):
 
 
 class Kagi(Source):
+    declares = (
+        Setting(
+            "KAGI_API_KEY", "Needed by `kagi_search`. Kagi charges for each search.", secret=True
+        ),
+    )
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._bought: Memo[_Bought] = Memo(context.clock, _KEPT_SEARCHES)

@@ -1,20 +1,19 @@
 """Every source, in the order in which they are offered a URL."""
 
-from parkour_mcp.sources.arxiv import Arxiv
+from parkour_mcp.sources.arxiv.source import Arxiv
 from parkour_mcp.sources.base import Source
-from parkour_mcp.sources.discourse import Discourse
-from parkour_mcp.sources.doi import Doi
-from parkour_mcp.sources.github import GitHub
-from parkour_mcp.sources.hackernews import HackerNews
-from parkour_mcp.sources.ietf import Ietf
+from parkour_mcp.sources.discourse.source import Discourse
+from parkour_mcp.sources.doi.source import Doi
+from parkour_mcp.sources.github.source import GitHub
+from parkour_mcp.sources.hackernews.source import HackerNews
+from parkour_mcp.sources.ietf.source import Ietf
 from parkour_mcp.sources.kagi import Kagi
-from parkour_mcp.sources.mediawiki import MediaWiki
-from parkour_mcp.sources.packages import Packages
-from parkour_mcp.sources.papers import Papers
-from parkour_mcp.sources.pubmed import PubMed
-from parkour_mcp.sources.reddit import Reddit
-from parkour_mcp.sources.semantic_scholar import SemanticScholar
-from parkour_mcp.sources.stackexchange import StackExchange
+from parkour_mcp.sources.mediawiki.source import MediaWiki
+from parkour_mcp.sources.packages.source import Packages
+from parkour_mcp.sources.pubmed.source import PubMed
+from parkour_mcp.sources.reddit.source import Reddit
+from parkour_mcp.sources.semantic_scholar.source import SemanticScholar
+from parkour_mcp.sources.stackexchange.source import StackExchange
 
 SOURCES: tuple[type[Source], ...] = (
     Arxiv,
@@ -22,7 +21,6 @@ SOURCES: tuple[type[Source], ...] = (
     Doi,
     PubMed,
     SemanticScholar,
-    Papers,
     GitHub,
     Packages,
     Reddit,

@@ -14,6 +14,7 @@ from parkour_mcp.envelope.render import render
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.tools.catalogue import Catalogue
 from parkour_mcp.toolspec import Delegate, Tool
+from parkour_mcp.trace import timed
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +37,8 @@ class Toolbox:
         self, name: str, arguments: Mapping[str, Any], progress: Progress | None = None
     ) -> Answer:
         try:
-            reply = await within_deadline(self._run(name, arguments), self._deadline, progress)
+            with timed("call", tool=name):
+                reply = await within_deadline(self._run(name, arguments), self._deadline, progress)
         except ParkourError as error:
             reply = error.reply()
         except Exception as error:
@@ -51,7 +53,7 @@ class Toolbox:
         return Answer(render(reply, self.catalogue.names), reply.is_error)
 
     async def _run(self, name: str, arguments: Mapping[str, Any]) -> Reply:
-        tool = self.tools[self.catalogue.find(name).name]
+        tool = self.catalogue.find(name)
         result = await tool.run(tool.arguments.parse(arguments))
         if not isinstance(result, Delegate):
             return result

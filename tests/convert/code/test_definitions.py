@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parkour_mcp.convert import Payload
 from parkour_mcp.convert.code import convert, parsing
 from parkour_mcp.convert.code.languages import LANGUAGES, is_source
-from parkour_mcp.document import Format
+from parkour_mcp.document import Format, Payload
 
 # A file, then after the rule its outline.
 SAMPLES = {

@@ -1,7 +1,7 @@
 import json
 
 from parkour_mcp.convert.html import page
-from parkour_mcp.convert.payload import Payload
+from parkour_mcp.document import Payload
 
 
 def meta_of(html):

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parkour_mcp.convert.html import page
-from parkour_mcp.convert.payload import Payload
+from parkour_mcp.document import Payload
 
 TAGS = "div p a ul li h1 h2 main nav footer aside table tr td pre span figure button dl dt noscript"
 ATTRIBUTES = [

@@ -3,7 +3,7 @@
 import pytest
 from support.origin import Response
 
-from parkour_mcp.reading.cache import TwoQueues
+from parkour_mcp.library.cache import TwoQueues
 
 FORM = """<!doctype html><title>Ferries</title><nav><a href=/about>About</a></nav>
 <label>Port <input id="r4821" name=port></label>

@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.wikis import FORUM, HERON, marker, note
 
-from parkour_mcp.convert import discourse, mediawiki
+from parkour_mcp.sources.discourse import markup as discourse
+from parkour_mcp.sources.mediawiki import markup as mediawiki
 
 QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 WIKI = [

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from parkour_mcp.convert.payload import Payload
-    from parkour_mcp.document import Document, Format
+    from parkour_mcp.document import Document, Format, Payload
 
 
 def convert(payload: Payload, format: Format) -> Document:

@@ -10,8 +10,7 @@ from parkour_mcp.convert.code.definitions import Definition, definitions
 from parkour_mcp.convert.code.languages import Language, languages_of
 from parkour_mcp.convert.code.parsing import Parsed, Unparsed, likeliest, parse
 from parkour_mcp.convert.html.encoding import decode
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Document, Format, Heading
+from parkour_mcp.document import Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, echo, say
 
 _REST_OF_LINE = re.compile(rb"[;, \t]{0,80}(?:(?://|#|/\*)[^\n]{0,200})?(?:\n|\Z)")

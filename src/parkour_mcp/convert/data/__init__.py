@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from parkour_mcp.convert.data import json_text, xml_text, yaml_text
 from parkour_mcp.convert.data.nesting import outline
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Document, Format, Heading
+from parkour_mcp.document import Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
 

@@ -13,8 +13,7 @@ import mammoth
 
 from parkour_mcp.convert.docx.margins import with_margins
 from parkour_mcp.convert.html.page import fragment
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Document, Format
+from parkour_mcp.document import Document, Format, Payload
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import TooLarge, Unreadable

@@ -44,7 +44,7 @@ def with_margins(document: Document, parts: Mapping[str, bytes]) -> Document:
     if builder.length == bare:
         return document
     whole = builder.build()
-    return replace(document, text=whole.text, headings=whole.headings)
+    return replace(document, text=whole.text, headings=whole.headings, regions=whole.regions)
 
 
 def _write_comments(builder: Builder, comments: list[Element], passages: dict[str, str]) -> None:

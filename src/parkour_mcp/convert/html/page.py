@@ -19,9 +19,9 @@ from parkour_mcp.convert.html.metadata import Metadata, read_metadata
 from parkour_mcp.convert.html.positions import Ids
 from parkour_mcp.convert.html.rewrite import write as write
 from parkour_mcp.convert.html.rfcmarkup import lift_headings
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Builder, Document, Format, Heading
+from parkour_mcp.document import Builder, Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, say
+from parkour_mcp.trace import trace
 
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
@@ -34,7 +34,6 @@ _ASKS_FOR_SCRIPTS = re.compile(
 _SUMMARY = 1000  # embedded text this short may only describe what a script would show
 _NOTICEABLE = 100
 _MUCH = 1000
-_SHELL = "parkour:shell"
 
 _Pass = Callable[[Element], None]
 
@@ -49,13 +48,18 @@ class _Reading(NamedTuple):
 
 def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     document, metadata, removed, from_data = _read_in_parts(payload) or _read(payload)
-    front, marks = _warnings(document.text, metadata, payload.body)
+    front, needs_scripts = _warnings(document.text, metadata, payload.body)
     if from_data:
         front += Front(note=say("the text comes from data embedded in the page"))
-        marks |= {_SHELL: "1"} if len(document.text) < _SUMMARY else {}
-    whole_front = _left_out(removed, len(document.text))
-    meta = metadata.meta | marks
-    return replace(_titled(document, metadata), front=front, whole_front=whole_front, meta=meta)
+        needs_scripts = needs_scripts or len(document.text) < _SUMMARY
+    trace("removed", what="what is not the main content", characters=removed)
+    return replace(
+        _titled(document, metadata),
+        front=front,
+        whole_front=_left_out(removed, len(document.text)),
+        meta=metadata.meta,
+        needs_scripts=needs_scripts,
+    )
 
 
 def _read(payload: Payload) -> _Reading:
@@ -178,14 +182,14 @@ def _left_out(removed: int, kept: int) -> Front:
     )
 
 
-def _warnings(text: str, metadata: Metadata, source: bytes) -> tuple[Front, dict[str, str]]:
-    """What to tell the model, and the marks that tell the reader the same."""
+def _warnings(text: str, metadata: Metadata, source: bytes) -> tuple[Front, bool]:
+    """What to tell the model, and whether the page needs its scripts."""
     if len(text) < 5000 and is_challenge(f"{metadata.title} {text}", source):
         warning = say("this looks like a bot challenge, not the page itself")
-        return Front(warning=warning, hint=say("use another source for this content")), {}
+        return Front(warning=warning, hint=say("use another source for this content")), False
     if metadata.scripts and _is_shell(text):
-        return Front(warning=say("the page has almost no text without JavaScript")), {_SHELL: "1"}
-    return Front(), {}
+        return Front(warning=say("the page has almost no text without JavaScript")), True
+    return Front(), False
 
 
 def _is_shell(text: str) -> bool:
@@ -207,13 +211,6 @@ def _titled(document: Document, metadata: Metadata) -> Document:
         addition = "".join(f"{line}\n\n" for line in (title and f"# {title}", byline) if line)
     if not addition:
         return replace(document, title=title)
-
-    def moved(offset: int) -> int:
-        return offset + len(addition) if offset >= at else offset
-
-    headings = [heading._replace(start=moved(heading.start)) for heading in headings]
-    if title and not own:
-        headings.insert(0, Heading(title, 0, 0))
-    anchors = {name: moved(offset) for name, offset in document.anchors.items()}
-    text = "".join((text[:at], addition, text[at:]))
-    return Document(text, title, Format.HTML, headings, anchors)
+    document = document.with_inserted(addition, at)
+    added = [Heading(title, 0, 0)] if title and not own else []
+    return replace(document, title=title, headings=[*added, *document.headings])

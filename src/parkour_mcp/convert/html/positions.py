@@ -1,4 +1,4 @@
-"""Where headings and ids end up in the Markdown.
+"""Where headings, ids, code and tables end up in the Markdown.
 
 The writer reports no positions, so numbered marks are planted in the tree's text and cut out of
 the result. Looking for `#` lines instead would take shell comments for headings.
@@ -12,17 +12,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import accumulate, chain, islice
+from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.tree import HEADINGS, has_text, parent_of
-from parkour_mcp.document import Heading
+from parkour_mcp.document import Document, Format, Heading, Region, Regions, Role
+from parkour_mcp.document.markup import prose_regions
 from parkour_mcp.envelope.fence import one_line
 
 # Marking more ids than this slows the first answer. A link to one reads the full page instead.
 _MANY_IDS = 5000
 _OPENING = "\ufdd0" + secrets.token_hex(2)  # a page cannot forge a mark
-_MARK = re.compile(f"{_OPENING}([0-9]+)\ufdd1")
+_BORDER_SIGN = "\ufdd3"
+_MARK = re.compile(f"{_OPENING}([0-9]+){_BORDER_SIGN}?\ufdd1")
+_BORDER = re.compile(f"{_OPENING}[0-9]+{_BORDER_SIGN}\ufdd1")
 _SECTIONING = ("section", "article")
 _NOTE_MARK = re.compile(r"\[\^[^\]]+\]")
 
@@ -42,9 +46,21 @@ class _Planted:
     ids: list[str]
 
 
+class _Border(NamedTuple):
+    """Marks both ends of a region."""
+
+    role: Role
+    label: str
+
+
+def without_borders(markdown: str) -> str:
+    """For blocks that are run into one line, and so are no longer code or a table."""
+    return _BORDER.sub("", markdown) if _BORDER_SIGN in markdown else markdown
+
+
 class Positions:
     def __init__(self, body: Element, ids: Ids) -> None:
-        self._targets: list[_Planted | str] = []
+        self._targets: list[_Planted | _Border | str] = []
         headings = [
             (element, _Planted(title, level, _ids_of(element)))
             for element, level in _levels(body)
@@ -57,17 +73,29 @@ class Positions:
             element.tag = f"h{min(heading.level, 6)}"
             self._mark(_first_text(element), heading)
 
-    def extract(self, marked: str) -> tuple[str, list[Heading], dict[str, int]]:
-        """The text without marks, its headings and its anchors."""
+    def region(self, markdown: str, role: Role, label: str = "") -> str:
+        """The Markdown between the marks that make it a region."""
+        mark = f"{_OPENING}{len(self._targets)}{_BORDER_SIGN}\ufdd1"
+        self._targets.append(_Border(role, _MARK.sub("", label)))
+        return f"{mark}{markdown}{mark}"
+
+    def extract(self, marked: str) -> Document:
+        """The text without marks, and what they stood for."""
         parts = _MARK.split(marked)
         pieces, numbers = parts[::2], parts[1::2]
         text = "".join(pieces)
         headings: list[Heading] = []
         anchors: dict[str, int] = {}
+        regions: list[Region] = []
+        opened: dict[str, int] = {}
         for number, offset in zip(numbers, accumulate(map(len, pieces)), strict=False):
             target = self._targets[int(number)]
             if isinstance(target, str):
                 anchors.setdefault(target, offset)
+                continue
+            if isinstance(target, _Border):
+                if (start := opened.setdefault(number, offset)) < offset:
+                    regions.append(Region(target.role, start, offset, target.label))
                 continue
             start = text.rfind("\n", 0, offset) + 1
             if not headings or start > headings[-1].start:
@@ -75,7 +103,9 @@ class Positions:
                 headings.append(Heading(target.title, target.level, start, anchor))
             for name in target.ids:
                 anchors.setdefault(name, start)
-        return text, headings, anchors
+        code = [region for region in regions if region.role is Role.CODE]
+        found = Regions([*regions, *prose_regions(text, code)])
+        return Document(text, "", Format.HTML, headings, anchors, regions=found)
 
     def _mark_ids(self, named: list[Element]) -> None:
         text = None

@@ -8,7 +8,7 @@ from parkour_mcp.convert.html import code, notes, structure, tables
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.positions import Ids, Positions
 from parkour_mcp.convert.html.writer import Writer
-from parkour_mcp.document import Document, Format
+from parkour_mcp.document import Document
 
 _PASSES = (
     code.tidy_code,
@@ -30,5 +30,4 @@ def write(body: Element, base_url: str, page_url: str, ids: Ids) -> Document:
     for rewrite in _PASSES:
         rewrite(census)
     positions = Positions(body, ids)
-    text, headings, anchors = positions.extract(Writer(base_url, page_url).write(body))
-    return Document(text, "", Format.HTML, headings, anchors)
+    return positions.extract(Writer(base_url, page_url, positions).write(body))

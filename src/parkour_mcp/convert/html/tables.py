@@ -78,8 +78,8 @@ def cell_text(markdown: str) -> str:
     return markdown.replace("|", "\\|")
 
 
-def pipe_table(table: Element, texts: Mapping[Element, str]) -> str:
-    """`texts` holds the Markdown of each cell and of the caption."""
+def pipe_table(table: Element, texts: Mapping[Element, str]) -> tuple[str, str]:
+    """Its caption and its rows. `texts` holds the Markdown of each cell and of the caption."""
     rows = _rows(table)
     if table.select_one("[colspan],[rowspan]"):
         grid = _with_one_header(rows, _grid(rows, texts))
@@ -90,7 +90,7 @@ def pipe_table(table: Element, texts: Mapping[Element, str]) -> str:
         texts.get(each, "") for each in child_elements(table) if each.tag == "caption"
     )
     if not grid:
-        return caption
+        return caption, ""
     width = max(map(len, grid))
     if width * len(grid) > MAX_SPANNED_CELLS + 4 * sum(map(len, grid)):
         raise _too_many_cells()
@@ -104,7 +104,7 @@ def pipe_table(table: Element, texts: Mapping[Element, str]) -> str:
         grid.insert(0, [])  # the first row is data
     lines = ["| " + " | ".join(row + [""] * (width - len(row))) + " |" for row in grid]
     lines.insert(1, "|" + "---|" * width)
-    return f"{caption}\n\n".lstrip() + "\n".join(lines)
+    return caption, "\n".join(lines)
 
 
 def _with_one_header(rows: list[Element], grid: list[list[str]]) -> list[list[str]]:

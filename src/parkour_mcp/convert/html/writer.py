@@ -10,9 +10,10 @@ from urllib.parse import quote, urljoin
 
 from turbohtml import Element, Markdown, Node
 
+from parkour_mcp.convert.html.positions import Positions, without_borders
 from parkour_mcp.convert.html.tables import cell_text, pipe_table
 from parkour_mcp.convert.html.tree import HEADINGS, unmarked
-from parkour_mcp.document import code_block
+from parkour_mcp.document import Role, code_block
 
 Converter = Callable[[Element, str], str]
 
@@ -31,9 +32,10 @@ _KEPT = "\ufdd2"  # ends each line of code, so that none is taken for such a gap
 
 
 class Writer:
-    def __init__(self, base: str, page: str) -> None:
+    def __init__(self, base: str, page: str, positions: Positions) -> None:
         """Links resolve against `base`; those into `page` itself stay `#fragment`."""
         self._base = base
+        self._positions = positions
         self._own = page + "#"
         self._targets: dict[str, str] = {}
         self._cells: dict[Element, str] = {}
@@ -51,7 +53,7 @@ class Writer:
             "img": self._image,
             "table": self._table,
             "code": _inline_code,
-            "pre": _pre,
+            "pre": self._pre,
             "sup": _superscript,
             "sub": _subscript,
             "dt": _wrapper("**"),
@@ -74,7 +76,7 @@ class Writer:
         if not target:
             return inner
         if "\n" in inner:
-            inner = " ".join(inner.split())
+            inner = " ".join(without_borders(inner).split())
         return target if inner == target else f"[{inner}]({target})"
 
     def _image(self, element: Element, _: str) -> str:
@@ -106,11 +108,20 @@ class Writer:
         return _UNSAFE_IN_URL.sub(_percent_encoded, url)
 
     def _cell(self, element: Element, inner: str) -> str:
-        self._cells[element] = cell_text(inner)
+        self._cells[element] = cell_text(without_borders(inner))
         return ""
 
     def _table(self, element: Element, _: str) -> str:
-        return pipe_table(element, self._cells)
+        caption, grid = pipe_table(element, self._cells)
+        table = self._positions.region(grid, Role.TABLE, caption) if grid else ""
+        return "\n\n".join(filter(None, (caption, table)))
+
+    def _pre(self, element: Element, _: str) -> str:
+        code = element.text.replace("\xa0", " ").rstrip()
+        if not code:
+            return ""
+        block = code_block(code, element.attr("data-language") or "")
+        return self._positions.region(block.replace("\n", _KEPT + "\n"), Role.CODE)
 
 
 def _percent_encoded(char: re.Match[str]) -> str:
@@ -134,7 +145,7 @@ def _apart(element: Element, inner: str) -> str:
 
 
 def _heading(element: Element, inner: str) -> str:
-    text = " ".join(inner.split())
+    text = " ".join(without_borders(inner).split())
     if "](#" in text:  # a heading's links into the page lead to itself or to the contents
         text = _INWARD_LINK.sub(itemgetter(1), text)
     if element.attr("data-entry-depth") or element.has_class("code-header"):
@@ -165,12 +176,6 @@ def _ticked(code: str) -> str:
         return f"`{code}`" if code else ""
     ticks = "`" * (max(map(len, re.findall("`+", code))) + 1)
     return f"{ticks} {code} {ticks}"
-
-
-def _pre(element: Element, _: str) -> str:
-    code = element.text.replace("\xa0", " ").rstrip()
-    block = code_block(code, element.attr("data-language") or "") if code else ""
-    return block.replace("\n", _KEPT + "\n")
 
 
 def _definition(_: Element, inner: str) -> str:

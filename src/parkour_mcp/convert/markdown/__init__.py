@@ -7,8 +7,8 @@ import re
 from parkour_mcp.convert.markdown.blocks import Kind, blocks
 from parkour_mcp.convert.markdown.front_matter import split_front_matter
 from parkour_mcp.convert.markdown.inline import absolute_links, github_slug, ids, plain
-from parkour_mcp.convert.payload import Payload
-from parkour_mcp.document import Document, Format, Heading, code_block
+from parkour_mcp.document import Document, Format, Heading, Payload, Regions, code_block
+from parkour_mcp.document.markup import regions_in
 from parkour_mcp.envelope import Front, say
 
 _OWN_ID = re.compile(r"\\?\{(?:/\* ?|:? ?)#([\w.:-]+)[^{}]{0,80}\}$")
@@ -52,8 +52,10 @@ def _document(
         written.append(source)
         length += len(source)
     title = fields.get("title") or next((h.title for h in headings[:1] if h.level == 1), "")
+    text, front = "".join(written), front or Front()
+    regions = Regions(regions_in(text))
     return Document(
-        "".join(written), title, Format.MARKDOWN, headings, anchors, whole_front=front or Front()
+        text, title, Format.MARKDOWN, headings, anchors, whole_front=front, regions=regions
     )
 
 

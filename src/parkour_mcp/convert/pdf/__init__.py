@@ -13,14 +13,13 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from parkour_mcp.convert.payload import Payload
 from parkour_mcp.convert.pdf import bookmarks, headings, notes
 from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
 from parkour_mcp.convert.pdf.furniture import drop_furniture
 from parkour_mcp.convert.pdf.model import Block, Bookmark, Kind, Line, Page, Style
 from parkour_mcp.convert.pdf.paragraphs import Body, blocks_of, measure_body
 from parkour_mcp.convert.pdf.writer import Writer
-from parkour_mcp.document import Document, Format
+from parkour_mcp.document import Document, Format, Payload, Regions
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import Unreadable
@@ -60,6 +59,7 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
         pages=writer.pages + [len(text)] * (len(pages) - len(writer.pages)),
         front=front,
         whole_front=notes.blank_pages(pages),
+        regions=Regions(writer.regions),
     )
 
 

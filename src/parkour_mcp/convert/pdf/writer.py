@@ -9,9 +9,10 @@ from parkour_mcp.convert.pdf.hyphens import Joiner
 from parkour_mcp.convert.pdf.lines import BULLET, character_width
 from parkour_mcp.convert.pdf.model import BREAK, CAPTION, Block, Kind
 from parkour_mcp.convert.pdf.paragraphs import SENTENCE_ENDS, Body
-from parkour_mcp.document import Heading, code_block, table
+from parkour_mcp.document import Heading, Region, Role, code_block, table
 
 _MOST_ASIDES = 80
+_ROLES = {Kind.CODE: Role.CODE, Kind.TABLE: Role.TABLE, Kind.ANNOTATION: Role.NOTE}
 
 
 class Writer:
@@ -21,6 +22,7 @@ class Writer:
         self.joiner = Joiner(line.text for block in blocks for line in block.lines)
         self.headings: list[Heading] = []
         self.pages: list[int] = []
+        self.regions: list[Region] = []
 
     def write(self, title: Block | None) -> str:
         order = list(self._in_order())
@@ -34,6 +36,8 @@ class Writer:
             if block.level or block is title:
                 self.headings.append(Heading(text, block.level, length))
                 text = f"{'#' * min(block.level + 1, 6)} {text}"
+            if role := _ROLES.get(block.kind):
+                self.regions.append(Region(role, length, length + len(text)))
             if index + 1 < len(order) and order[index + 1][1]:
                 text = self.joiner.ending(text, texts[index + 1])
             else:

@@ -6,10 +6,9 @@ import re
 
 from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.markdown import from_markdown
-from parkour_mcp.convert.payload import Payload
 from parkour_mcp.convert.text.numbered import numbered_headings
 from parkour_mcp.convert.text.underlined import labels, underlined_headings
-from parkour_mcp.document import Document, Format, Heading
+from parkour_mcp.document import Document, Format, Heading, Payload
 
 _PAGE_END = re.compile(r"\[Page (\d{1,5})\][ \t]*\n[\n\f]*(?=.)", re.DOTALL)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Container, Coroutine
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,11 @@ _IDLE_CHECK = 1.0
 
 
 class Browser:
-    def __init__(self, settings: Settings, guard: Guard, clock: Clock) -> None:
+    def __init__(
+        self, settings: Settings, guard: Guard, clock: Clock, keys: Container[str]
+    ) -> None:
+        """`keys` names the variables that the browser does not inherit."""
+        self._keys = keys
         self._settings = settings
         self._guard = guard
         self._clock = clock
@@ -97,7 +101,7 @@ class Browser:
             raise error
         from parkour_mcp.net.browser.process import Process
 
-        return Process(installation, front, self._guard, settings)
+        return Process(installation, front, self._guard, settings, self._keys)
 
     def _rest(self, keep_warm: bool) -> None:
         if keep_warm and self._process and not self._process.is_broken:

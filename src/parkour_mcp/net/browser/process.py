@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Container
 
 from playwright.async_api import Browser, BrowserContext, Error, async_playwright
 
@@ -17,19 +17,25 @@ from parkour_mcp.net.browser.proxy import USER, Proxy
 from parkour_mcp.net.browser.tab import Tab
 from parkour_mcp.net.client import USER_AGENT
 from parkour_mcp.net.guard import Guard
-from parkour_mcp.settings import KEYS, Settings
+from parkour_mcp.settings import Settings
 
 _CLOSE_SECONDS = 5
 
 
 class Process:
     def __init__(
-        self, installation: Installation, front: Front, guard: Guard, settings: Settings
+        self,
+        installation: Installation,
+        front: Front,
+        guard: Guard,
+        settings: Settings,
+        keys: Container[str],
     ) -> None:
         self.front = Front(browser=installation.engine) + front
         self._installation = installation
         self._guard = guard
         self._settings = settings
+        self._keys = keys
         self._stuck = False
         self._tabs = 0
         self._unused = asyncio.Event()
@@ -102,7 +108,7 @@ class Process:
             driver = await self._closing.enter_async_context(async_playwright())
             return await driver[engine.value].launch(
                 proxy={"server": dead_end.url},
-                env={name: value for name, value in os.environ.items() if name not in KEYS},
+                env={name: value for name, value in os.environ.items() if name not in self._keys},
                 timeout=40_000,
                 **launch_options(self._installation),
             )

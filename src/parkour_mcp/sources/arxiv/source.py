@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from parkour_mcp.envelope import OUTLINE, Front, NextCall, Reply, echo, link, say
 from parkour_mcp.errors import BadInput, NotFound, ParkourError
+from parkour_mcp.net.probe import Probe
 from parkour_mcp.scholar.identifiers import (
     ARXIV_DOI,
     Identifier,
@@ -21,7 +22,7 @@ from parkour_mcp.scholar.work import Kind, Work
 from parkour_mcp.sources.arxiv.api import TOOL, Api
 from parkour_mcp.sources.arxiv.feed import Paper
 from parkour_mcp.sources.arxiv.search import ArxivArguments, search
-from parkour_mcp.sources.base import Ask, Context, Found, Handover, Route, Source
+from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Route, Source
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.toolspec import Delegate, Tool
 
@@ -36,12 +37,19 @@ _DESCRIPTION = (
 
 
 class Arxiv(Source):
+    advertised = "arXiv"
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._api = Api(context)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [Tool(TOOL, "ArXiv", _DESCRIPTION, ArxivArguments, self._run)]
+
+    def probes(self) -> Sequence[Probe]:
+        return [
+            Probe("arXiv", "https://export.arxiv.org/api/query?id_list=quant-ph/0201082", b"<entry")
+        ]
 
     def route(self, ask: Ask) -> Route | None:
         named = split_arxiv("arxiv.org" + unquote(ask.path)) if ask.host in _HOSTS else None
@@ -74,7 +82,7 @@ class Arxiv(Source):
             raise BadInput(say("{} is not an arXiv id", echo(given.query)), hint)
         return Delegate({"url": f"{_SITE}/abs/{''.join(named)}"})
 
-    async def _record(self, name: str, version: str, refresh: bool) -> Found:
+    async def _record(self, name: str, version: str, refresh: bool) -> Citable:
         paper = await self._api.paper(name, version, refresh)
         where, _ = await asyncio.gather(self._where(paper), self.context.crossref.check(paper.work))
         api = say("DataCite (the arXiv API failed)") if paper.from_datacite else say("arXiv")
@@ -105,7 +113,7 @@ class Arxiv(Source):
 
     async def _full_text(
         self, name: str, version: str, form: str | None, refresh: bool
-    ) -> Found | Handover:
+    ) -> Citable | Handover:
         """In the `form` that the URL insists on, else in the best."""
         asked, front = name + version, Front()
         if form == "html" and await self._api.has_html(asked) is False:

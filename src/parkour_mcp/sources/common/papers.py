@@ -1,8 +1,8 @@
 """The one rendering of a Work, as a document and as a row of a list.
 
 A source never shelves and never words a retraction. It returns `await present(...)`, or
-`Found(its own document, work)`, or `Handover(url, subject=work)`. With every answer the `papers`
-source then checks the Work, shelves it and adds the `alert`, `note` and `shelf` lines.
+`Citable(its own document, work)`, or `Handover(url, work=work)`. With every answer the fetch
+tool then checks the Work, shelves it and adds the `alert`, `note` and `shelf` lines.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.citation import byline, placement
 from parkour_mcp.scholar.identifiers import safe_doi, shown_doi
 from parkour_mcp.scholar.work import Author, Work
-from parkour_mcp.sources.base import Context, Found
+from parkour_mcp.sources.base import Citable, Context
 
 _MAX_AUTHORS = 30
 _MAX_AFFILIATIONS = 15
@@ -30,7 +30,7 @@ async def present(
     fields: Iterable[tuple[str, object]] = (),
     sections: Iterable[tuple[str, str]] = (),
     body: Document | None = None,
-) -> Found:
+) -> Citable:
     """Check a work against Crossref, and render it: title, record, abstract.
 
     `front` has the source's `api`, `full_text` and hints; `doi` is added to it. `fields` are more
@@ -63,7 +63,7 @@ async def present(
             page.text(text)
     if body:
         page.embed(body, below=0)
-    return Found(page.build(Front(doi=safe_doi(work.doi) if work.doi else None) + front), work)
+    return Citable(page.build(Front(doi=safe_doi(work.doi) if work.doi else None) + front), work)
 
 
 def work_row(number: int, work: Work, *facts: str, excerpt: str = "") -> str:

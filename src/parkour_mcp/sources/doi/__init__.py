@@ -1,5 +1,1 @@
 """DOIs of every registration agency."""
-
-from parkour_mcp.sources.doi.source import Doi
-
-__all__ = ["Doi"]

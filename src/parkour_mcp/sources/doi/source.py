@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +12,7 @@ from parkour_mcp.calls import DEADLINE, optional
 from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, link, say
 from parkour_mcp.errors import BadReply, HttpError, NotFound, ParkourError, RateLimited, TooLarge
 from parkour_mcp.net.client import MIB
+from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.net.urls import host_of, resolve
@@ -37,6 +39,17 @@ _LIMIT = 20 * MIB
 
 
 class Doi(Source):
+    advertised = "DOIs"
+
+    def probes(self) -> Sequence[Probe]:
+        doi = "10.1371/journal.pone.0033693"
+        csl = {"Accept": "application/vnd.citationstyles.csl+json"}
+        return [
+            Probe("doi.org", f"https://doi.org/{doi}", b'"title"', csl),
+            Probe("Crossref", f"https://api.crossref.org/works/{doi}", b'"DOI"'),
+            Probe("OpenAlex", f"https://api.openalex.org/works/doi:{doi}?select=id,doi", b'"doi"'),
+        ]
+
     def route(self, ask: Ask) -> Route | None:
         doi = normalise_doi("doi.org" + ask.path) if ask.host in _HOSTS else ""
         return Route(f"doi:{doi}", partial(self._load, doi)) if doi else None

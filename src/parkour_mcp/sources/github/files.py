@@ -7,9 +7,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from parkour_mcp.convert import Payload
 from parkour_mcp.convert.formats import choose
-from parkour_mcp.document import Builder, Document, Format
+from parkour_mcp.document import Builder, Document, Format, Payload
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import (
     BadReply,

@@ -6,8 +6,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from parkour_mcp.convert import Payload
-from parkour_mcp.document import Builder, Document
+from parkour_mcp.document import Builder, Document, Payload
 from parkour_mcp.envelope import Front, ident, say
 from parkour_mcp.envelope.tokens import tokens
 from parkour_mcp.errors import NotFound

@@ -12,7 +12,7 @@ from parkour_mcp.errors import NotFound, ParkourError, RateLimited
 from parkour_mcp.scholar.citation import byline
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.work import Work
-from parkour_mcp.sources.base import Found
+from parkour_mcp.sources.base import Citable
 from parkour_mcp.sources.common import deps_dev, untrusted_yaml
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import files, templates
@@ -26,7 +26,7 @@ _SCORECARD_SECONDS = 3
 _SPARE = 20  # with fewer requests left, none is spent on a hint
 
 
-async def repository(api: Api, target: Target) -> Document | Found:
+async def repository(api: Api, target: Target) -> Document | Citable:
     try:
         about = await api.json(target.repo.api(), Repository)
     except RateLimited as error:
@@ -53,7 +53,7 @@ async def repository(api: Api, target: Target) -> Document | Found:
     whole += score or Front(openssf_scorecard=say("not checked"))
     whole += Front(hint=say("its files: {}", repo.call("tree"))) + (forms or Front())
     document = finish(builder, front, whole)
-    return Found(document, work) if work else document
+    return Citable(document, work) if work else document
 
 
 async def _readme_alone(api: Api, repo: Repo, limit: RateLimited) -> Document:

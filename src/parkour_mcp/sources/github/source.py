@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from parkour_mcp.document import Document
 from parkour_mcp.envelope import Front
+from parkour_mcp.net.probe import Probe
+from parkour_mcp.net.service import Credential
 from parkour_mcp.net.urls import is_web
+from parkour_mcp.settings import Setting
 from parkour_mcp.sources.base import Ask, Context, Loaded, Route, Source
 from parkour_mcp.sources.github import tool, urls
 from parkour_mcp.sources.github.api import Api
@@ -18,6 +20,15 @@ from parkour_mcp.toolspec import Tool
 
 
 class GitHub(Source):
+    advertised = "GitHub"
+    declares = (
+        Setting(
+            "GITHUB_TOKEN",
+            "Opens private repositories and code search; 5,000 requests an hour, not 60.",
+            secret=True,
+        ),
+    )
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._api = Api(context)
@@ -25,6 +36,11 @@ class GitHub(Source):
     def tools(self) -> Sequence[Tool[Any]]:
         run = partial(tool.run, self._api)
         return [Tool(TOOL, "GitHub", tool.DESCRIPTION, tool.GitHubArguments, run)]
+
+    def probes(self) -> Sequence[Probe]:
+        token = self.settings.key("GITHUB_TOKEN")
+        credential = Credential(("api.github.com",), f"Bearer {token}") if token else None
+        return [Probe("GitHub", "https://api.github.com/rate_limit", b'"core"', {}, credential)]
 
     def route(self, ask: Ask) -> Route | None:
         if (target := urls.parse(ask)) is None:
@@ -38,7 +54,7 @@ class GitHub(Source):
             shown=ask.url.partition("?")[0] if "token" in target.query else None,
         )
 
-    async def annotate(self, url: str, document: Document, subject: object) -> Front:
+    def remark(self, url: str) -> Front:
         """Said here and not in the document, which is cached while the quota runs down."""
         target = urls.parse(Ask(url)) if is_web(url) else None
         if target is None or target.kind in urls.FILES:

@@ -14,11 +14,12 @@ from parkour_mcp.document import Document
 from parkour_mcp.envelope import OUTLINE, Front, NextCall, Reply, echo, link, say
 from parkour_mcp.errors import BadInput, BadReply, NotFound
 from parkour_mcp.memo import Memo
+from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.service import Service
 from parkour_mcp.net.urls import normalise
 from parkour_mcp.scholar.identifiers import Identifier, Scheme, parse_identifier
 from parkour_mcp.scholar.work import Work
-from parkour_mcp.sources.base import Ask, Context, Found, Handover, Loaded, Route, Source
+from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Loaded, Route, Source
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.sources.ietf import datatracker, rfcs
 from parkour_mcp.sources.ietf.names import DATATRACKER, DRAFT, EDITOR, SERIES, Target, target_of
@@ -49,6 +50,8 @@ class IetfArguments(Arguments):
 
 
 class Ietf(Source):
+    advertised = "RFCs"
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._tracker = datatracker.Datatracker(self.http)
@@ -56,6 +59,13 @@ class Ietf(Source):
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [Tool("ietf", "IETF", _DESCRIPTION, IetfArguments, self._run)]
+
+    def probes(self) -> Sequence[Probe]:
+        documents = "https://datatracker.ietf.org/api/v1/doc/document/?limit=1&format=json"
+        return [
+            Probe("RFC Editor", "https://www.rfc-editor.org/rfc/rfc9000.json", b'"doc_id"'),
+            Probe("Datatracker", documents, b'"objects"'),
+        ]
 
     def route(self, ask: Ask) -> Route | None:
         target = target_of(ask)
@@ -92,7 +102,7 @@ class Ietf(Source):
             self._rfcs.put(number, rfc)
         return rfc
 
-    async def _rfc_record(self, rfc: rfcs.Rfc, number: int) -> Found:
+    async def _rfc_record(self, rfc: rfcs.Rfc, number: int) -> Citable:
         front = Front(api=rfcs.SERVICE.name) + rfc.standing() + rfc.ancestry()
         series = rfcs.safe_names(rfc.see_also)
         if not series and rfc.may_be_in_a_subseries(number):  # the newer format leaves them out
@@ -103,7 +113,7 @@ class Ietf(Source):
         front += Front(subseries=series[0] if series else None) + _to_text(rfc.text_url(number))
         return await present(self.context, rfc.work(number), front, fields=rfc.fields())
 
-    async def _draft(self, target: Target) -> Found | Handover:
+    async def _draft(self, target: Target) -> Citable | Handover:
         record = self._tracker.draft(target.name)
         found = await (optional(record, _RECORD_WAIT) if target.file else record)
         if found is None:

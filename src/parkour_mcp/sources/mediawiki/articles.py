@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from urllib.parse import quote
 
-from parkour_mcp.convert import mediawiki
 from parkour_mcp.document import Builder, Document, Format
 from parkour_mcp.envelope import Front, NextCall, ident, link, say
 from parkour_mcp.envelope.safe import MAX_LINK
 from parkour_mcp.errors import NotFound
 from parkour_mcp.memo import Memo
 from parkour_mcp.sources.base import Ask, Context, Handover, Loaded
+from parkour_mcp.sources.mediawiki import markup
 from parkour_mcp.sources.mediawiki.api import Api, NoText, Parsed, identity
+from parkour_mcp.sources.mediawiki.markup.results import Article
 from parkour_mcp.sources.mediawiki.search import plain
 from parkour_mcp.sources.mediawiki.sites import Page
 
@@ -47,7 +48,7 @@ class Articles:
             front = Front(info=say("the title redirects to {}", link(target.url)))
             return Handover(target.url + (f"#{section}" if section else ""), front)
         url = Page(page.site, parsed.title).url
-        article = await self._workers.run(mediawiki.article, parsed.text, url, ask.full_page)
+        article = await self._workers.run(markup.article, parsed.text, url, ask.full_page)
         return _document(page, parsed, article) if article.body.text.strip() else None
 
     async def _fetch(self, page: Page) -> Parsed:
@@ -64,7 +65,7 @@ def _named(page: Page, parsed: Parsed) -> Page:
     return replace(page, title=parsed.title, curid="", oldid="")
 
 
-def _document(page: Page, parsed: Parsed, article: mediawiki.Article) -> Document:
+def _document(page: Page, parsed: Parsed, article: Article) -> Document:
     builder = Builder(plain(parsed.displaytitle) or parsed.title)
     builder.embed(article.body)
     front = identity(page.site) + Front(revision=parsed.revid)

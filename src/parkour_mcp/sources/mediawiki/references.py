@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from parkour_mcp.convert.mediawiki import References
 from parkour_mcp.envelope import Front, NextCall, Reply, Safe, echo, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.render import render
 from parkour_mcp.envelope.tokens import tokens
+from parkour_mcp.sources.mediawiki.markup.results import References
 
 _LISTED = 1200  # characters of the labels that a page does have
 Wanted = tuple[str, str]

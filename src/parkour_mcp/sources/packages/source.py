@@ -13,6 +13,7 @@ from pydantic import Field
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import Front, NextCall, echo, say
 from parkour_mcp.errors import BadInput
+from parkour_mcp.net.probe import Probe
 from parkour_mcp.sources.base import Ask, Route, Source
 from parkour_mcp.sources.packages import names, releases, security
 from parkour_mcp.sources.packages.api import DepsDev
@@ -42,6 +43,10 @@ class PackagesArguments(Arguments):
 class Packages(Source):
     def tools(self) -> Sequence[Tool[Any]]:
         return [Tool("packages", "Packages", _DESCRIPTION, PackagesArguments, self._run)]
+
+    def probes(self) -> Sequence[Probe]:
+        url = "https://api.deps.dev/v3/advisories/GHSA-crjr-9rc5-ghw8"
+        return [Probe("deps.dev", url, b'"advisoryKey"')]
 
     def route(self, ask: Ask) -> Route | None:
         if ask.host not in ("deps.dev", "www.deps.dev"):

@@ -10,9 +10,10 @@ from functools import partial
 from parkour_mcp.calls import optional
 from parkour_mcp.envelope import Front, link, say
 from parkour_mcp.errors import ParkourError
+from parkour_mcp.net.probe import Probe
 from parkour_mcp.scholar.identifiers import Identifier, Scheme
 from parkour_mcp.scholar.work import Work
-from parkour_mcp.sources.base import Ask, Context, Found, Route, Source
+from parkour_mcp.sources.base import Ask, Citable, Context, Route, Source
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.sources.pubmed.api import Library
 from parkour_mcp.sources.pubmed.record import Record, pmc_url
@@ -29,9 +30,15 @@ _CLOSED = say("the full text is not open to PMC's API, so this is only the recor
 
 
 class PubMed(Source):
+    advertised = "PubMed"
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._library = Library(context)
+
+    def probes(self) -> Sequence[Probe]:
+        fetch = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"
+        return [Probe("PubMed", f"{fetch}?db=pubmed&retmode=xml&id=9500320", b"<PubmedArticle")]
 
     def route(self, ask: Ask) -> Route | None:
         pattern = _PATHS.get(ask.host.removeprefix("www."))
@@ -57,7 +64,7 @@ class PubMed(Source):
         pmids = [each.value for each in identifiers if each.scheme is Scheme.PMID]
         await optional(self._library.preload(pmids))
 
-    async def _citation(self, pmid: str, ask: Ask) -> Found:
+    async def _citation(self, pmid: str, ask: Ask) -> Citable:
         record = await self._library.record(pmid, ask.refresh)
         pmcid = record.work.pmcid
         if not pmcid:
@@ -72,7 +79,7 @@ class PubMed(Source):
             return await self._present(record, Front(warning=warning))
         return await self._present(record, Front(info=None if record.body else _CLOSED))
 
-    async def _article(self, pmcid: str, refresh: bool) -> Found:
+    async def _article(self, pmcid: str, refresh: bool) -> Citable:
         """Only PubMed's record knows of retractions."""
         article = await self._library.article(pmcid)
         front = Front(info=None if article.body else _CLOSED)
@@ -83,7 +90,7 @@ class PubMed(Source):
                 front += Front(warning=say("PubMed's retraction notices not checked"))
         return await self._present(article, front)
 
-    async def _present(self, record: Record, front: Front) -> Found:
+    async def _present(self, record: Record, front: Front) -> Citable:
         front = Front(api=record.api, warning=record.warning) + front
         return await present(
             self.context, record.work, front, fields=record.fields, body=record.body

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal
@@ -10,17 +11,21 @@ from pydantic import Field
 
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import Front, NextCall, Reply, echo, ident, joined, link, say
-from parkour_mcp.errors import BadInput, BadReply
+from parkour_mcp.errors import BadInput, BadReply, NotConfigured
 from parkour_mcp.memo import Memo
+from parkour_mcp.net.probe import Probe
+from parkour_mcp.net.service import Credential
 from parkour_mcp.net.urls import host_of, is_web
 from parkour_mcp.scholar.work import Work
-from parkour_mcp.sources.base import Ask, Context, Found, Handover, Route, Source
+from parkour_mcp.settings import Setting
+from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Route, Source
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.sources.semantic_scholar import lists, names
-from parkour_mcp.sources.semantic_scholar.api import NAME, Graph, Paper
+from parkour_mcp.sources.semantic_scholar.api import HOST, NAME, Graph, Paper
 from parkour_mcp.toolspec import Arguments, Delegate, Tool
 
 TOOL = "semantic_scholar"
+_ACCEPTED = "S2_ACCEPT_TOS"
 MAX_LIMIT = 100
 MAX_SNIPPETS = 1000
 
@@ -52,16 +57,40 @@ class ScholarArguments(Arguments):
 
 
 class SemanticScholar(Source):
+    declares = (
+        Setting(
+            "S2_API_KEY",
+            "Takes Semantic Scholar requests out of the shared anonymous pool.",
+            secret=True,
+        ),
+        Setting(
+            _ACCEPTED,
+            "`1` accepts Semantic Scholar's API licence and turns on its tool and URLs."
+            " So does a file named `s2_accept_tos`.",
+        ),
+    )
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._graph = Graph(context)
         self._papers: Memo[Paper] = Memo(context.clock)
         # Either will do: a client's settings form sends "false" for a box that nobody touched.
-        self._on = self.settings.accepts_s2_terms
+        self._on = self.settings.switch(_ACCEPTED) or os.path.exists(
+            self.settings.key_file(_ACCEPTED)
+        )
 
     def tools(self) -> Sequence[Tool[Any]]:
-        tool = Tool(TOOL, "SemanticScholar", _DESCRIPTION, ScholarArguments, self._run)
-        return [tool] if self._on else []
+        advice = say("accept its API licence with S2_ACCEPT_TOS=1")
+        off = None if self._on else NotConfigured(say("the Semantic Scholar tool is off"), advice)
+        return [
+            Tool(TOOL, "SemanticScholar", _DESCRIPTION, ScholarArguments, self._run, why_off=off)
+        ]
+
+    def probes(self) -> Sequence[Probe]:
+        key = self.settings.key("S2_API_KEY")
+        credential = Credential((HOST,), key, "x-api-key") if key else None
+        url = f"https://{HOST}/graph/v1/paper/DOI:10.1371/journal.pone.0033693?fields=title"
+        return [Probe("Semantic Scholar", url, b'"paperId"', {}, credential)] if self._on else []
 
     def route(self, ask: Ask) -> Route | None:
         """The site's own pages need JavaScript, so there is no falling back on them."""
@@ -74,7 +103,7 @@ class SemanticScholar(Source):
             return Route(f"s2:author:{author}", partial(self._author, author), "", fallback=False)
         return None
 
-    async def _paper(self, name: str, ask: Ask) -> Found | Handover:
+    async def _paper(self, name: str, ask: Ask) -> Citable | Handover:
         paper = None if ask.refresh else self._papers.get(name)
         if paper is None:
             path = f"paper/{names.paper_path(name)}"
@@ -85,7 +114,7 @@ class SemanticScholar(Source):
         work = paper.full_work()
         text = _full_text(paper, work)
         if ask.targeted and text:
-            return Handover(text, subject=work)
+            return Handover(text, work=work)
         front = Front(api=NAME, full_text=link(text) if text else None)
         if ask.targeted:
             front += Front(info=say("no open full text is known, so this is only the record"))

@@ -1,0 +1,89 @@
+"""Every format, declared once. Choosing a converter and the tools' descriptions follow from it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple, Self
+
+
+class Traits(NamedTuple):
+    converter: str = ""
+    """The module in `convert/` that has `convert(payload, format) -> Document`."""
+    advertised: str = ""
+    """Its name in the fetch tool's description."""
+    subtypes: str = ""
+    """Last parts of media types, without `x-`: `application/vnd.api+json` is `json`."""
+    extensions: str = ""
+    is_markdown: bool = False
+    """Whether the Document's text is Markdown, as opposed to the file's own lines."""
+    trims: bool = False
+    """Whether it leaves out something that `full_page` keeps."""
+    signature: Callable[[bytes], bool] | None = None
+    """How a binary format is known by its content."""
+
+
+def _is_pdf(body: bytes) -> bool:
+    """Readers allow junk before the header; a page about PDF has no trailer to go with it."""
+    if re.match(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-\d", body):
+        return True
+    return b"%PDF-" in body[:1024] and body[-1024:].rstrip().endswith(b"%%EOF")
+
+
+def _zip_with(member: bytes) -> Callable[[bytes], bool]:
+    return lambda body: body.startswith(b"PK\x03\x04") and member in body
+
+
+class Format(Enum):
+    """The value is the frontmatter's `content_type`. Signatures are tried in this order."""
+
+    traits: Traits
+
+    def __new__(cls, label: str, traits: Traits) -> Self:
+        member = object.__new__(cls)
+        member._value_ = label
+        member.traits = traits
+        return member
+
+    HTML = "html", Traits("html.page", "HTML", "html", ".html .htm .xhtml", True, trims=True)
+    PDF = "pdf", Traits("pdf", "PDF", "pdf", ".pdf", is_markdown=True, signature=_is_pdf)
+    DOCX = (
+        "docx",
+        Traits(
+            "docx",
+            "DOCX",
+            "vnd.openxmlformats-officedocument.wordprocessingml.document",
+            ".docx",
+            is_markdown=True,
+            signature=_zip_with(b"word/document"),
+        ),
+    )
+    MARKDOWN = (
+        "markdown",
+        Traits(
+            "markdown",
+            "Markdown",
+            "markdown mdx",
+            ".md .markdown .mdx .mdown .mkd .rmd .qmd",
+            is_markdown=True,
+            trims=True,
+        ),
+    )
+    THREAD = "thread", Traits(is_markdown=True)
+    NOTEBOOK = "notebook", Traits("notebook", extensions=".ipynb", is_markdown=True)
+    RST = "restructuredtext", Traits("text", "", "rst prs.fallenstein.rst", ".rst .rest")
+    TEXT = "plain text", Traits("text", "text")
+    JSON = (
+        "json",
+        Traits("data", "JSON", "json ndjson jsonl", ".json .jsonl .ndjson .geojson .jsonld"),
+    )
+    XML = "xml", Traits("data", "", "xml", ".xml .xsd .svg .rss .atom")
+    YAML = "yaml", Traits("data", "", "yaml", ".yaml .yml .cff")
+    CSV = "csv", Traits("data", "", "csv tab-separated-values", ".csv .tsv")
+    FEED = "feed", Traits("feed", "feeds", is_markdown=True)
+    CODE = "code", Traits("code", "source code")
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.traits.is_markdown

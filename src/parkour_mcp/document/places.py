@@ -1,0 +1,65 @@
+"""Places that are named by a number: lines, pages, figures and tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from urllib.parse import unquote
+
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.model import Document
+from parkour_mcp.document.regions import Region, Role, Span
+
+_LINES = re.compile(r"#?L([0-9]{1,9})(?:C[0-9]+)?(?:-L?([0-9]{1,9})(?:C[0-9]+)?)?")
+_PAGES = re.compile(r"#?page[= ]([0-9]{1,9})(?:-([0-9]{1,9}))?(?:&.*)?", re.IGNORECASE)
+_NTH = re.compile(r"#?(figure|table)=([1-9][0-9]{0,8})", re.IGNORECASE)
+_CAPTION = re.compile(r"[*\s]*(fig|tab)(?:ure|le|\.)?\s*([A-Z]?\d+(?:[.-]\d+)*|[IVX]+\b)", re.I)
+_CAPTION_REACH = 1500
+
+
+def numbered_range(document: Document, name: str) -> tuple[bool, Span | None]:
+    """Whether the name has the form of a range in this document, and that range if it exists."""
+    if document.locate and (span := document.locate(document, unquote(name.removeprefix("#")))):
+        return True, span
+    if document.pages and (pages := _PAGES.fullmatch(name)):
+        return True, _range(pages, document.pages, document)
+    if document.format is not Format.HTML and (lines := _LINES.fullmatch(name)):
+        return True, _range(lines, document.line_starts, document)
+    return False, None
+
+
+def figure_or_table(document: Document, name: str) -> Region | None:
+    """`table=2` is the second table; `Table 2` is the one whose caption says so."""
+    if nth := _NTH.fullmatch(name.strip()):
+        return next(islice(document.regions.of(Role[nth[1].upper()]), int(nth[2]) - 1, None), None)
+    if not (wanted := _CAPTION.fullmatch(name.strip(" .:"))):
+        return None
+    for region in (*document.regions.of(Role.FIGURE), *document.regions.of(Role.TABLE)):
+        caption = _CAPTION.match(region.label)
+        if caption and _kind_and_number(caption) == _kind_and_number(wanted):
+            return region
+    return None
+
+
+def with_caption(document: Document, region: Region) -> Span:
+    """The region's whole lines, and the line of a caption that stands next to it."""
+    text, (start, end) = document.text, region.span
+    opening = region.label[:20]
+    if opening and text.find(opening, start, end) < 0:
+        before = text.rfind(opening, max(0, start - _CAPTION_REACH), start)
+        after = text.find(opening, end, end + _CAPTION_REACH)
+        start, end = (before, end) if before >= 0 else (start, max(end, after))
+    line_end = text.find("\n", end)
+    return Span(text.rfind("\n", 0, start) + 1, len(text) if line_end < 0 else line_end)
+
+
+def _kind_and_number(caption: re.Match[str]) -> tuple[str, str]:
+    return caption[1].lower(), caption[2].lower()
+
+
+def _range(found: re.Match[str], starts: Sequence[int], document: Document) -> Span | None:
+    first, last = sorted((max(1, int(found[1])), max(1, int(found[2] or found[1]))))
+    if first > len(starts) or starts[first - 1] >= len(document.text):
+        return None
+    return Span(starts[first - 1], starts[last] if last < len(starts) else len(document.text))

@@ -1,0 +1,104 @@
+"""Which of one document's slices hold a term, and how heavily. FTS5 does the counting.
+
+Nothing here depends on how rare a term is, so the answers of several documents can be pooled.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+import sqlite3
+import threading
+import weakref
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.model import Document
+from parkour_mcp.document.slices import Slice
+from parkour_mcp.document.words import LINK_TARGET, camel_case_parts, indexable
+
+Weights = dict[int, float]
+"""By slice number: BM25's term weight, which rises with the count towards `_K1 + 1`."""
+
+_SCHEMA = """CREATE VIRTUAL TABLE slices USING fts5(
+    body, heading, content='', tokenize='porter unicode61 remove_diacritics 2')"""
+_VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(slices, row)"
+_INSERT = "INSERT INTO slices(rowid, body, heading) VALUES "
+_BATCH = 330  # older SQLite takes 999 values in a statement
+_MATCH = "SELECT rowid, -bm25(slices, 1.0, 1.5) FROM slices WHERE slices MATCH ?"
+_WORDS_FROM = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? || char(1114111)"
+_K1 = 1.2  # how soon repeats stop counting; FTS5's own value
+_FTS5_LEAST_RARITY = 1e-6
+_MOST_LITERALS = 20_000
+
+
+class TermIndex:
+    def __init__(self, document: Document, slices: list[Slice]) -> None:
+        self._document = document
+        self._slices = slices
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
+        weakref.finalize(self, self._db.close)
+        self._db.execute(_SCHEMA)
+        self._rows = _rows(document, slices)
+
+    def fill(self) -> None:
+        """Index the slices now, and not at the first search."""
+        with self._lock:
+            # Many rows a statement, since SQLite lets other threads run for all of one.
+            while batch := list(islice(self._rows, _BATCH)):
+                self._db.execute(_INSERT + ",".join(["(?, ?, ?)"] * len(batch)), [*chain(*batch)])
+
+    def match(self, expression: str) -> Weights:
+        """For one FTS5 phrase. FTS5 multiplies by its own rarity factor, which is taken out."""
+        self.fill()
+        with self._lock:
+            rows = self._db.execute(_MATCH, (expression,)).fetchall()
+        odds = (len(self._slices) - len(rows) + 0.5) / (len(rows) + 0.5)
+        rarity = math.log(odds) if odds > 1 else _FTS5_LEAST_RARITY
+        return {number: score / rarity for number, score in rows}
+
+    def literal(self, text: str) -> Weights:
+        """The index drops symbols, so these are counted in the text itself."""
+        before = r"(?<![^\W_]" + "." * len(text) + ")" if text[:1].isalnum() else ""
+        after = r"(?![^\W_])" if text[-1:].isalnum() else ""
+        pattern = re.escape(text) + before + after if text else "(?!)"
+        source = self._document.text
+        matches = re.finditer(pattern, source, 0 if re.search(pattern, source) else re.IGNORECASE)
+        counts = Counter(
+            bisect_right(self._slices, match.start(), key=_start) - 1
+            for match in islice(matches, _MOST_LITERALS)
+        )
+        counts.pop(-1, None)
+        return {number: (_K1 + 1) * count / (count + _K1) for number, count in counts.items()}
+
+    def is_spelt(self, text: str) -> bool:
+        """Whether the document has this very text as a word of its own."""
+        pattern = rf"{re.escape(text)}(?<![^\s`\[|(*]{'.' * len(text)})(?![\w-])"
+        return bool(re.search(pattern, self._document.text))
+
+    def stems(self, initial: str) -> list[str]:
+        self.fill()
+        with self._lock:
+            self._db.execute(_VOCABULARY)
+            return [row[0] for row in self._db.execute(_WORDS_FROM, (initial, initial))]
+
+
+def _rows(document: Document, slices: list[Slice]) -> Iterator[tuple[int, str, str]]:
+    text, kind = document.text, document.format
+    for number, (span, section, _, _) in enumerate(slices):
+        body = text[span.start : span.end]
+        heading = section.heading.title[:200] if section else ""
+        if kind.is_markdown:
+            body = LINK_TARGET.sub("]", body)
+        elif kind is not Format.TEXT:
+            body = f"{body}\n{camel_case_parts(body)}"
+            heading = f"{heading} {camel_case_parts(heading)}"
+        yield number, indexable(body), indexable(heading)
+
+
+def _start(each: Slice) -> int:
+    return each.span.start

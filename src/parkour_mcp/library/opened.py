@@ -1,0 +1,37 @@
+"""What the library hands to its caller."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from parkour_mcp.document import Document
+from parkour_mcp.document.indexed import Indexed
+from parkour_mcp.envelope import Front
+from parkour_mcp.net.browser import Job
+from parkour_mcp.scholar.work import Work
+
+
+@dataclass(frozen=True)
+class Opened:
+    indexed: Indexed
+    url: str
+    """Where the content came from, without any secret that the typed address held."""
+    front: Front = field(default_factory=Front)
+    """The document's own, and how it was loaded."""
+    focus: str = ""
+    """The place that the address points at, if any."""
+    work: Work | None = None
+    """The citable work that a source says it is."""
+    full_page: bool = False
+    was_cached: bool = True
+    had_secret: bool = False
+    """Whether hints must use `url`, because the typed address holds a secret."""
+    job: Job | None = None
+    """The render that it came from."""
+    elements: Sequence[str] = ()
+    """A line for each of a rendered page's interactive elements."""
+
+    @property
+    def document(self) -> Document:
+        return self.indexed.document

@@ -1,0 +1,68 @@
+"""Fetching a URL that no source claims."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+
+from parkour_mcp.convert.challenge import is_challenge
+from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, link, say
+from parkour_mcp.envelope.safe import MAX_LINK
+from parkour_mcp.errors import HttpError, TooLarge
+from parkour_mcp.library.need import Request
+from parkour_mcp.net.client import LARGE_LIMIT, MIB, PLAIN_LIMIT, Client
+from parkour_mcp.net.response import Response
+from parkour_mcp.sources.base import Ask
+
+_ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
+_ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
+_UNSPECIFIC = ("", "application/octet-stream", "binary/octet-stream")
+_ARCHIVE = "https://web.archive.org/web/"
+
+
+class TooLargeToReadWhole(TooLarge):
+    """An outline or a targeted call has a higher limit."""
+
+
+async def fetch_page(http: Client, request: Request, validators: Mapping[str, str]) -> Response:
+    """The page, or a 304 if the validators still hold."""
+    ask = request.ask
+    limit = LARGE_LIMIT if request.wants_a_part else _plain_limit
+    get = partial(http.get, ask.url, limit=limit)
+    try:
+        response = await get(headers={"Accept": _ACCEPT, **validators}, tolerate=(406,))
+        if response.status == 406:
+            response = await get(headers={"Accept": _ACCEPT_HTML})
+    except TooLarge as error:
+        if error.limit > PLAIN_LIMIT:
+            raise
+        cause = say("the page is over the {} MiB limit for reading it whole", PLAIN_LIMIT // MIB)
+        hint = say("read it by parts, starting with {}", NextCall(OUTLINE, url=link(ask.url)))
+        raise TooLargeToReadWhole(cause, hint) from None
+    except HttpError as error:
+        advise(error, ask)
+        raise
+    return response
+
+
+def validators_of(response: Response) -> dict[str, str]:
+    pairs = (("If-None-Match", "etag"), ("If-Modified-Since", "last-modified"))
+    found = {ours: response.headers.get(theirs, "") for ours, theirs in pairs}
+    return {name: value for name, value in found.items() if value and value.isascii()}
+
+
+def _plain_limit(headers: Mapping[str, str], start: bytes) -> int:
+    """A PDF is large for its text, so it has the higher limit even when read whole."""
+    media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
+    may_be_pdf = b"%PDF-" in start if start else media_type in _UNSPECIFIC
+    return LARGE_LIMIT if may_be_pdf or media_type.endswith("pdf") else PLAIN_LIMIT
+
+
+def advise(error: HttpError, ask: Ask) -> None:
+    if error.status in (404, 410) and ask.host != "web.archive.org":
+        address = link(_ARCHIVE + ask.url)
+        cut = len(str(address)) > MAX_LINK
+        archived = say("put {} before it", link(_ARCHIVE)) if cut else NextCall(FETCH, url=address)
+        error.hint = say("check the URL, or try the Wayback Machine's copy: {}", archived)
+    elif is_challenge(error.detail):
+        error.front += Front(info=say("the site answered with a bot challenge"))

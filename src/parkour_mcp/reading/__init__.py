@@ -1,1 +1,0 @@
-"""From a URL to a Document, and from a Document to the part that was asked for."""

@@ -1,0 +1,85 @@
+"""Every line that holds a literal text. It answers "all" and "how many", which ranking cannot."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from parkour_mcp.document import Document, Role, Span
+from parkour_mcp.document.words import LINK_TARGET
+from parkour_mcp.envelope import Front, echo, say
+from parkour_mcp.errors import BadInput
+from parkour_mcp.selections.found import Listing, Match, Matches
+from parkour_mcp.selections.view import Scope, View
+
+_LONG_LINE = 2000  # in a longer one, such as minified JSON, each match stands for itself
+_CONTEXT = 120
+# A reader sees none of these between two words, so they do not keep the words apart.
+_MARKUP = rf"(?:{LINK_TARGET.pattern}|[*`\[\\])"
+
+
+@dataclass(frozen=True)
+class Find:
+    text: str
+    skip: int = 0
+    """The number of matches that earlier answers have shown."""
+
+    def take(self, scope: Scope) -> Matches | Listing:
+        matches = [
+            Match(number, span)
+            for number, view in enumerate(scope.views)
+            for span in self._lines(view.document)
+        ]
+        front = Front(find=echo(self.text), total_matches=len(matches))
+        if isinstance(scope, View) and not self.skip:
+            front += scope.document.whole_front  # a count is of what was read
+        if not matches:
+            ranked = scope.fetch(search=echo(self.text))
+            return Listing(front + Front(hint=say("for other forms of the words: {}", ranked)))
+        again = scope.fetch(find=echo(self.text))
+        if self.skip >= len(matches):
+            raise BadInput(say("offset {} is past the {} matches", self.skip, len(matches)), again)
+        return Matches(matches, again, self.skip, front)
+
+    def _lines(self, document: Document) -> Iterator[Span]:
+        pattern = _pattern(self.text, document.format.is_markdown)
+        is_address = bool(re.search(r"\w[./:#]|[./#]\w", self.text))
+        at = 0
+        while found := pattern.search(document.text, at):
+            if not is_address and _is_in_a_target(document, found.start()):
+                at = found.start() + 1
+                continue
+            span, is_whole = _around(document.text, Span(*found.span()))
+            yield span
+            at = span.end if is_whole else found.end()
+
+
+def _pattern(text: str, is_markdown: bool) -> re.Pattern[str]:
+    """Any space matches any other, and a line break, since plain text is wrapped anywhere."""
+    joint = f"{_MARKUP}{{0,6}}" if is_markdown else ""
+    space = rf"(?:[^\S\n]++\n?|\n)[^\S\n]*+{joint}"
+    words = (joint.join(map(re.escape, re.findall(r"\w+|.", word))) for word in text.split())
+    return re.compile((joint + space).join(words), re.IGNORECASE)
+
+
+def _is_in_a_target(document: Document, offset: int) -> bool:
+    """Whether the offset is in a link's or an image's address, which the page does not show."""
+    for role in (Role.LINK, Role.FIGURE):
+        region = document.regions.at(role, offset)
+        if region and 0 <= document.text.rfind("](", *region.span) < offset:
+            return (
+                document.text[region.end - 1] == ")"
+                and region.end - offset <= len(region.target) + 1
+            )
+    return False
+
+
+def _around(text: str, found: Span) -> tuple[Span, bool]:
+    """The lines that hold a match, and whether they are whole."""
+    low, high = max(0, found.start - _LONG_LINE), min(len(text), found.end + _LONG_LINE)
+    start = text.rfind("\n", low, found.start) + 1 or low
+    end = at if (at := text.find("\n", found.end, high)) >= 0 else high
+    if end - start <= _LONG_LINE:
+        return Span(start, end), True
+    return Span(max(start, found.start - _CONTEXT), min(end, found.end + _CONTEXT)), False

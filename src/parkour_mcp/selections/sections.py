@@ -1,0 +1,158 @@
+"""The whole of a document, or its parts by name: sections, anchors, lines and pages."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from parkour_mcp.document import Format, Section, Span
+from parkour_mcp.document.cutting import block_start
+from parkour_mcp.document.indexed import Indexed
+from parkour_mcp.envelope import Front, NextCall, Safe, echo, say
+from parkour_mcp.envelope.tokens import fenced_tokens
+from parkour_mcp.selections.found import Listing, Passage, Passages
+from parkour_mcp.selections.misses import candidates, missed
+from parkour_mcp.selections.view import View, entry, reference
+
+_SMALL_SECTION = 800  # tokens; in a longer one, the answer starts at the anchor
+
+
+@dataclass(frozen=True)
+class Whole:
+    offset: int = 0
+
+    def take(self, view: View) -> Passages | Listing:
+        document = view.document
+        if not document.text or document.text.isspace():
+            return Listing(document.whole_front + Front(note=say("the document is empty")))
+        front = document.whole_front if not self.offset else Front()
+        return Passages([Passage(Span(0, len(document.text)))], view.fetch(), self.offset, front)
+
+
+@dataclass(frozen=True)
+class Sections:
+    names: tuple[str, ...]
+    expand: bool = False
+    offset: int = 0
+    address: Safe | None = None
+    """Set if the one name is this address's #fragment."""
+
+    def is_met_by(self, indexed: Indexed) -> bool:
+        """Whether every name that could be an id is there."""
+        return all(" " in name.strip() or indexed.find(name) is not None for name in self.names)
+
+    def take(self, view: View) -> Passages | Listing:
+        targets = {name: view.indexed.find(name) for name in self.names}
+        missing = [name for name, target in targets.items() if target is None]
+        if len(missing) == len(targets):
+            return self._none_found(view, missing)
+        again, chosen = self._again(view), _Chosen()
+        for target in targets.values():
+            if isinstance(target, Span):
+                _take_range(view, target, chosen)
+            elif isinstance(target, int):
+                _take_anchor(view, target, chosen)
+            elif target:
+                _take_section(view, target, self.expand, again, chosen)
+        if missing:
+            chosen.front += Front(sections_not_found=[echo(name) for name in missing])
+            chosen.footer += candidates(view, missing)
+        return Passages(_in_order(chosen.passages), again, self.offset, chosen.front, chosen.footer)
+
+    def _again(self, view: View) -> NextCall:
+        expand = self.expand or None
+        if self.address:
+            return view.fetch(auto_expand=expand).but(url=self.address)
+        asked = [echo(name) for name in self.names]
+        return view.fetch(section=asked[0] if len(asked) == 1 else asked, auto_expand=expand)
+
+    def _none_found(self, view: View, names: list[str]) -> Passages | Listing:
+        """A page's fragment that is like no heading is some tracker's or script's."""
+        on_a_page = self.address and view.document.format is Format.HTML
+        if not on_a_page or view.indexed.names.nearest(names[0]):
+            return missed(view, names)
+        stray = Front(warning=say("the URL's #fragment names nothing here, so this is the top"))
+        top = Whole(self.offset).take(view)
+        return replace(top, front=stray + top.front)
+
+
+@dataclass
+class _Chosen:
+    passages: list[Passage] = field(default_factory=list)
+    front: Front = field(default_factory=Front)
+    footer: list[str] = field(default_factory=list)
+
+
+def _take_section(
+    view: View, found: list[Section], expand: bool, again: NextCall, chosen: _Chosen
+) -> None:
+    document, section = view.document, found[0]
+    own = document.text[section.own.start : min(section.own.end, section.own.start + 2000)]
+    bare = len(own) < 2000 and not re.search(r"\n.*[^\s*_-]", own)
+    if bare and not expand and section.own != section.whole:
+        chosen.front += Front(
+            info=say("the heading has no text of its own, so its subsections follow")
+        )
+    span = section.whole if expand or bare else section.own
+    chosen.passages.append(Passage(span, _context(view, section)))
+    if span != section.whole:
+        below = [each for each in document.descendants(section) if each.parent == section.number]
+        chosen.footer += ["--- subsections, not shown ---", *map(entry, below)]
+        chosen.front += Front(hint=say("with its subsections: {}", again.but(auto_expand=True)))
+    if len(found) > 1:
+        second = view.fetch(section=reference(found[1]))
+        note = say(
+            "{} sections have that name; this is the first. The next: {}", len(found), second
+        )
+        chosen.front += Front(note=note)
+        others = (entry(each, title=view.place(each.own, each)) for each in found[1:])
+        chosen.footer += ["--- other sections of that name ---", *others]
+
+
+def _context(view: View, section: Section) -> str:
+    """What a section lies under, and on which page."""
+    parent = None if section.parent is None else view.document.sections[section.parent]
+    if parent and parent.parent is None and parent.heading.title == view.document.title:
+        parent = None
+    place = view.place(section.own, parent)
+    return f"--- in {place} ---" if place else ""
+
+
+def _take_anchor(view: View, offset: int, chosen: _Chosen) -> None:
+    document = view.document
+    section = document.section_at(offset)
+    first = document.sections[0].own.start if document.sections else len(document.text)
+    start, end = section.own if section else (0, first if offset < first else len(document.text))
+    small = min(_SMALL_SECTION, view.budget // 2)
+    if end - start < 8 * small and fenced_tokens(document.text[start:end]) <= small:
+        chosen.passages.append(
+            Passage(Span(start, end), _context(view, section) if section else "")
+        )
+        return
+    span = Span(block_start(document, offset, start), end)
+    place = view.place(Span(offset, offset), section)
+    chosen.passages.append(Passage(span, f"--- in {place} ---" if place else ""))
+    if span.start > start:
+        earlier = view.fetch(section=reference(section) if section else None)
+        chosen.front += Front(info=say("starts at the anchor; for the text before it: {}", earlier))
+
+
+def _take_range(view: View, span: Span, chosen: _Chosen) -> None:
+    document = view.document
+    place = view.place(span, document.section_at(span.start))
+    chosen.passages.append(Passage(span, f"--- in {place} ---" if place else ""))
+    if not document.format.is_markdown:
+        first, last = document.line_at(span.start), document.line_at(max(span.start, span.end - 1))
+        chosen.front += Front(lines=say("L{}-{}", first, last))
+
+
+def _in_order(passages: list[Passage]) -> list[Passage]:
+    """In document order with overlaps merged, so that one offset can continue them all."""
+    merged: list[Passage] = []
+    for passage in sorted(passages):
+        if merged and passage.span.start < merged[-1].span.end:
+            start, end = merged[-1].span
+            merged[-1] = Passage(Span(start, max(end, passage.span.end)), merged[-1].label)
+        else:
+            merged.append(passage)
+    return merged

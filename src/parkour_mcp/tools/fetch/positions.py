@@ -1,0 +1,39 @@
+"""Offsets and slice numbers count in one copy of a document. This notices another copy."""
+
+from __future__ import annotations
+
+from parkour_mcp.clock import Clock
+from parkour_mcp.envelope import Front, Reply, say
+from parkour_mcp.library import Opened
+from parkour_mcp.memo import Memo
+from parkour_mcp.selections import View
+
+_REMEMBERED = 5000
+_DAY = 86_400
+_CHANGED = say("the document has changed since that answer, so text may be skipped or repeated")
+_RELOADED = say("loaded anew: if it has changed since the earlier answer, positions have moved")
+
+
+class Positions:
+    def __init__(self, clock: Clock) -> None:
+        self._counted_in: Memo[str] = Memo(clock, _REMEMBERED)
+
+    def remember(self, opened: Opened, reply: Reply) -> None:
+        """The positions that this answer gives out."""
+        given = dict(reply.front.entries)
+        offsets = [given["next_offset"]] if "next_offset" in given else []
+        for offset in [*offsets, *([None] if "matched_slices" in given else [])]:
+            self._counted_in.put(_key(opened, offset), opened.document.fingerprint, _DAY)
+
+    def check(self, opened: Opened, view: View, offset: int | None) -> Front:
+        """For a call that goes on from an offset or, without one, from slice numbers."""
+        earlier = self._counted_in.get(_key(opened, offset or None))
+        if earlier is None:
+            return Front(info=None if opened.was_cached else _RELOADED)
+        if earlier == opened.document.fingerprint:
+            return Front()
+        return Front(warning=say("{}; to start again: {}", _CHANGED, view.fetch(offset=0)))
+
+
+def _key(opened: Opened, offset: object) -> tuple[object, ...]:
+    return opened.url, opened.full_page, opened.job, offset

@@ -1,0 +1,89 @@
+"""Combinations of arguments that make no sense, each with the call that was probably meant."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from parkour_mcp.envelope import FETCH, NextCall, Safe, echo, joined, say
+from parkour_mcp.envelope.safe import Argument
+from parkour_mcp.errors import BadInput
+from parkour_mcp.selections import OfSeveral
+from parkour_mcp.tools.fetch.arguments import MAX_PHRASINGS, MAX_URLS, ReadArguments
+
+_EXAMPLE = say("give a full web address, such as https://example.org/page")
+
+
+def check(given: ReadArguments) -> None:
+    _check_selection(given)
+    if given.scope == "read":
+        _check_recall(given)
+    elif not given.urls:
+        raise _without_url(given)
+    elif len(given.urls) > 1:
+        _check_several(given)
+
+
+def _check_selection(given: ReadArguments) -> None:
+    first, *others = list(given.selections()) or [""]
+    if others:
+        cause = say("{} cannot be combined", joined(map(echo, [first, *others]), " and "))
+        one = meant(given, **dict.fromkeys(others))
+        raise BadInput(cause, say("make one call for each, such as {}", one))
+    if len(given.phrasings) > MAX_PHRASINGS:
+        fewer = meant(given, search=_echoed(given.phrasings[:MAX_PHRASINGS]))
+        raise BadInput(say("search takes at most {} phrasings", MAX_PHRASINGS), fewer)
+
+
+def _check_recall(given: ReadArguments) -> None:
+    if not isinstance(given.selection(), OfSeveral):
+        cause = say('scope="read" needs search, find or quote')
+        raise BadInput(cause, meant(given, scope=None) if given.urls else say("add one of them"))
+    if given.urls:
+        both = say(
+            "everything read: {}; that URL: {}", meant(given, url=None), meant(given, scope=None)
+        )
+        raise BadInput(say('scope="read" takes no url'), both)
+    loading = ("refresh", "full_page", "requires_js", "actions")
+    if used := [name for name in loading if getattr(given, name)]:
+        cause = say(
+            'scope="read" loads nothing, so it takes no {}', joined(map(echo, used), " or ")
+        )
+        raise BadInput(cause, meant(given, **dict.fromkeys(used)))
+
+
+def _without_url(given: ReadArguments) -> BadInput:
+    cause = say("url is required") if given.url is None else say("url is empty")
+    if not isinstance(given.selection(), OfSeveral):
+        return BadInput(cause, _EXAMPLE)
+    recall = meant(given, scope=say("read"))
+    return BadInput(cause, say("{}; or look in all that was read so far: {}", _EXAMPLE, recall))
+
+
+def _check_several(given: ReadArguments) -> None:
+    if len(given.urls) > MAX_URLS:
+        first = meant(given, url=_echoed(given.urls[:MAX_URLS]))
+        raise BadInput(say("url takes at most {} addresses", MAX_URLS), say("start with {}", first))
+    counts_in_one = given.offset and not isinstance(given.selection(), OfSeveral)
+    of_one = {"offset": counts_in_one, "slices": "slices" in given.selections()}
+    if used := [name for name, value in (of_one | {"actions": given.actions}).items() if value]:
+        cause = say("{} belongs to one document, not to a list", echo(used[0]))
+        first = meant(given, url=echo(given.urls[0]))
+        raise BadInput(cause, say("make one call for each URL, such as {}", first))
+
+
+def meant(given: ReadArguments, **changes: Argument | None) -> NextCall:
+    """The same call with these changes. None leaves an argument out."""
+    same = given.model_dump(exclude_defaults=True, exclude_none=True)
+    return NextCall(FETCH, **{name: _as_argument(value) for name, value in same.items()} | changes)
+
+
+def _echoed(texts: tuple[str, ...]) -> list[Safe]:
+    return [echo(text) for text in texts]
+
+
+def _as_argument(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _as_argument(part) for name, part in value.items()}
+    if isinstance(value, list):
+        return [_as_argument(part) for part in value]
+    return echo(value) if isinstance(value, str) else value
