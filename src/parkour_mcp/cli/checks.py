@@ -12,7 +12,6 @@ from typing import NamedTuple
 from parkour_mcp import __version__
 from parkour_mcp.app import KEYS, App
 from parkour_mcp.convert.code.languages import LANGUAGES
-from parkour_mcp.convert.code.parsing import Unparsed, load_grammar
 from parkour_mcp.envelope import link
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.net.browser import engines
@@ -89,6 +88,8 @@ def _browsers(settings: Settings) -> Iterator[Finding]:
 
 
 def _grammars() -> Iterator[Finding]:
+    from parkour_mcp.convert.code.parsing import Unparsed, load_grammar  # loads tree-sitter
+
     working = []
     for language in LANGUAGES:
         try:

@@ -31,7 +31,11 @@ def register(commands: Commands) -> None:
     add_flags(read, ReadArguments, "url")
     read.set_defaults(run=partial(_run, FETCH, ReadArguments))
 
-    outline = commands.add_parser("sections", help="outline a URL or a local file")
+    outline = commands.add_parser(
+        "sections",
+        help="outline a URL or a local file",
+        epilog="A long outline goes on with --slice, where a long read takes --offset.",
+    )
     outline.add_argument("url", metavar="URL", help=_URL)
     add_flags(outline, OutlineArguments, "url")
     outline.set_defaults(run=partial(_run, OUTLINE, OutlineArguments))

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from parkour_mcp.envelope.safe import Value
 
-Entry = Value | Sequence[Value]
+Stated = Value | Sequence[Value]
 
 
 class Front:
     """Frontmatter entries in order. None is left out; a key given twice becomes a list."""
 
-    def __init__(self, **entries: Entry | None) -> None:
+    def __init__(self, **entries: Stated | None) -> None:
         self.entries = tuple((key, value) for key, value in entries.items() if value is not None)
 
     def __add__(self, other: Front) -> Front:

@@ -10,7 +10,7 @@ from parkour_mcp.scholar.citation import byline
 from parkour_mcp.scholar.references import Reference
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.titles import around, is_cited_as, spelled_out, words_of
-from parkour_mcp.scholar.work import Kind, Work
+from parkour_mcp.scholar.work import Work, WorkKind
 
 _YEAR = r"(?<![\w–-])((?:1[89]|20)[0-9]{2})[a-z]?(?![\w–-])"
 # What ends a part of a reference. A colon or a dash does not: a subtitle may follow it.
@@ -54,14 +54,14 @@ def differences(reference: Reference, records: Sequence[Work]) -> list[str]:
 
 def _is_titled(work: Work, title: str) -> bool:
     # Archives name a release `owner/project: v1.0`, and people cite `project`.
-    is_release = work.kind is Kind.SOFTWARE and folded(title) in folded(work.title)
+    is_release = work.kind is WorkKind.SOFTWARE and folded(title) in folded(work.title)
     return is_release or is_cited_as(work.title, title)
 
 
 def _beside_title(line: str, records: Sequence[Work]) -> tuple[str, str] | None:
     """The rest of a line that has the title as a whole, and not as part of a longer one."""
     titles = [work.title for work in records]
-    titles += [w.title.partition("/")[2] for w in records if w.kind is Kind.SOFTWARE]
+    titles += [w.title.partition("/")[2] for w in records if w.kind is WorkKind.SOFTWARE]
     for before, after in (each for title in titles for each in around(title, line)):
         lead, tail = re.split(_STOP, before)[-1], re.split(_STOP, after)[0]
         is_numbered = re.match(r" (?:\w|[0-9]{2,3})\b", tail)

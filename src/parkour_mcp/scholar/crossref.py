@@ -16,7 +16,7 @@ from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.csl import Item
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, RFC_DOI, doi_path
 from parkour_mcp.scholar.versions import cited_doi, doi_rank, merge, plausibly_one
-from parkour_mcp.scholar.work import Kind, Work
+from parkour_mcp.scholar.work import Work, WorkKind
 
 CROSSREF = Service(
     say("Crossref"),
@@ -26,7 +26,7 @@ CROSSREF = Service(
 )
 _SELF_REPORTING = ("arxiv", "pubmed", "ietf")
 """Sources whose records come with their own notices."""
-_NEVER_RETRACTED = (Kind.SOFTWARE, Kind.DATASET)  # unless they have a DOI
+_NEVER_RETRACTED = (WorkKind.SOFTWARE, WorkKind.DATASET)  # unless they have a DOI
 _QUEUE_LIMIT = 12.0
 _FAILURE_KEPT = 60.0  # so that reading on in a paper does not wait for Crossref at every call
 
@@ -120,7 +120,7 @@ class Crossref:
 
 def _next_doi(work: Work, asked: list[str]) -> str | None:
     """Its own DOI, then its journal version's. arXiv's own DOIs are not Crossref's."""
-    is_preprint = work.kind is Kind.PREPRINT or doi_rank(work.doi) < 3
+    is_preprint = work.kind is WorkKind.PREPRINT or doi_rank(work.doi) < 3
     wanted = (work.doi, cited_doi(work), *(work.other_dois[:1] if is_preprint else ()))
     return next((d for d in wanted if d and d not in asked and not d.startswith(ARXIV_DOI)), None)
 

@@ -10,18 +10,23 @@ from pydantic import Field
 from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.identifiers import normalise_doi
 from parkour_mcp.scholar.text import paragraphs, plain
-from parkour_mcp.scholar.work import Author, Change, Kind, Notice, Work
+from parkour_mcp.scholar.work import Author, Change, Notice, Work, WorkKind
 
 _KINDS = {
-    Kind.ARTICLE: ("journal-article", "article-journal", "article-magazine", "article-newspaper"),
-    Kind.PREPRINT: ("posted-content",),
-    Kind.CONFERENCE_PAPER: ("proceedings-article", "paper-conference"),
-    Kind.BOOK: ("book", "monograph", "edited-book", "reference-book", "proceedings"),
-    Kind.CHAPTER: ("book-chapter", "chapter", "book-section", "book-part", "reference-entry"),
-    Kind.REPORT: ("report", "standard"),
-    Kind.THESIS: ("dissertation", "thesis"),
-    Kind.SOFTWARE: ("software",),
-    Kind.DATASET: ("dataset", "database"),
+    WorkKind.ARTICLE: (
+        "journal-article",
+        "article-journal",
+        "article-magazine",
+        "article-newspaper",
+    ),
+    WorkKind.PREPRINT: ("posted-content",),
+    WorkKind.CONFERENCE_PAPER: ("proceedings-article", "paper-conference"),
+    WorkKind.BOOK: ("book", "monograph", "edited-book", "reference-book", "proceedings"),
+    WorkKind.CHAPTER: ("book-chapter", "chapter", "book-section", "book-part", "reference-entry"),
+    WorkKind.REPORT: ("report", "standard"),
+    WorkKind.THESIS: ("dissertation", "thesis"),
+    WorkKind.SOFTWARE: ("software",),
+    WorkKind.DATASET: ("dataset", "database"),
 }
 _CHANGES = {
     Change.RETRACTION: ("retraction",),
@@ -135,22 +140,22 @@ class Item(Model):
         institution = plain(listed[0].name) if listed else ""
         venues = [self.container] if isinstance(self.container, str) else self.container
         # A chapter's list names the series first, then the book.
-        venue = plain(venues[-1 if kind is Kind.CHAPTER else 0]) if venues else ""
-        issuer = institution if kind in (Kind.THESIS, Kind.REPORT) else ""
+        venue = plain(venues[-1 if kind is WorkKind.CHAPTER else 0]) if venues else ""
+        issuer = institution if kind in (WorkKind.THESIS, WorkKind.REPORT) else ""
         return Work(
             self._title(),
             kind,
             tuple(person.author() for person in self.author),
-            tuple(person.author() for person in self.editor if kind is not Kind.ARTICLE),
+            tuple(person.author() for person in self.editor if kind is not WorkKind.ARTICLE),
             year,
             month,
             day,
-            venue=venue or (institution if kind is Kind.PREPRINT else ""),
+            venue=venue or (institution if kind is WorkKind.PREPRINT else ""),
             volume=self.volume,
-            issue=self.issue or (self.number if kind is Kind.ARTICLE else ""),
+            issue=self.issue or (self.number if kind is WorkKind.ARTICLE else ""),
             pages=self.page or self.article_number,
             publisher=issuer or plain(self.publisher),
-            number=self.number if kind is Kind.REPORT else "",
+            number=self.number if kind is WorkKind.REPORT else "",
             version=self.version if isinstance(self.version, str) else "",
             isbn=_first(self.isbn),
             abstract=paragraphs(self.abstract),
@@ -162,11 +167,11 @@ class Item(Model):
             source="doi",
         )
 
-    def _kind(self) -> Kind:
+    def _kind(self) -> WorkKind:
         if self.type == "book" and self.version and not self.isbn:  # DataCite's software
-            return Kind.SOFTWARE
+            return WorkKind.SOFTWARE
         known = (kind for kind, names in _KINDS.items() if self.type in names)
-        return next(known, Kind.ARTICLE if self.container and self.volume else Kind.OTHER)
+        return next(known, WorkKind.ARTICLE if self.container and self.volume else WorkKind.OTHER)
 
     def _title(self) -> str:
         title, subtitle = plain(_first(self.title)), plain(_first(self.subtitle))

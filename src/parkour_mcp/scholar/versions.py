@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.titles import same_title
-from parkour_mcp.scholar.work import Kind, Notice, Work
+from parkour_mcp.scholar.work import Notice, Work, WorkKind
 
 # bioRxiv and medRxiv, told by their digits from the journals under the same prefix; Research
 # Square, SSRN, Preprints.org, ChemRxiv, TechRxiv, OSF and Authorea.
@@ -33,7 +33,7 @@ def merge(old: Work, new: Work) -> Work:
     same = is_preprint(lead) == is_preprint(other)
     names = [field.name for field in fields(Work)] if same else _OF_THE_WORK
     gaps = {name: getattr(other, name) for name in names if not getattr(lead, name)}
-    if same and lead.kind is Kind.OTHER:
+    if same and lead.kind is WorkKind.OTHER:
         gaps["kind"] = other.kind
     if lead.year and lead.year != other.year:
         gaps |= {"month": lead.month, "day": lead.day}
@@ -52,13 +52,13 @@ def cited_doi(work: Work) -> str:
 def as_cited(work: Work) -> Work:
     """Under its journal's DOI, if it has one. That is the shelf's name for it."""
     doi = cited_doi(work)
-    kind = Kind.PREPRINT if doi != work.doi and is_preprint(work) else work.kind
+    kind = WorkKind.PREPRINT if doi != work.doi and is_preprint(work) else work.kind
     return replace(work, kind=kind, doi=doi, other_dois=work.dois)
 
 
 def as_described(work: Work) -> Work:
     """Undoes `as_cited` while the type, date and venue are still those of the preprint."""
-    if work.kind is not Kind.PREPRINT or doi_rank(work.doi) < 2:
+    if work.kind is not WorkKind.PREPRINT or doi_rank(work.doi) < 2:
         return work
     own = [doi for doi in work.dois if doi_rank(doi) < 3]
     if work.arxiv and (work.venue.lower() == "arxiv" or (not own and work.source != "doi")):
@@ -67,7 +67,7 @@ def as_described(work: Work) -> Work:
 
 
 def is_preprint(work: Work) -> bool:
-    return work.kind is Kind.PREPRINT or doi_rank(work.doi) in (1, 2)
+    return work.kind is WorkKind.PREPRINT or doi_rank(work.doi) in (1, 2)
 
 
 def plausibly_one(first: Work, second: Work) -> bool:

@@ -25,7 +25,7 @@ _GROUP = (
 _CAPITAL_PARTICLES = ("Van", "Von", "De", "Del", "Della", "Der", "Den", "Dos", "La", "St.")
 
 
-class Kind(Enum):
+class WorkKind(Enum):
     ARTICLE = "article"
     PREPRINT = "preprint"
     CONFERENCE_PAPER = "conference-paper"
@@ -134,7 +134,7 @@ class Work:
     """
 
     title: str
-    kind: Kind = Kind.ARTICLE
+    kind: WorkKind = WorkKind.ARTICLE
     authors: tuple[Author, ...] = ()
     editors: tuple[Author, ...] = ()
     year: int | None = None

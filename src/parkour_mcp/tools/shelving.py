@@ -19,15 +19,15 @@ from parkour_mcp.scholar.shelf.shelves import TOOL, summary
 from parkour_mcp.scholar.shelf.store import StoreError
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.versions import cited_doi, doi_rank, is_preprint
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.base import Context
 
 _LOCK_WAIT = 2.0  # reading goes on while another process holds the store
 _DAY = 86_400
 _VENUES = {
-    "citation_conference_title": Kind.CONFERENCE_PAPER,
-    "citation_inbook_title": Kind.CHAPTER,
-    "citation_journal_title": Kind.ARTICLE,
+    "citation_conference_title": WorkKind.CONFERENCE_PAPER,
+    "citation_inbook_title": WorkKind.CHAPTER,
+    "citation_journal_title": WorkKind.ARTICLE,
 }
 
 
@@ -105,7 +105,7 @@ def _declared(url: str, document: Document, doi: str = "") -> Work | None:
     pages = (meta.get("citation_firstpage"), meta.get("citation_lastpage"))
     return Work(
         plain(meta.get("citation_title", "")) or document.title,
-        Kind.PREPRINT if doi_rank(doi) < 3 else _VENUES.get(venue, Kind.OTHER),
+        WorkKind.PREPRINT if doi_rank(doi) < 3 else _VENUES.get(venue, WorkKind.OTHER),
         tuple(map(Author.parse, meta.get("citation_author", "").splitlines())),
         year=int(year[0]) if year else None,
         venue=meta.get(venue, ""),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parkour_mcp.scholar.work import Kind
+from parkour_mcp.scholar.work import WorkKind
 from parkour_mcp.sources.common.untrusted_yaml import MAX_BYTES, load_all
 from parkour_mcp.sources.github.citation import cited_work
 
@@ -41,7 +41,7 @@ def work(text):
 
 def test_values_are_read_as_they_are_written():
     found = work(SOFTWARE)
-    assert (found.title, found.kind, found.version) == ("Tides", Kind.SOFTWARE, "1.10")
+    assert (found.title, found.kind, found.version) == ("Tides", WorkKind.SOFTWARE, "1.10")
     assert (found.date, found.doi, found.arxiv) == ("2023-02", "10.5281/zenodo.1", "")
     assert list(map(str, found.authors)) == ["No van den Berg", "Harbour Office, Inc", "moonfan"]
     assert found.url == URL
@@ -49,7 +49,11 @@ def test_values_are_read_as_they_are_written():
 
 def test_a_preferred_citation_borrows_nothing_from_the_software():
     found = work(SOFTWARE + PAPER)
-    assert (found.kind, found.venue, found.pages) == (Kind.CONFERENCE_PAPER, "Ports 2021", "3-9")
+    assert (found.kind, found.venue, found.pages) == (
+        WorkKind.CONFERENCE_PAPER,
+        "Ports 2021",
+        "3-9",
+    )
     assert (found.date, len(found.authors)) == ("2021", 3)
     assert not (found.doi or found.arxiv or found.version or found.url)
 

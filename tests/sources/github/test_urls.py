@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parkour_mcp.sources.base import Ask
-from parkour_mcp.sources.github.targets import Kind
+from parkour_mcp.sources.github.targets import TargetKind
 from parkour_mcp.sources.github.urls import focus, parse
 
 REPO = "https://github.com/o/r"
@@ -20,52 +20,56 @@ def target(url):
 @pytest.mark.parametrize(
     ("url", "kind", "rest"),
     [
-        ("", Kind.REPOSITORY, ""),
-        (".git", Kind.REPOSITORY, ""),
-        ("/?tab=readme-ov-file", Kind.REPOSITORY, ""),
-        ("http://WWW.GitHub.com./o/r", Kind.REPOSITORY, ""),
-        ("/tree/main", Kind.TREE, "main"),
-        ("/tree/feature/x/src/", Kind.TREE, "feature/x/src"),
-        ("/find/main", Kind.ALL_FILES, "main"),
-        ("/blob/main/a%20b%23.py?raw=true", Kind.FILE, "main/a b#.py"),
-        ("/raw/refs/heads/main/a.py", Kind.FILE, "refs/heads/main/a.py"),
-        ("/edit/main/a.py", Kind.FILE, "main/a.py"),
-        ("/blame/main/a.py", Kind.BLAME, "main/a.py"),
-        ("https://raw.githubusercontent.com/o/r/v1/a.py", Kind.FILE, "v1/a.py"),
-        ("/issues/7", Kind.ISSUE, "7"),
-        ("/issues/new?template=bug.yml", Kind.TEMPLATES, ""),
-        ("/issues/new/choose", Kind.TEMPLATES, ""),
-        ("/pull/8", Kind.PULL, "8"),
-        ("/pull/8/files?w=1", Kind.PULL_FILES, "8"),
-        ("/pull/8/changes", Kind.PULL_FILES, "8"),
-        ("/pull/8.diff", Kind.PULL_FILES, "8"),
-        ("/pull/8.patch", Kind.PULL_FILES, "8"),
-        ("/pull/8/files#r61", Kind.PULL, "8"),
-        ("/pull/8/commits", Kind.PULL_COMMITS, "8"),
-        (f"/pull/8/commits/{SHA}", Kind.COMMIT, SHA),
-        (f"/pull/8/files/{SHA}..{SHA}", Kind.COMPARE, f"{SHA}..{SHA}"),
-        ("/commit/ab12345.patch", Kind.COMMIT, "ab12345"),
-        ("/commits", Kind.HISTORY, ""),
-        ("/commits/main/src/a.py", Kind.HISTORY, "main/src/a.py"),
-        ("/compare/v1...mara:fix/x.diff", Kind.COMPARE, "v1...mara:fix/x"),
-        ("/releases", Kind.RELEASES, ""),
-        ("/releases/latest", Kind.RELEASE, ""),
-        ("/releases/tag/%40scope%2Fpkg%401.0", Kind.RELEASE, "@scope/pkg@1.0"),
-        ("/releases/tag/cli/v1", Kind.RELEASE, "cli/v1"),
-        ("/releases/download/v1/a.md", Kind.DOWNLOAD, "github.com/o/r/releases/download/v1/a.md"),
-        ("/tags", Kind.TAGS, ""),
-        ("/branches", Kind.BRANCHES, ""),
-        ("/milestone/3", Kind.MILESTONE, "3"),
-        ("/wiki", Kind.WIKI, "Home"),
-        ("/wiki/Set-up", Kind.WIKI, "Set-up"),
-        ("https://github.com/mara", Kind.ACCOUNT, "mara"),
-        ("https://github.com/orgs/harbour/repositories", Kind.ACCOUNT, "harbour"),
-        (f"https://gist.github.com/{GIST}", Kind.GIST, GIST),
-        (f"https://gist.github.com/mara/{GIST}", Kind.GIST, GIST),
-        (f"https://gist.github.com/mara/{GIST}/{SHA}", Kind.GIST, f"{GIST}/{SHA}"),
+        ("", TargetKind.REPOSITORY, ""),
+        (".git", TargetKind.REPOSITORY, ""),
+        ("/?tab=readme-ov-file", TargetKind.REPOSITORY, ""),
+        ("http://WWW.GitHub.com./o/r", TargetKind.REPOSITORY, ""),
+        ("/tree/main", TargetKind.TREE, "main"),
+        ("/tree/feature/x/src/", TargetKind.TREE, "feature/x/src"),
+        ("/find/main", TargetKind.ALL_FILES, "main"),
+        ("/blob/main/a%20b%23.py?raw=true", TargetKind.FILE, "main/a b#.py"),
+        ("/raw/refs/heads/main/a.py", TargetKind.FILE, "refs/heads/main/a.py"),
+        ("/edit/main/a.py", TargetKind.FILE, "main/a.py"),
+        ("/blame/main/a.py", TargetKind.BLAME, "main/a.py"),
+        ("https://raw.githubusercontent.com/o/r/v1/a.py", TargetKind.FILE, "v1/a.py"),
+        ("/issues/7", TargetKind.ISSUE, "7"),
+        ("/issues/new?template=bug.yml", TargetKind.TEMPLATES, ""),
+        ("/issues/new/choose", TargetKind.TEMPLATES, ""),
+        ("/pull/8", TargetKind.PULL, "8"),
+        ("/pull/8/files?w=1", TargetKind.PULL_FILES, "8"),
+        ("/pull/8/changes", TargetKind.PULL_FILES, "8"),
+        ("/pull/8.diff", TargetKind.PULL_FILES, "8"),
+        ("/pull/8.patch", TargetKind.PULL_FILES, "8"),
+        ("/pull/8/files#r61", TargetKind.PULL, "8"),
+        ("/pull/8/commits", TargetKind.PULL_COMMITS, "8"),
+        (f"/pull/8/commits/{SHA}", TargetKind.COMMIT, SHA),
+        (f"/pull/8/files/{SHA}..{SHA}", TargetKind.COMPARE, f"{SHA}..{SHA}"),
+        ("/commit/ab12345.patch", TargetKind.COMMIT, "ab12345"),
+        ("/commits", TargetKind.HISTORY, ""),
+        ("/commits/main/src/a.py", TargetKind.HISTORY, "main/src/a.py"),
+        ("/compare/v1...mara:fix/x.diff", TargetKind.COMPARE, "v1...mara:fix/x"),
+        ("/releases", TargetKind.RELEASES, ""),
+        ("/releases/latest", TargetKind.RELEASE, ""),
+        ("/releases/tag/%40scope%2Fpkg%401.0", TargetKind.RELEASE, "@scope/pkg@1.0"),
+        ("/releases/tag/cli/v1", TargetKind.RELEASE, "cli/v1"),
+        (
+            "/releases/download/v1/a.md",
+            TargetKind.DOWNLOAD,
+            "github.com/o/r/releases/download/v1/a.md",
+        ),
+        ("/tags", TargetKind.TAGS, ""),
+        ("/branches", TargetKind.BRANCHES, ""),
+        ("/milestone/3", TargetKind.MILESTONE, "3"),
+        ("/wiki", TargetKind.WIKI, "Home"),
+        ("/wiki/Set-up", TargetKind.WIKI, "Set-up"),
+        ("https://github.com/mara", TargetKind.ACCOUNT, "mara"),
+        ("https://github.com/orgs/harbour/repositories", TargetKind.ACCOUNT, "harbour"),
+        (f"https://gist.github.com/{GIST}", TargetKind.GIST, GIST),
+        (f"https://gist.github.com/mara/{GIST}", TargetKind.GIST, GIST),
+        (f"https://gist.github.com/mara/{GIST}/{SHA}", TargetKind.GIST, f"{GIST}/{SHA}"),
         (
             f"https://gist.github.com/mara/{GIST}/raw/a.py",
-            Kind.DOWNLOAD,
+            TargetKind.DOWNLOAD,
             f"gist.githubusercontent.com/mara/{GIST}/raw/a.py",
         ),
     ],
@@ -90,7 +94,7 @@ def test_a_url_names_its_target(url, kind, rest):
 )
 def test_a_list_is_a_search(url, kind, terms):
     found = target(url)
-    assert (found.kind, found.tail, found.query["q"]) == (Kind.SEARCH, kind, terms)
+    assert (found.kind, found.tail, found.query["q"]) == (TargetKind.SEARCH, kind, terms)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +117,7 @@ def test_a_list_is_a_search(url, kind, terms):
     ],
 )
 def test_every_other_page_is_claimed_so_that_it_is_not_scraped(url):
-    assert target(url).kind is Kind.UNSERVED
+    assert target(url).kind is TargetKind.UNSERVED
 
 
 @pytest.mark.parametrize(

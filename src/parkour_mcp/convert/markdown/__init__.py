@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from parkour_mcp.convert.markdown.blocks import Kind, blocks
+from parkour_mcp.convert.markdown.blocks import BlockKind, blocks
 from parkour_mcp.convert.markdown.front_matter import split_front_matter
 from parkour_mcp.convert.markdown.inline import absolute_links, github_slug, ids, plain
 from parkour_mcp.document import Document, Format, Heading, Payload, Regions, code_block
@@ -43,9 +43,11 @@ def _document(
     length = 0
     for block in blocks(text):
         source = block.source
-        if block.kind is Kind.HEADING and (heading := _heading(block.title, block.level, length)):
+        if block.kind is BlockKind.HEADING and (
+            heading := _heading(block.title, block.level, length)
+        ):
             headings.append(heading)
-        if block.kind is not Kind.VERBATIM:
+        if block.kind is not BlockKind.VERBATIM:
             for name in ids(source):
                 anchors.setdefault(name, length)
             source = absolute_links(source, base_url) if base_url else source

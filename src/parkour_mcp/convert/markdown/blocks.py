@@ -19,14 +19,14 @@ _HTML_HEADING_LINES = 8
 _SETEXT_LINES = 3  # above more lines than these, the author meant a rule
 
 
-class Kind(Enum):
+class BlockKind(Enum):
     PROSE = auto()
     HEADING = auto()
     VERBATIM = auto()
 
 
 class Block(NamedTuple):
-    kind: Kind
+    kind: BlockKind
     source: str
     level: int = 0
     title: str = ""
@@ -65,7 +65,7 @@ class _Scanner:
             line = self._lines[at]
             if self._is_underline(line):
                 title, level = "".join(self._paragraph), 1 if "=" in line else 2
-                yield Block(Kind.HEADING, title + line, level, title)
+                yield Block(BlockKind.HEADING, title + line, level, title)
                 self._paragraph = []
             elif opened := self._open(at):
                 yield from self._flush()
@@ -82,7 +82,7 @@ class _Scanner:
 
     def _flush(self) -> Iterator[Block]:
         if self._paragraph:
-            yield Block(Kind.PROSE, "".join(self._paragraph))
+            yield Block(BlockKind.PROSE, "".join(self._paragraph))
             self._paragraph = []
 
     def _is_underline(self, line: str) -> bool:
@@ -98,14 +98,14 @@ class _Scanner:
         """The block that starts on this line, unless it is a paragraph."""
         line = self._lines[at]
         if not line.strip():
-            return Block(Kind.VERBATIM, line)
+            return Block(BlockKind.VERBATIM, line)
         indent, prefix = _indent(line), _markers(line)
         while self._items and indent < self._items[-1]:
             self._items.pop()
         margin = self._items[-1] if self._items else 0
         indented = indent >= margin + 4
         if _RULE.match(line.lstrip()):
-            return Block(Kind.VERBATIM, line)
+            return Block(BlockKind.VERBATIM, line)
         if prefix.strip() and ">" not in prefix and (self._items or not indented):
             margin, indented = _width(prefix), False
             self._items.append(margin)
@@ -114,7 +114,7 @@ class _Scanner:
             return self._fenced(at, fence[0], prefix, margin + 4 * indented)
         quoted_code = ">" in prefix and _width(prefix.rpartition(">")[2]) > 4
         if indented or quoted_code:
-            return None if self._paragraph else Block(Kind.VERBATIM, line)
+            return None if self._paragraph else Block(BlockKind.VERBATIM, line)
         if raw := _RAW.match(content):
             return self._raw(at, raw)
         return None if prefix.strip() else self._heading(at, content)
@@ -124,13 +124,13 @@ class _Scanner:
             title = (atx[2] or "").strip()
             unclosed = title.rstrip("#")
             title = unclosed if unclosed[-1:] in ("", " ", "\t") else title
-            return Block(Kind.HEADING, self._lines[at], len(atx[1]), title.strip())
+            return Block(BlockKind.HEADING, self._lines[at], len(atx[1]), title.strip())
         if content[:2] not in ("<h", "<H"):
             return None
         near = "".join(self._lines[at : at + _HTML_HEADING_LINES])
         if html := _HTML_HEADING.match(near, len(self._lines[at]) - len(content)):
             source = near[: near.find("\n", html.end()) + 1 or len(near)]
-            return Block(Kind.HEADING, source, int(html[1]), html[2].strip())
+            return Block(BlockKind.HEADING, source, int(html[1]), html[2].strip())
         return None
 
     def _fenced(self, at: int, fence: str, prefix: str, margin: int) -> Block:
@@ -147,7 +147,7 @@ class _Scanner:
             if not line.lstrip().startswith(">") if quoted else code and _indent(line) < margin:
                 break
             end += 1
-        return Block(Kind.VERBATIM, "".join(self._lines[at:end]))
+        return Block(BlockKind.VERBATIM, "".join(self._lines[at:end]))
 
     def _raw(self, at: int, opening: re.Match[str]) -> Block:
         """Comments, preformatted HTML and display mathematics."""
@@ -158,4 +158,4 @@ class _Scanner:
             if maths and not self._lines[end].strip():
                 break
             end += 1
-        return Block(Kind.VERBATIM, "".join(self._lines[at : end + 1]))
+        return Block(BlockKind.VERBATIM, "".join(self._lines[at : end + 1]))

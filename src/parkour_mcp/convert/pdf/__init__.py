@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 from parkour_mcp.convert.pdf import bookmarks, headings, notes
 from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
 from parkour_mcp.convert.pdf.furniture import drop_furniture
-from parkour_mcp.convert.pdf.model import Block, Bookmark, Kind, Line, Page, Style
+from parkour_mcp.convert.pdf.model import Block, BlockType, Bookmark, Line, PdfPage, Style
 from parkour_mcp.convert.pdf.paragraphs import Body, blocks_of, measure_body
 from parkour_mcp.convert.pdf.writer import Writer
 from parkour_mcp.document import Document, Format, Payload, Regions
@@ -82,7 +82,7 @@ def _stated_title(pdf: Any) -> str:
     return "" if _NO_TITLE.fullmatch(title) else title
 
 
-def _without_text(pages: Sequence[Page], total: int, damaged: bool) -> Unreadable:
+def _without_text(pages: Sequence[PdfPage], total: int, damaged: bool) -> Unreadable:
     if any(page.pictured for page in pages):
         cause = say("the PDF is scanned: it has pictures but no text layer, and there is no OCR")
     elif damaged or any(page.failed for page in pages):
@@ -107,10 +107,10 @@ def _structure(
     return blocks, title
 
 
-def _annotated(blocks: list[Block], pages: Sequence[Page]) -> list[Block]:
+def _annotated(blocks: list[Block], pages: Sequence[PdfPage]) -> list[Block]:
     """Annotations follow the text of their page."""
     added = [
-        Block(Kind.ANNOTATION, page.number, [Line(text, 0, 0, 0, Style(0))])
+        Block(BlockType.ANNOTATION, page.number, [Line(text, 0, 0, 0, Style(0))])
         for page in pages
         for text in page.annotations
     ]

@@ -10,7 +10,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.lines import LEADER
-from parkour_mcp.convert.pdf.model import Block, Bookmark, Kind
+from parkour_mcp.convert.pdf.model import Block, BlockType, Bookmark
 from parkour_mcp.document import Heading
 
 _LABEL = re.compile(
@@ -81,7 +81,7 @@ def sharing_text(headings: Sequence[Heading], length: int) -> list[Heading]:
 def _matches(blocks: list[Block], mark: Bookmark, keys: dict[str, set[str]]) -> Iterator[_Match]:
     wanted = _spellings(mark.title)
     for block in blocks:
-        if block.level or block.kind is Kind.TABLE:
+        if block.level or block.kind is BlockType.TABLE:
             continue
         for first, line in enumerate(block.lines):
             if line.text not in keys:
@@ -117,7 +117,7 @@ def _promote(blocks: list[Block], match: _Match, level: int) -> None:
     block, first, end = match
     parts = (
         replace(block, lines=block.lines[:first], marks=[]),
-        Block(Kind.PARAGRAPH, block.page, block.lines[first:end], level=level),
+        Block(BlockType.PARAGRAPH, block.page, block.lines[first:end], level=level),
         replace(block, lines=block.lines[end:], marks=[]),
     )
     kept = [part for part in parts if part.lines]

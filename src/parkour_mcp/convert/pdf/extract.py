@@ -18,7 +18,7 @@ import pypdfium2.raw as pdfium
 from parkour_mcp.convert.pdf.annotations import read_annotations
 from parkour_mcp.convert.pdf.graphics import is_pictured, read_rules, turned
 from parkour_mcp.convert.pdf.lines import Word, lines_of
-from parkour_mcp.convert.pdf.model import BREAK, Bookmark, Page, Style
+from parkour_mcp.convert.pdf.model import BREAK, Bookmark, PdfPage, Style
 from parkour_mcp.convert.pdf.rules import Rules
 from parkour_mcp.envelope.fence import one_line
 
@@ -38,7 +38,7 @@ _TEX_OPERATORS = str.maketrans("PXQYRZSTpq", "∑∑∏∏∫∫⋃⋂√√")  
 _FEW_CHARACTERS = 100  # a scan may carry a stamp or a page number as text
 
 
-def read_page(pdf: Any, number: int) -> Page:
+def read_page(pdf: Any, number: int) -> PdfPage:
     try:
         with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
             by_turn: dict[int, list[Word]] = {}
@@ -53,13 +53,13 @@ def read_page(pdf: Any, number: int) -> Page:
             sideways = [line for words in by_turn.values() for line in lines_of(words, Rules())]
             count = sum(len(line.text) for line in lines)
             pictured = count < _FEW_CHARACTERS and is_pictured(page, wholly=count > 0)
-            read = Page(
+            read = PdfPage(
                 number, lines, min(edges), max(edges), sideways, pictured, False, horizontals
             )
             read.annotations = read_annotations(page, text, pdf.formenv)
             return read
     except pypdfium2.PdfiumError:
-        return Page(number, failed=True)
+        return PdfPage(number, failed=True)
 
 
 def read_bookmarks(pdf: Any) -> Iterator[Bookmark]:

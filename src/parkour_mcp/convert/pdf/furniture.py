@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from parkour_mcp.convert.pdf.model import Line, Page
+from parkour_mcp.convert.pdf.model import Line, PdfPage
 
 _MARGIN = 0.15  # of the page's height
 _FOLIO = re.compile(r"^\W*(\d{1,5})\b|\b(\d{1,5})(?: ?(?:/|of) ?\d{1,5})?\W*$")
@@ -20,7 +20,7 @@ _Key = tuple[int, str]
 """A height on the page, and a text in which a number is relative to the page's own."""
 
 
-def drop_furniture(pages: Sequence[Page], body_size: float) -> None:
+def drop_furniture(pages: Sequence[PdfPage], body_size: float) -> None:
     """What stands apart at an edge, and repeats at that height or counts the pages."""
     rows = [(page, row) for page in pages for row in _edge_rows(page, body_size)]
     seen = Counter(key for page, row in rows for key in set(_keys(page, row)))
@@ -34,7 +34,7 @@ def drop_furniture(pages: Sequence[Page], body_size: float) -> None:
             page.lines = [line for line in page.lines if id(line) not in dropped]
 
 
-def _keys(page: Page, row: list[Line]) -> Iterator[_Key]:
+def _keys(page: PdfPage, row: list[Line]) -> Iterator[_Key]:
     height = round((row[0].y - page.top) / 2)
     yield height, " ".join(line.text for line in row)
     for line in row:
@@ -45,7 +45,7 @@ def _keys(page: Page, row: list[Line]) -> Iterator[_Key]:
                 yield height, f"{int(found[1] or found[2]) - page.number}\n{rest}"
 
 
-def _edge_rows(page: Page, body_size: float) -> Iterator[list[Line]]:
+def _edge_rows(page: PdfPage, body_size: float) -> Iterator[list[Line]]:
     rows: list[list[Line]] = []
     for line in sorted(page.lines, key=lambda line: line.y):
         if not rows or line.y - rows[-1][0].y > 3:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from parkour_mcp.convert.pdf.lines import BULLET, LEADER
-from parkour_mcp.convert.pdf.model import CAPTION, Block, Kind, Style
+from parkour_mcp.convert.pdf.model import CAPTION, Block, BlockType, Style
 from parkour_mcp.convert.pdf.paragraphs import Body
 
 _NUMBER = re.compile(r"(\d{1,2}|[A-Z](?=[. ])|[IVX]{1,5}(?=\.))((?:\.\d{1,3})*)\.? +(?=\w)")
@@ -38,7 +38,7 @@ def find_title(blocks: Sequence[Block], body: Body) -> Block | None:
     title = max(opening, key=lambda block: block.style.size, default=None)
     if title is None or title.style.size < 1.15 * body.style.size:
         return None
-    alike = sum(look(b)[:2] == look(title)[:2] for b in blocks if b.kind is Kind.PARAGRAPH)
+    alike = sum(look(b)[:2] == look(title)[:2] for b in blocks if b.kind is BlockType.PARAGRAPH)
     on_cover = blocks[-1].page > 1 and sum(len(b.text) for b in blocks if b.page == 0) < 300
     return title if (alike == 1 or on_cover) and not title.text.endswith(".") else None
 
@@ -97,7 +97,7 @@ def complete(blocks: Sequence[Block], found: Sequence[Block]) -> None:
 
 
 def _is_label(block: Block, longest: int, most_lines: int) -> bool:
-    if block.kind is not Kind.PARAGRAPH or len(block.lines) > most_lines:
+    if block.kind is not BlockType.PARAGRAPH or len(block.lines) > most_lines:
         return False
     text = block.text
     letters = sum(char.isalpha() for char in text)
@@ -142,7 +142,7 @@ def _heads_text(block: Block, following: Sequence[Block], body: Body) -> bool:
     for after in following if prominent else following[:1]:
         if CAPTION.match(after.text) and not numbered:
             return False
-        if after.kind is not Kind.PARAGRAPH:
+        if after.kind is not BlockType.PARAGRAPH:
             if prominent:
                 return True
         elif _is_text(after, body) or (prominent and after.style == body.style):

@@ -42,7 +42,7 @@ class Line:
 
 
 @dataclass
-class Page:
+class PdfPage:
     number: int
     """From 0."""
     lines: list[Line] = field(default_factory=list)
@@ -66,7 +66,7 @@ class Bookmark(NamedTuple):
     y: float | None
 
 
-class Kind(Enum):
+class BlockType(Enum):
     PARAGRAPH = auto()
     CODE = auto()
     TABLE = auto()
@@ -75,7 +75,7 @@ class Kind(Enum):
 
 @dataclass(eq=False)
 class Block:
-    kind: Kind
+    kind: BlockType
     page: int
     lines: list[Line]
     rows: list[list[str]] = field(default_factory=list)

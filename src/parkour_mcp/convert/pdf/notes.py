@@ -6,20 +6,20 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from parkour_mcp.convert.pdf.model import Page
+from parkour_mcp.convert.pdf.model import PdfPage
 from parkour_mcp.envelope import Front, Safe, joined, say
 
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
 _MOST_RANGES = 8
 
 
-def is_garbled(page: Page) -> bool:
+def is_garbled(page: PdfPage) -> bool:
     """A font without a character map yields the numbers of its glyphs."""
     text = "".join(line.text for line in page.lines)
     return len(_UNMAPPED.findall(text)) > 0.15 * len(text)
 
 
-def warnings(pages: Sequence[Page], total: int, damaged: bool, is_xfa: bool) -> Front:
+def warnings(pages: Sequence[PdfPage], total: int, damaged: bool, is_xfa: bool) -> Front:
     said = []
     if total > len(pages):
         said.append(say("only the first {} of {} pages were read", len(pages), total))
@@ -38,13 +38,13 @@ def warnings(pages: Sequence[Page], total: int, damaged: bool, is_xfa: bool) -> 
     return sum((Front(warning=each) for each in said), Front())
 
 
-def blank_pages(pages: Sequence[Page]) -> Front:
+def blank_pages(pages: Sequence[PdfPage]) -> Front:
     bare = (page for page in pages if not (page.lines or page.annotations))
     blank = _listed([page for page in bare if not (page.pictured or page.failed)])
     return Front(note=blank and say("no text was found on {}", blank))
 
 
-def _listed(pages: Sequence[Page]) -> Safe | None:
+def _listed(pages: Sequence[PdfPage]) -> Safe | None:
     runs = groupby(enumerate(page.number + 1 for page in pages), lambda pair: pair[1] - pair[0])
     spans = [[number for _, number in run] for _, run in runs]
     ranges = [say("{}-{}", span[0], span[-1]) if span[1:] else span[0] for span in spans]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.lines import BULLET, LEADER, MARKER
-from parkour_mcp.convert.pdf.model import BREAK, Block, Kind, Line, Page, Style
+from parkour_mcp.convert.pdf.model import BREAK, Block, BlockType, Line, PdfPage, Style
 from parkour_mcp.convert.pdf.order import in_reading_order, untangle_columns, untangle_tables
 from parkour_mcp.convert.pdf.tables import find_tables, join_tables
 
@@ -25,7 +25,7 @@ class Body(NamedTuple):
     """Of a full line."""
 
 
-def measure_body(pages: Sequence[Page]) -> Body:
+def measure_body(pages: Sequence[PdfPage]) -> Body:
     styles: Counter[Style] = Counter()
     pitches: Counter[float] = Counter()
     for page in pages:
@@ -43,10 +43,10 @@ def measure_body(pages: Sequence[Page]) -> Body:
     return Body(style, max(pitches, key=pitches.__getitem__, default=1.2), width)
 
 
-def blocks_of(page: Page, body: Body) -> list[Block]:
+def blocks_of(page: PdfPage, body: Body) -> list[Block]:
     if not page.lines and (page.pictured or page.failed):
         gap = Line(f"[page {page.number + 1} could not be read as text]", 0, 0, 0, Style(1))
-        return [Block(Kind.PARAGRAPH, page.number, [gap])]
+        return [Block(BlockType.PARAGRAPH, page.number, [gap])]
     blocks: list[Block] = []
     for item in find_tables(untangle_tables(untangle_columns(page.lines, page.horizontals)), page):
         if isinstance(item, Block):
@@ -55,17 +55,19 @@ def blocks_of(page: Page, body: Body) -> list[Block]:
             blocks[-1].lines.append(item)
         else:
             is_code = item.style.mono and item.style.size < 1.15 * body.style.size
-            blocks.append(Block(Kind.CODE if is_code else Kind.PARAGRAPH, page.number, [item]))
-    sideways = [Block(Kind.PARAGRAPH, page.number, [line]) for line in page.sideways]
+            blocks.append(
+                Block(BlockType.CODE if is_code else BlockType.PARAGRAPH, page.number, [item])
+            )
+    sideways = [Block(BlockType.PARAGRAPH, page.number, [line]) for line in page.sideways]
     return join_tables(in_reading_order(blocks)) + sideways
 
 
 def _continues(block: Block, line: Line, body: Body) -> bool:
     last, size = block.lines[-1], line.style.size
     pitch = (line.y - last.y) / size
-    if block.kind is Kind.TABLE or pitch <= 0 or abs(size - last.style.size) > 0.12 * size:
+    if block.kind is BlockType.TABLE or pitch <= 0 or abs(size - last.style.size) > 0.12 * size:
         return False
-    if block.kind is Kind.CODE:
+    if block.kind is BlockType.CODE:
         return line.style.mono and pitch < 3.2 * body.pitch
     mid_sentence = line.text[0].islower() and last.text[-1] not in ".!?:" and len(last.text) > 30
     widest = max(max(body.pitch, 1.25) * 1.17, 1.7 if mid_sentence else 0)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from parkour_mcp.convert.pdf.model import CAPTION, Block, Kind, Line, Page
+from parkour_mcp.convert.pdf.model import CAPTION, Block, BlockType, Line, PdfPage
 from parkour_mcp.convert.pdf.rules import Rules
 
 Cell = list[Line]
@@ -19,12 +19,14 @@ _MOST_COLUMNS = 60
 _TIGHT = 1.45  # the pitch of lines within a cell, in font sizes
 
 
-def find_tables(lines: list[Line], page: Page) -> Iterator[Block | Line]:
+def find_tables(lines: list[Line], page: PdfPage) -> Iterator[Block | Line]:
     """The tables, and the lines outside them."""
     for run in _runs(_rows(lines)):
         cells = [line for row in run for cell in row for line in cell]
         if grid := _grid(run):
-            yield Block(Kind.TABLE, page.number, cells, _unwrapped(grid, run, page.horizontals))
+            yield Block(
+                BlockType.TABLE, page.number, cells, _unwrapped(grid, run, page.horizontals)
+            )
         else:
             yield from _rejoined(cells)
 

@@ -7,12 +7,16 @@ from itertools import pairwise
 
 from parkour_mcp.convert.pdf.hyphens import Joiner
 from parkour_mcp.convert.pdf.lines import BULLET, character_width
-from parkour_mcp.convert.pdf.model import BREAK, CAPTION, Block, Kind
+from parkour_mcp.convert.pdf.model import BREAK, CAPTION, Block, BlockType
 from parkour_mcp.convert.pdf.paragraphs import SENTENCE_ENDS, Body
 from parkour_mcp.document import Heading, Region, Role, code_block, table
 
 _MOST_ASIDES = 80
-_ROLES = {Kind.CODE: Role.CODE, Kind.TABLE: Role.TABLE, Kind.ANNOTATION: Role.NOTE}
+_ROLES = {
+    BlockType.CODE: Role.CODE,
+    BlockType.TABLE: Role.TABLE,
+    BlockType.ANNOTATION: Role.NOTE,
+}
 
 
 class Writer:
@@ -90,25 +94,25 @@ class Writer:
                     and (opening.isalpha() and abs(last.right - block.lines[-2].right) < 1)
                 )
                 return index if moved and goes_on else None
-            if after.kind is Kind.CODE and after.style.size > 0.93 * self._body.style.size:
+            if after.kind is BlockType.CODE and after.style.size > 0.93 * self._body.style.size:
                 return None
         return None
 
     def _is_running_text(self, block: Block) -> bool:
         size = self._body.style.size
         return (
-            block.kind is Kind.PARAGRAPH
+            block.kind is BlockType.PARAGRAPH
             and not block.level
             and abs(block.style.size - size) < 0.05 * size
             and not CAPTION.match(block.lines[0].text)
         )
 
     def _text(self, block: Block) -> str:
-        if block.kind is Kind.TABLE:
+        if block.kind is BlockType.TABLE:
             return table([[self.joiner.join(c.split("\n")) for c in row] for row in block.rows])
-        if block.kind is Kind.ANNOTATION:
+        if block.kind is BlockType.ANNOTATION:
             return f"> {block.text}"
-        if block.kind is Kind.CODE:
+        if block.kind is BlockType.CODE:
             return code_block(_code(block))
         text = self.joiner.join(line.text for line in block.lines)
         if BULLET.match(text) and text[0] not in "–*-" and not block.level:

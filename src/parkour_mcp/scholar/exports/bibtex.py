@@ -13,15 +13,15 @@ from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.tex import MATHS, escaped, is_plain_maths, with_accents
 from parkour_mcp.scholar.versions import as_described
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 
 _TYPES = {  # the entry type, and its fields for the venue and for the publisher
-    Kind.ARTICLE: ("article", "journal", "publisher"),
-    Kind.CONFERENCE_PAPER: ("inproceedings", "booktitle", "publisher"),
-    Kind.BOOK: ("book", "series", "publisher"),
-    Kind.CHAPTER: ("incollection", "booktitle", "publisher"),
-    Kind.REPORT: ("techreport", "type", "institution"),
-    Kind.THESIS: ("phdthesis", "series", "school"),
+    WorkKind.ARTICLE: ("article", "journal", "publisher"),
+    WorkKind.CONFERENCE_PAPER: ("inproceedings", "booktitle", "publisher"),
+    WorkKind.BOOK: ("book", "series", "publisher"),
+    WorkKind.CHAPTER: ("incollection", "booktitle", "publisher"),
+    WorkKind.REPORT: ("techreport", "type", "institution"),
+    WorkKind.THESIS: ("phdthesis", "series", "school"),
 }
 _MISC = ("misc", "howpublished", "publisher")
 
@@ -33,7 +33,7 @@ def write(entries: Sequence[Entry]) -> str:
 def _entry(entry: Entry) -> str:
     work = as_described(entry.work)
     kind, venue, publisher = _TYPES.get(work.kind, _MISC)
-    if work.kind is Kind.ARTICLE and not work.venue:  # an @article must name its journal
+    if work.kind is WorkKind.ARTICLE and not work.venue:  # an @article must name its journal
         kind, venue, publisher = _MISC
     fields = {
         "author": " and ".join(map(_name, work.authors)),

@@ -7,7 +7,7 @@ import re
 from parkour_mcp.scholar.identifiers import doi_url
 from parkour_mcp.scholar.notices import describe
 from parkour_mcp.scholar.shelf.entry import Entry
-from parkour_mcp.scholar.work import Kind, Work
+from parkour_mcp.scholar.work import Work, WorkKind
 
 
 def warning(entry: Entry) -> str:
@@ -22,7 +22,7 @@ def warning(entry: Entry) -> str:
 
 def address(work: Work) -> str:
     """A publisher's page moves; its DOI does not."""
-    stable = work.doi and work.kind not in (Kind.PREPRINT, Kind.SOFTWARE, Kind.REPORT)
+    stable = work.doi and work.kind not in (WorkKind.PREPRINT, WorkKind.SOFTWARE, WorkKind.REPORT)
     return work.url if work.url and not stable else doi_url(work.doi) if work.doi else ""
 
 

@@ -9,13 +9,13 @@ from parkour_mcp.scholar.exports.common import address, warning
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.versions import as_described
-from parkour_mcp.scholar.work import Author, Kind
+from parkour_mcp.scholar.work import Author, WorkKind
 
 _TYPES = {
-    Kind.ARTICLE: "article-journal",
-    Kind.PREPRINT: "article",
-    Kind.CONFERENCE_PAPER: "paper-conference",
-    Kind.OTHER: "document",
+    WorkKind.ARTICLE: "article-journal",
+    WorkKind.PREPRINT: "article",
+    WorkKind.CONFERENCE_PAPER: "paper-conference",
+    WorkKind.OTHER: "document",
 }
 """The other kinds have CSL's names."""
 
@@ -28,7 +28,10 @@ def write(entries: Sequence[Entry]) -> str:
 def _item(entry: Entry) -> dict[str, object]:
     work = as_described(entry.work)
     date = [part for part in (work.year, work.month, work.day) if part]
-    is_preprint, in_series = work.kind is Kind.PREPRINT, work.kind in (Kind.REPORT, Kind.BOOK)
+    is_preprint, in_series = (
+        work.kind is WorkKind.PREPRINT,
+        work.kind in (WorkKind.REPORT, WorkKind.BOOK),
+    )
     return _present(
         {
             "id": entry.key,

@@ -9,18 +9,18 @@ from parkour_mcp.scholar.exports.common import address, page_range, warning
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.versions import as_described
-from parkour_mcp.scholar.work import Author, Kind
+from parkour_mcp.scholar.work import Author, WorkKind
 
 _TYPES = {
-    Kind.ARTICLE: "JOUR",
-    Kind.PREPRINT: "UNPB",
-    Kind.CONFERENCE_PAPER: "CPAPER",
-    Kind.BOOK: "BOOK",
-    Kind.CHAPTER: "CHAP",
-    Kind.REPORT: "RPRT",
-    Kind.THESIS: "THES",
-    Kind.SOFTWARE: "COMP",
-    Kind.DATASET: "DATA",
+    WorkKind.ARTICLE: "JOUR",
+    WorkKind.PREPRINT: "UNPB",
+    WorkKind.CONFERENCE_PAPER: "CPAPER",
+    WorkKind.BOOK: "BOOK",
+    WorkKind.CHAPTER: "CHAP",
+    WorkKind.REPORT: "RPRT",
+    WorkKind.THESIS: "THES",
+    WorkKind.SOFTWARE: "COMP",
+    WorkKind.DATASET: "DATA",
 }
 
 

@@ -17,7 +17,7 @@ from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.tex import untexed
 from parkour_mcp.scholar.verify import Status
 from parkour_mcp.scholar.versions import doi_rank
-from parkour_mcp.scholar.work import Author, Change, Kind, Notice, Work
+from parkour_mcp.scholar.work import Author, Change, Notice, Work, WorkKind
 
 MAX_SCORE = 10**9
 MAX_NOTES = 20_000
@@ -43,7 +43,7 @@ class _Notice(Model):
 class Record(Model):
     doi: str = ""
     title: str
-    type: Kind | None = None
+    type: WorkKind | None = None
     """Absent from 2.4.0's records, whose names are also less regular."""
     authors: list[str] = Field([])
     editors: list[str] = Field([])
@@ -84,7 +84,7 @@ class Record(Model):
             **{name: getattr(self, name) for name in _AS_IN_WORK},
             authors=tuple(map(self._person, self.authors)),
             editors=tuple(map(self._person, self.editors)),
-            kind=self.type or Kind.OTHER,
+            kind=self.type or WorkKind.OTHER,
             doi=self.doi,
             other_dois=tuple(self.alt_dois),
             notices=tuple(notices),
@@ -179,11 +179,13 @@ def _with_kind(work: Work) -> Work:
     """The best guess for a record that does not say."""
     if work.doi.startswith(RFC_DOI):
         number = work.doi.removeprefix(RFC_DOI).lstrip("0")
-        return replace(work, kind=Kind.REPORT, venue="RFC", number=number, publisher="RFC Editor")
+        return replace(
+            work, kind=WorkKind.REPORT, venue="RFC", number=number, publisher="RFC Editor"
+        )
     if doi_rank(work.doi) in (1, 2) or re.match(r"(?i)(?:a|bio|med|chem)rxiv\b", work.venue):
-        return replace(work, kind=Kind.PREPRINT)
+        return replace(work, kind=WorkKind.PREPRINT)
     if re.search(r"(?i)\b(?:conference|symposium|workshop)\b", work.venue):
-        return replace(work, kind=Kind.CONFERENCE_PAPER)
+        return replace(work, kind=WorkKind.CONFERENCE_PAPER)
     if work.venue and work.venue.lower() not in ("github", "zenodo"):
-        return replace(work, kind=Kind.ARTICLE)
-    return replace(work, kind=Kind.SOFTWARE) if work.source == "github" else work
+        return replace(work, kind=WorkKind.ARTICLE)
+    return replace(work, kind=WorkKind.SOFTWARE) if work.source == "github" else work

@@ -13,7 +13,7 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, BadReply
 from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, split_arxiv
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -97,7 +97,7 @@ def _preprint(
     year, month, day, *_ = (*map(int, re.findall("[0-9]+", date[:10])), None, None, None)
     return Work(
         title,
-        Kind.PREPRINT,
+        WorkKind.PREPRINT,
         tuple(author for author in authors if author.surname != ":"),
         year=year,
         month=month,

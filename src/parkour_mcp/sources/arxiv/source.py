@@ -18,7 +18,7 @@ from parkour_mcp.scholar.identifiers import (
     normalise_doi,
     split_arxiv,
 )
-from parkour_mcp.scholar.work import Kind, Work
+from parkour_mcp.scholar.work import Work, WorkKind
 from parkour_mcp.sources.arxiv.api import TOOL, Api
 from parkour_mcp.sources.arxiv.feed import Paper
 from parkour_mcp.sources.arxiv.search import ArxivArguments, search
@@ -132,7 +132,7 @@ class Arxiv(Source):
         front += (
             _doubt(paper) if paper else Front(warning=say("arXiv's record of it was not checked"))
         )
-        work = paper.work if paper else Work("", Kind.PREPRINT, doi=ARXIV_DOI + name)
+        work = paper.work if paper else Work("", WorkKind.PREPRINT, doi=ARXIV_DOI + name)
         return Handover(f"{_SITE}/{form}/{asked}", front, work, plain=True)
 
     async def _paper_if_there(self, name: str, version: str, refresh: bool) -> Paper | None:

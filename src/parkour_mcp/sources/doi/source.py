@@ -27,7 +27,7 @@ from parkour_mcp.scholar.identifiers import (
     parse_identifier,
     safe_doi,
 )
-from parkour_mcp.scholar.work import Change, Kind, Notice, Work
+from parkour_mcp.scholar.work import Change, Notice, Work, WorkKind
 from parkour_mcp.sources.base import Ask, Handover, Loaded, Route, Source
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.sources.doi import openalex
@@ -135,7 +135,7 @@ class Doi(Source):
         except (BadReply, HttpError, TooLarge) as error:
             if isinstance(error, RateLimited) or getattr(error, "status", 0) >= 500:
                 raise
-            return Work("", Kind.OTHER, url=agency, doi=doi, source="page")
+            return Work("", WorkKind.OTHER, url=agency, doi=doi, source="page")
 
 
 def _read(response: Response, doi: str) -> Work:
@@ -156,7 +156,7 @@ def _full_text(work: Work, access: openalex.Access | None) -> Front:
         }
         hint = say("this is the record alone; for the text: {}", NextCall(OUTLINE, url=link(url)))
         return Front(full_text=link(url), info=early.get(place.version), hint=hint)
-    if work.kind is Kind.PREPRINT and work.url:  # OpenAlex lags behind the preprint servers
+    if work.kind is WorkKind.PREPRINT and work.url:  # OpenAlex lags behind the preprint servers
         server = NextCall(FETCH, url=link(work.url))
         return Front(hint=say("this is the record alone; for the preprint's page: {}", server))
     known = say("no open-access copy is known") if access else say("open access was not checked")

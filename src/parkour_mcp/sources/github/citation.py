@@ -5,23 +5,23 @@ from __future__ import annotations
 import re
 
 from parkour_mcp.scholar.identifiers import Scheme, normalise_doi, parse_identifier
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.common.untrusted_yaml import Fields, mapping, mappings, text
 
 _KINDS = {
-    "article": Kind.ARTICLE,
-    "magazine-article": Kind.ARTICLE,
-    "book": Kind.BOOK,
-    "edited-work": Kind.BOOK,
-    "conference": Kind.CONFERENCE_PAPER,
-    "conference-paper": Kind.CONFERENCE_PAPER,
-    "proceedings": Kind.CONFERENCE_PAPER,
-    "report": Kind.REPORT,
-    "thesis": Kind.THESIS,
-    "software": Kind.SOFTWARE,
-    "data": Kind.DATASET,
-    "database": Kind.DATASET,
-    "dataset": Kind.DATASET,
+    "article": WorkKind.ARTICLE,
+    "magazine-article": WorkKind.ARTICLE,
+    "book": WorkKind.BOOK,
+    "edited-work": WorkKind.BOOK,
+    "conference": WorkKind.CONFERENCE_PAPER,
+    "conference-paper": WorkKind.CONFERENCE_PAPER,
+    "proceedings": WorkKind.CONFERENCE_PAPER,
+    "report": WorkKind.REPORT,
+    "thesis": WorkKind.THESIS,
+    "software": WorkKind.SOFTWARE,
+    "data": WorkKind.DATASET,
+    "database": WorkKind.DATASET,
+    "dataset": WorkKind.DATASET,
 }
 
 
@@ -40,11 +40,11 @@ def _work(record: Fields, type_name: str, repository_url: str) -> Work:
         values = (record.get(name) for name in names)
         return next(filter(None, (text(mapping(v).get("name")) or text(v) for v in values)), "")
 
-    kind = _KINDS.get("software" if type_name.startswith("software") else type_name, Kind.OTHER)
+    kind = _KINDS.get("software" if type_name.startswith("software") else type_name, WorkKind.OTHER)
     listed = [text(each.get("value")) for each in mappings(record.get("identifiers"))]
     url = first("url")
     given = [first("doi"), *listed, url]
-    if kind in (Kind.SOFTWARE, Kind.DATASET):  # an arXiv paper about it is another work
+    if kind in (WorkKind.SOFTWARE, WorkKind.DATASET):  # an arXiv paper about it is another work
         given = [each for each in given if not _arxiv(each)]
         url = "" if parse_identifier(url) else url  # or that would be its name on the shelf
     year, month, day = _date(record)

@@ -13,7 +13,7 @@ from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github.api import Api
-from parkour_mcp.sources.github.models import Entry
+from parkour_mcp.sources.github.models import DirectoryEntry
 from parkour_mcp.sources.github.refs import Place, at_place
 from parkour_mcp.sources.github.targets import Repo, Target
 from parkour_mcp.sources.github.writing import fetch, finish, list_document, row, size
@@ -35,7 +35,9 @@ class Tree(Model):
     truncated: bool = False
 
 
-async def directory(api: Api, repo: Repo, place: Place, entries: Sequence[Entry]) -> Document:
+async def directory(
+    api: Api, repo: Repo, place: Place, entries: Sequence[DirectoryEntry]
+) -> Document:
     tree = Tree(tree=tuple(map(_node, entries)), truncated=len(entries) >= _MOST_ENTRIES)
     if tree.truncated and isinstance(uncut := await attempt(_uncut(api, repo, place)), Tree):
         tree = uncut
@@ -95,7 +97,7 @@ async def _uncut(api: Api, repo: Repo, place: Place) -> Tree:
     """The trees endpoint has no such cut, but takes a directory's SHA, which its parent knows."""
     if place.path:  # two requests, however deep it lies
         parent = repo.api("contents", place.path.rpartition("/")[0], ref=place.parameter)
-        siblings = await attempt(api.json(parent, list[Entry]))
+        siblings = await attempt(api.json(parent, list[DirectoryEntry]))
         for sibling in siblings if isinstance(siblings, list) else ():
             if sibling.path == place.path and sibling.sha:
                 return await api.json(repo.api("git/trees", sibling.sha), Tree)
@@ -113,7 +115,7 @@ async def _walk(api: Api, repo: Repo, place: Place) -> Tree:
     return tree
 
 
-def _node(entry: Entry) -> Node:
+def _node(entry: DirectoryEntry) -> Node:
     # In a listing, a submodule passes for a file with nothing to download.
     hollow = entry.type == "file" and not (entry.download_url or entry.size)
     kind = "commit" if hollow or entry.type == "submodule" else "blob"

@@ -23,10 +23,10 @@ from parkour_mcp.net.client import LARGE_LIMIT
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github.api import Api, parsed
 from parkour_mcp.sources.github.directories import directory, from_trees
-from parkour_mcp.sources.github.models import Entry
+from parkour_mcp.sources.github.models import DirectoryEntry
 from parkour_mcp.sources.github.quota import Bucket
 from parkour_mcp.sources.github.refs import Place, at_place
-from parkour_mcp.sources.github.targets import RAW, Kind, Repo, Target, address
+from parkour_mcp.sources.github.targets import RAW, Repo, Target, TargetKind, address
 from parkour_mcp.sources.github.writing import FROM_API, fetch, finish, size
 
 FROM_RAW = Front(api=say("GitHub (raw)"))
@@ -110,7 +110,7 @@ def may_be_link(body: bytes) -> bool:
     return len(body) < 250 and bool(_LINK_TEXT.fullmatch(body))
 
 
-def decoded(entry: Entry) -> bytes | None:
+def decoded(entry: DirectoryEntry) -> bytes | None:
     """None for a file over 1 MB, whose content the API leaves out."""
     if entry.encoding != "base64":
         return None
@@ -133,12 +133,12 @@ async def _download(api: Api, url: str) -> bytes:
     return (await api.raw(url, limit)).body
 
 
-async def _look_up(api: Api, target: Target) -> tuple[Place, Entry | list[Entry]]:
-    async def load(place: Place) -> Entry | list[Entry]:
+async def _look_up(api: Api, target: Target) -> tuple[Place, DirectoryEntry | list[DirectoryEntry]]:
+    async def load(place: Place) -> DirectoryEntry | list[DirectoryEntry]:
         response = await api.get(target.repo.api("contents", place.path, ref=place.parameter))
         if response.body.lstrip().startswith(b"["):
-            return await parsed(response, list[Entry])
-        return await parsed(response, Entry)
+            return await parsed(response, list[DirectoryEntry])
+        return await parsed(response, DirectoryEntry)
 
     try:
         return await at_place(api, target.repo, target.rest, load)
@@ -163,7 +163,7 @@ async def contents(api: Api, target: Target, link_text: bytes = b"") -> Document
 
 
 async def _entry(
-    api: Api, target: Target, place: Place, entry: Entry, front: Front | None = None
+    api: Api, target: Target, place: Place, entry: DirectoryEntry, front: Front | None = None
 ) -> Document:
     if entry.type == "symlink":
         return _link(target.repo, place, entry)
@@ -185,7 +185,7 @@ async def _document(api: Api, target: Target, body: bytes, front: Front) -> Docu
             return _left_in_lfs(target, length, stored)
         body, front = stored, front + Front(note=say("read from Git LFS ({} bytes)", length))
     document = await convert(api, body, repo.web("blob", target.tail), target.query)
-    if target.kind is Kind.BLAME:
+    if target.kind is TargetKind.BLAME:
         changed = fetch(repo.web("commits", target.tail))
         front += Front(warning=say("the API has no blame; the file's commits: {}", changed))
     return replace(document, front=front + document.front)
@@ -204,7 +204,7 @@ def _left_in_lfs(target: Target, length: int, error: ParkourError) -> Document:
     return finish(builder, Front(type=say("LFS pointer"), warning=warning))
 
 
-def _link(repo: Repo, place: Place, entry: Entry) -> Document:
+def _link(repo: Repo, place: Place, entry: DirectoryEntry) -> Document:
     builder = Builder(entry.path)
     builder.fields([("Symbolic link to", entry.target)])
     path: list[str] | None = None if entry.target.startswith("/") else entry.path.split("/")[:-1]
@@ -219,7 +219,7 @@ def _link(repo: Repo, place: Place, entry: Entry) -> Document:
     return finish(builder, Front(type=say("symlink"), hint=hint))
 
 
-def _submodule(entry: Entry) -> Document:
+def _submodule(entry: DirectoryEntry) -> Document:
     builder = Builder(entry.path)
     builder.fields([("Submodule", entry.submodule_git_url), ("Commit", entry.sha)])
     found = re.fullmatch(r"(?:\w+://)?(?:git@)?github\.com[:/](.+?)/?", entry.submodule_git_url)

@@ -112,7 +112,7 @@ class Issue(Post):
         return ", ".join(each if isinstance(each, str) else each.name for each in self.labels)
 
 
-class Entry(Model):
+class DirectoryEntry(Model):
     """A file, directory, symbolic link or submodule, as `/contents` gives it."""
 
     name: str

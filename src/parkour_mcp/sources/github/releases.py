@@ -14,7 +14,7 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.sources.github.api import Api, parsed
 from parkour_mcp.sources.github.commits import Parent
 from parkour_mcp.sources.github.models import User
-from parkour_mcp.sources.github.targets import Kind, Target
+from parkour_mcp.sources.github.targets import Target, TargetKind
 from parkour_mcp.sources.github.writing import (
     count,
     day,
@@ -116,7 +116,7 @@ def _instead(target: Target) -> Front:
 async def refs(api: Api, target: Target) -> Document:
     repo, per_page = target.repo, target.per_page(30)
     kind, name = (
-        ("tags", say("tags")) if target.kind is Kind.TAGS else ("branches", say("branches"))
+        ("tags", say("tags")) if target.kind is TargetKind.TAGS else ("branches", say("branches"))
     )
     response = await api.get(repo.api(kind, per_page=per_page, page=target.page))
     rows = [row(f"- {each.name}", each.commit.sha[:10]) for each in response.json(list[_Ref])]

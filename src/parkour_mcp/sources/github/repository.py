@@ -18,7 +18,7 @@ from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import files, templates
 from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.citation import cited_work
-from parkour_mcp.sources.github.models import Entry, Repository
+from parkour_mcp.sources.github.models import DirectoryEntry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
 from parkour_mcp.sources.github.writing import day, fetch, finish, present, row
 
@@ -94,7 +94,7 @@ async def _readme(api: Api, repo: Repo, ref: str) -> Document:
     usual = await attempt(_usual_readme(api, repo, ref))
     if isinstance(usual, Document):
         return usual
-    entry = await api.json(repo.api("readme"), Entry)
+    entry = await api.json(repo.api("readme"), DirectoryEntry)
     body = files.decoded(entry)
     if body is None:
         body = (await api.raw(address(RAW, str(repo), ref, entry.path))).body

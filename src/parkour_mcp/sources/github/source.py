@@ -15,7 +15,7 @@ from parkour_mcp.sources.base import Ask, Context, Loaded, Route, Source
 from parkour_mcp.sources.github import tool, urls
 from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.quota import SEARCH_BUCKETS, Bucket
-from parkour_mcp.sources.github.targets import TOOL, Kind, Target
+from parkour_mcp.sources.github.targets import TOOL, Target, TargetKind
 from parkour_mcp.toolspec import Tool
 
 
@@ -59,7 +59,7 @@ class GitHub(Source):
         target = urls.parse(Ask(url)) if is_web(url) else None
         if target is None or target.kind in urls.FILES:
             return Front()
-        bucket = SEARCH_BUCKETS[target.tail] if target.kind is Kind.SEARCH else Bucket.CORE
+        bucket = SEARCH_BUCKETS[target.tail] if target.kind is TargetKind.SEARCH else Bucket.CORE
         return self._api.quota.warning(bucket)
 
 

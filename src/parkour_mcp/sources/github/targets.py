@@ -21,7 +21,7 @@ OWNER = r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}"
 _NAME = r"(?!\.\.?$)[A-Za-z0-9_.-]{1,100}"
 
 
-class Kind(Enum):
+class TargetKind(Enum):
     REPOSITORY = auto()
     TREE = auto()
     ALL_FILES = auto()
@@ -88,7 +88,7 @@ class Repo:
 
 @dataclass(frozen=True)
 class Target:
-    kind: Kind
+    kind: TargetKind
     repo: Repo = field(default_factory=Repo)
     rest: tuple[str, ...] = ()
     """The decoded segments that say which one: a number, a ref and a path, a tag."""

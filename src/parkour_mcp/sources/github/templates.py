@@ -15,7 +15,7 @@ from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.common.untrusted_yaml import MAX_BYTES, Fields, mapping, mappings, text
 from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.files import decoded
-from parkour_mcp.sources.github.models import Entry, Repository
+from parkour_mcp.sources.github.models import DirectoryEntry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
 from parkour_mcp.sources.github.writing import finish, row
 
@@ -50,7 +50,7 @@ async def folder(api: Api, repo: Repo) -> list[str]:
     except NotFound:
         return []
     is_folder = response.body.lstrip().startswith(b"[")  # else a file of that name
-    names = [each.name for each in response.json(list[Entry])] if is_folder else []
+    names = [each.name for each in response.json(list[DirectoryEntry])] if is_folder else []
     wanted = [name for name in names if re.fullmatch(r"(?i)[^/]+\.(?:md|ya?ml)", name)]
     return sorted(wanted, key=lambda name: (name.lower().endswith(".md"), name))
 
@@ -112,7 +112,7 @@ async def _listed_file(api: Api, repo: Repo, ref: str, path: str) -> bytes:
         return await _raw_file(api, repo, ref, path)
     except (NotFound, HttpError):
         response = await api.get(repo.api("contents", path), limit=2 * MAX_BYTES)
-        return decoded(response.json(Entry)) or b""
+        return decoded(response.json(DirectoryEntry)) or b""
 
 
 def _write_config(builder: Builder, fields: Fields) -> None:

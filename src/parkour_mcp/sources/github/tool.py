@@ -16,7 +16,7 @@ from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.github import urls
 from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.quota import SEARCH_BUCKETS
-from parkour_mcp.sources.github.targets import MAX_LIMIT, TOOL, Kind, Repo
+from parkour_mcp.sources.github.targets import MAX_LIMIT, TOOL, Repo, TargetKind
 from parkour_mcp.sources.github.writing import FROM_API
 from parkour_mcp.toolspec import Arguments, Delegate
 
@@ -76,7 +76,7 @@ async def run(api: Api, given: GitHubArguments) -> Reply | Delegate:
         target = urls.parse(Ask(*urldefrag(url)))
         if target is None:
             raise BadInput(say("query is not a GitHub URL"), _form(given.action))
-        if target.kind is not Kind.REPOSITORY or given.action == "repo":
+        if target.kind is not TargetKind.REPOSITORY or given.action == "repo":
             ignored = say("ref was ignored, because query is a URL") if given.ref else None
             return _at_page(url, given.page, Front(warning=ignored))
         query = str(target.repo)

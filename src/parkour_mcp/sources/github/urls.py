@@ -9,10 +9,10 @@ from urllib.parse import unquote, urlsplit
 
 from parkour_mcp.convert.code.languages import is_source
 from parkour_mcp.sources.base import Ask
-from parkour_mcp.sources.github.targets import OWNER, Kind, Repo, Target
+from parkour_mcp.sources.github.targets import OWNER, Repo, Target, TargetKind
 
 Query = Mapping[str, str]
-FILES = (Kind.FILE, Kind.BLAME, Kind.WIKI, Kind.DOWNLOAD)
+FILES = (TargetKind.FILE, TargetKind.BLAME, TargetKind.WIKI, TargetKind.DOWNLOAD)
 
 _NOT_OWNERS = frozenset(
     """about account advisories apps codespaces collections contact copilot customer-stories
@@ -44,10 +44,10 @@ def parse(ask: Ask) -> Target | None:
         return None
     path = [unquote(part) for part in ask.path.split("/") if part]
     if any(map(climbs, path)):
-        return Target(Kind.UNSERVED)
+        return Target(TargetKind.UNSERVED)
     target = readers[ask.host](path, ask.query)
-    if target.kind is Kind.PULL_FILES and _REVIEW_LINK.fullmatch(ask.fragment):
-        return replace(target, kind=Kind.PULL, query={})
+    if target.kind is TargetKind.PULL_FILES and _REVIEW_LINK.fullmatch(ask.fragment):
+        return replace(target, kind=TargetKind.PULL, query={})
     return _as_asked(target, ask) if target.kind in FILES else target
 
 
@@ -68,15 +68,18 @@ def _as_asked(target: Target, ask: Ask) -> Target:
 
 def focus(target: Target, fragment: str) -> str | None:
     """The section that a fragment means, where GitHub spells it otherwise."""
-    if target.kind is Kind.REPOSITORY and re.fullmatch(r"readme|.*-ov-file", fragment):
+    if target.kind is TargetKind.REPOSITORY and re.fullmatch(r"readme|.*-ov-file", fragment):
         return ""
-    if target.kind in (Kind.REPOSITORY, *FILES):
+    if target.kind in (TargetKind.REPOSITORY, *FILES):
         return None
     if review := _REVIEW_LINK.fullmatch(fragment):
         return f"rc_{review[1]}"
     if diff := _DIFF_LINK.fullmatch(fragment):
         return diff[1]
-    nowhere = _NO_PLACE.fullmatch(fragment) or (target.kind, fragment) == (Kind.TREE, "readme")
+    nowhere = _NO_PLACE.fullmatch(fragment) or (target.kind, fragment) == (
+        TargetKind.TREE,
+        "readme",
+    )
     return "" if nowhere else None
 
 
@@ -95,16 +98,20 @@ def _site(path: list[str], query: Query) -> Target:
         case ["orgs" | "users", name] | ["orgs", name, "repositories"]:
             return _account(name, query)
         case ["user-attachments", "files", _, _]:
-            return Target(Kind.DOWNLOAD, rest=("github.com", *path))
+            return Target(TargetKind.DOWNLOAD, rest=("github.com", *path))
         case [first, *_] if first.lower() in _NOT_OWNERS:
             pass
         case [name]:
             return _account(name, query)
         case [owner, name, *rest] if repo := Repo.parse(f"{owner}/{name}"):
             target = _code(rest, query) or _discussion(repo, rest, query) or _changes(rest, query)
-            target = target or _published(repo, rest, query) or Target(Kind.UNSERVED, rest=(*rest,))
+            target = (
+                target
+                or _published(repo, rest, query)
+                or Target(TargetKind.UNSERVED, rest=(*rest,))
+            )
             return replace(target, repo=repo)
-    return Target(Kind.UNSERVED, rest=(*path,))
+    return Target(TargetKind.UNSERVED, rest=(*path,))
 
 
 def _account(name: str, query: Query) -> Target:
@@ -113,28 +120,28 @@ def _account(name: str, query: Query) -> Target:
         "overview",
         "repositories",
     ):
-        return Target(Kind.UNSERVED)
-    return Target(Kind.ACCOUNT, rest=(name,), query=_only(query, "page"))
+        return Target(TargetKind.UNSERVED)
+    return Target(TargetKind.ACCOUNT, rest=(name,), query=_only(query, "page"))
 
 
 def _code(path: list[str], query: Query) -> Target | None:
     match path:
         case []:
-            return Target(Kind.REPOSITORY)
+            return Target(TargetKind.REPOSITORY)
         case ["tree" | "blob", ref]:
-            return Target(Kind.TREE, rest=(ref,))
+            return Target(TargetKind.TREE, rest=(ref,))
         case ["tree", _, *_]:
-            return Target(Kind.TREE, rest=(*path[1:],))
+            return Target(TargetKind.TREE, rest=(*path[1:],))
         case ["find", _, *_]:
-            return Target(Kind.ALL_FILES, rest=(*path[1:],))
+            return Target(TargetKind.ALL_FILES, rest=(*path[1:],))
         case ["blob" | "raw" | "edit", _, *_]:
-            return Target(Kind.FILE, rest=(*path[1:],), query=_only(query, "plain"))
+            return Target(TargetKind.FILE, rest=(*path[1:],), query=_only(query, "plain"))
         case ["blame", _, _, *_]:
-            return Target(Kind.BLAME, rest=(*path[1:],))
+            return Target(TargetKind.BLAME, rest=(*path[1:],))
         case ["wiki"]:
-            return Target(Kind.WIKI, rest=("Home",))
+            return Target(TargetKind.WIKI, rest=("Home",))
         case ["wiki", page] if page not in ("_pages", "_history", "_new"):
-            return Target(Kind.WIKI, rest=(page,))
+            return Target(TargetKind.WIKI, rest=(page,))
     return None
 
 
@@ -142,13 +149,15 @@ def _discussion(repo: Repo, path: list[str], query: Query) -> Target | None:
     paged = _only(query, "page")
     match path:
         case ["issues", "new"] | ["issues", "new", "choose"]:
-            return Target(Kind.TEMPLATES)
+            return Target(TargetKind.TEMPLATES)
         case ["issues", number] if found := _NUMBER.fullmatch(number):
-            return Target(Kind.ISSUE, rest=(found[1],), query=paged)
+            return Target(TargetKind.ISSUE, rest=(found[1],), query=paged)
         case ["pull" | "pulls", number, *more] if found := _NUMBER.fullmatch(number):
             return _pull(found[1], ["files"] if found[2] else more, paged)
         case ["milestone", number] if _NUMBER.fullmatch(number):
-            return Target(Kind.MILESTONE, rest=(number,), query=_only(query, "page", "closed"))
+            return Target(
+                TargetKind.MILESTONE, rest=(number,), query=_only(query, "page", "closed")
+            )
         case ["issues" | "pulls" as view]:
             terms = query.get("q", "is:open")
             if not _EITHER_KIND.search(terms):
@@ -165,15 +174,15 @@ def _discussion(repo: Repo, path: list[str], query: Query) -> Target | None:
 def _pull(number: str, more: list[str], paged: Query) -> Target | None:
     match more:
         case []:
-            return Target(Kind.PULL, rest=(number,), query=paged)
+            return Target(TargetKind.PULL, rest=(number,), query=paged)
         case ["files" | "changes"]:
-            return Target(Kind.PULL_FILES, rest=(number,), query=paged)
+            return Target(TargetKind.PULL_FILES, rest=(number,), query=paged)
         case ["commits"]:
-            return Target(Kind.PULL_COMMITS, rest=(number,), query=paged)
+            return Target(TargetKind.PULL_COMMITS, rest=(number,), query=paged)
         case ["commits" | "files" | "changes", sha] if _SHA.fullmatch(sha):
-            return Target(Kind.COMMIT, rest=(sha,), query=paged)
+            return Target(TargetKind.COMMIT, rest=(sha,), query=paged)
         case ["files" | "changes", span] if re.fullmatch(r"[0-9a-f]{7,40}\.\.\w+", span):
-            return Target(Kind.COMPARE, rest=(span,))
+            return Target(TargetKind.COMPARE, rest=(span,))
     return None
 
 
@@ -181,12 +190,12 @@ def _changes(path: list[str], query: Query) -> Target | None:
     subject = re.sub(r"\.(?:diff|patch)$", "", "/".join(path[1:]))
     match path:
         case ["commit", _, *_] if subject:
-            return Target(Kind.COMMIT, rest=(subject,), query=_only(query, "page"))
+            return Target(TargetKind.COMMIT, rest=(subject,), query=_only(query, "page"))
         case ["compare", _, *_] if subject:
-            return Target(Kind.COMPARE, rest=(subject,), query=_only(query, "page"))
+            return Target(TargetKind.COMPARE, rest=(subject,), query=_only(query, "page"))
         case ["commits", *rest]:
             kept = _only(query, "page", "per_page", "author", "since", "until")
-            return Target(Kind.HISTORY, rest=(*rest,), query=kept)
+            return Target(TargetKind.HISTORY, rest=(*rest,), query=kept)
     return None
 
 
@@ -194,28 +203,28 @@ def _published(repo: Repo, path: list[str], query: Query) -> Target | None:
     paged = _only(query, "page", "per_page")
     match path:
         case ["releases" | "releases.atom"]:
-            return Target(Kind.RELEASES, query=paged)
+            return Target(TargetKind.RELEASES, query=paged)
         case ["releases", "latest"]:
-            return Target(Kind.RELEASE)
+            return Target(TargetKind.RELEASE)
         case ["releases", "download", _, _, *_] | ["releases", "latest", "download", _]:
-            return Target(Kind.DOWNLOAD, rest=("github.com", repo.owner, repo.name, *path))
+            return Target(TargetKind.DOWNLOAD, rest=("github.com", repo.owner, repo.name, *path))
         case ["files", number, _] if _NUMBER.fullmatch(number):
-            return Target(Kind.DOWNLOAD, rest=("github.com", repo.owner, repo.name, *path))
+            return Target(TargetKind.DOWNLOAD, rest=("github.com", repo.owner, repo.name, *path))
         case ["releases", "tag", _, *_]:
-            return Target(Kind.RELEASE, rest=(*path[2:],))
+            return Target(TargetKind.RELEASE, rest=(*path[2:],))
         case ["releases", tag] if tag != "new":
-            return Target(Kind.RELEASE, rest=(tag,))
+            return Target(TargetKind.RELEASE, rest=(tag,))
         case ["tags" | "tags.atom"]:
-            return Target(Kind.TAGS, query=paged)
+            return Target(TargetKind.TAGS, query=paged)
         case ["branches"] | ["branches", "all"]:
-            return Target(Kind.BRANCHES, query=paged)
+            return Target(TargetKind.BRANCHES, query=paged)
     return None
 
 
 def _site_search(query: Query, scope: str = "") -> Target:
     kind, terms = query.get("type", "repositories").lower(), query.get("q", "").strip()
     if not terms or kind not in ("repositories", "code", *_SEARCHES):
-        return Target(Kind.UNSERVED, rest=("search",))
+        return Target(TargetKind.UNSERVED, rest=("search",))
     if kind in _SEARCHES and not _EITHER_KIND.search(terms):
         terms += f" {_SEARCHES[kind]}"
     kind = "issues" if kind in _SEARCHES else kind
@@ -226,16 +235,16 @@ def _search(kind: str, terms: str, query: Query, sort: str = "", order: str = ""
     page = query.get("page") or query.get("p", "1")
     sort = "" if "sort:" in terms else sort
     given = {"q": terms, "page": page, "sort": sort, "order": order}
-    return Target(Kind.SEARCH, rest=(kind,), query=given)
+    return Target(TargetKind.SEARCH, rest=(kind,), query=given)
 
 
 def _raw(path: list[str], query: Query) -> Target:
     match path:
         case ["wiki", _, _, _, *_]:
-            return Target(Kind.DOWNLOAD, rest=("raw.githubusercontent.com", *path))
+            return Target(TargetKind.DOWNLOAD, rest=("raw.githubusercontent.com", *path))
         case [owner, name, _, _, *_] if repo := Repo.parse(f"{owner}/{name}"):
-            return Target(Kind.FILE, repo, (*path[2:],), _only(query, "token"))
-    return Target(Kind.UNSERVED)
+            return Target(TargetKind.FILE, repo, (*path[2:],), _only(query, "token"))
+    return Target(TargetKind.UNSERVED)
 
 
 def _gist(path: list[str], query: Query) -> Target:
@@ -244,15 +253,15 @@ def _gist(path: list[str], query: Query) -> Target:
     path = [re.sub(r"\.(?:git|js)$", "", part) for part in path]
     match path:
         case [_, gist] if _GIST_ID.fullmatch(gist):
-            return Target(Kind.GIST, rest=(gist,), query=_only(query, "page"))
+            return Target(TargetKind.GIST, rest=(gist,), query=_only(query, "page"))
         case [gist] if _GIST_ID.fullmatch(gist):
-            return Target(Kind.GIST, rest=(gist,), query=_only(query, "page"))
+            return Target(TargetKind.GIST, rest=(gist,), query=_only(query, "page"))
         case [*_, gist, sha] if _GIST_ID.fullmatch(gist) and _SHA.fullmatch(sha):
-            return Target(Kind.GIST, rest=(gist, sha))
-    return Target(Kind.UNSERVED)
+            return Target(TargetKind.GIST, rest=(gist, sha))
+    return Target(TargetKind.UNSERVED)
 
 
 def _gist_file(path: list[str], query: Query) -> Target:
     if path[2:3] != ["raw"]:
-        return Target(Kind.UNSERVED)
-    return Target(Kind.DOWNLOAD, rest=("gist.githubusercontent.com", *path))
+        return Target(TargetKind.UNSERVED)
+    return Target(TargetKind.DOWNLOAD, rest=("gist.githubusercontent.com", *path))

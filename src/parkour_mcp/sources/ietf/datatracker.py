@@ -12,7 +12,7 @@ from parkour_mcp.errors import NotFound
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.ietf.names import DATATRACKER, RFC
 from parkour_mcp.sources.ietf.rfcs import rfc_call, safe_names, unwrapped
@@ -60,7 +60,7 @@ class Draft(Model):
         year, month, day = loose_date(next((each.published[:10] for each in own), ""))
         return Work(
             self.title,
-            Kind.REPORT,
+            WorkKind.REPORT,
             tuple(
                 Author.parse(p.name, "", (p.affiliation,) * bool(p.affiliation))
                 for p in self.authors
@@ -113,7 +113,7 @@ class Count(Model):
     total_count: int = 0
 
 
-class Page(Model, Generic[T]):
+class Matches(Model, Generic[T]):
     meta: Count = Field(default_factory=Count)
     objects: list[T]
 
@@ -146,11 +146,13 @@ class Datatracker:
         found = await self._related("contains", target__name=f"rfc{number}")
         return [last_segment(each.source) for each in found]
 
-    async def rfcs(self, **filters: str | int | None) -> Page[Listed]:
-        return await self._list("document", Page[Listed], type="rfc", order_by="-id", **filters)
+    async def rfcs(self, **filters: str | int | None) -> Matches[Listed]:
+        return await self._list("document", Matches[Listed], type="rfc", order_by="-id", **filters)
 
     async def _related(self, slug: str, **ends: str) -> list[Relation]:
-        page = await self._list("relateddocument", Page[Relation], relationship__slug=slug, **ends)
+        page = await self._list(
+            "relateddocument", Matches[Relation], relationship__slug=slug, **ends
+        )
         return page.objects
 
     async def _list(self, table: str, shape: type[T], **filters: str | int | None) -> T:

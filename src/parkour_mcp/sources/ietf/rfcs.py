@@ -12,7 +12,7 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
 from parkour_mcp.net.urls import is_web
 from parkour_mcp.scholar.identifiers import Scheme, parse_identifier
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.ietf.names import EDITOR, RFC, SERIES
 
@@ -53,7 +53,7 @@ class Rfc(Model):
         is_own = parse_identifier(self.doi) == (Scheme.RFC, str(number))
         return Work(
             self.title,
-            Kind.REPORT,
+            WorkKind.REPORT,
             tuple(_author(name) for name in self.authors if name),
             year=year,
             month=month,

@@ -16,7 +16,7 @@ from parkour_mcp.net.client import MIB
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.sources.base import Context
-from parkour_mcp.sources.mediawiki.sites import Page, Site
+from parkour_mcp.sources.mediawiki.sites import Site, WikiPage
 
 M = TypeVar("M", bound=Model)
 
@@ -92,7 +92,7 @@ class Api:
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    async def parse(self, page: Page) -> Parsed:
+    async def parse(self, page: WikiPage) -> Parsed:
         params = {
             "action": "parse",
             "page": page.title or None,
@@ -121,9 +121,11 @@ class Api:
             # Wikis without a search extension look in titles alone by default.
             "srwhat": "text",
         }
-        return await self._get(Page(site), params, Results)
+        return await self._get(WikiPage(site), params, Results)
 
-    async def _get(self, page: Page, params: Mapping[str, str | int | None], shape: type[M]) -> M:
+    async def _get(
+        self, page: WikiPage, params: Mapping[str, str | int | None], shape: type[M]
+    ) -> M:
         service = self._service(page.site)
         response = await self._context.http.get(
             page.site.api,
@@ -152,7 +154,7 @@ class Api:
         )
 
     def _failure(
-        self, fault: _Fault, page: Page, service: Service, response: Response
+        self, fault: _Fault, page: WikiPage, service: Service, response: Response
     ) -> ParkourError:
         detail = one_line(fault.info, 400)
         if fault.code in ("ratelimited", "maxlag"):
@@ -165,7 +167,7 @@ class Api:
             return _not_found(fault.code, page, detail)
         code = ident(fault.code, r"[a-z][\w-]{1,50}") or say("an error")
         cause = say("{} answered with {}", service.name, code)
-        if page != Page(page.site) or fault.code.startswith("internal"):
+        if page != WikiPage(page.site) or fault.code.startswith("internal"):
             return BadReply(cause, say("try again later"), detail=detail)
         return BadInput(cause, say("simplify the query, or try again later"), detail=detail)
 
@@ -178,7 +180,7 @@ def identity(site: Site) -> Front:
     return Front(api=name, site=link(site.host), generator=generator or name)
 
 
-def _not_found(code: str, page: Page, detail: str) -> NotFound:
+def _not_found(code: str, page: WikiPage, detail: str) -> NotFound:
     if not page.title:
         cause = say("the wiki has no revision or page with that number")
         return NotFound(cause, say("ask for the page by its title"), detail=detail)

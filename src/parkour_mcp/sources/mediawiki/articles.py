@@ -15,7 +15,7 @@ from parkour_mcp.sources.mediawiki import markup
 from parkour_mcp.sources.mediawiki.api import Api, NoText, Parsed, identity
 from parkour_mcp.sources.mediawiki.markup.results import Article
 from parkour_mcp.sources.mediawiki.search import plain
-from parkour_mcp.sources.mediawiki.sites import Page
+from parkour_mcp.sources.mediawiki.sites import WikiPage
 
 _KEPT = 8
 _LARGEST_KEPT = 4_000_000  # characters
@@ -29,11 +29,11 @@ class Articles:
         self._recent: Memo[Parsed] = Memo(context.clock, _KEPT)
         self._arriving: Memo[Parsed] = Memo(context.clock, 2)
 
-    async def parsed(self, page: Page) -> Parsed:
+    async def parsed(self, page: WikiPage) -> Parsed:
         """The copy that was just read, if there is one: an edit since may renumber its notes."""
         return self._recent.get(page) or await self._fetch(page)
 
-    async def load(self, page: Page, ask: Ask) -> Loaded:
+    async def load(self, page: WikiPage, ask: Ask) -> Loaded:
         try:
             parsed = (not ask.refresh and self._arriving.get(page)) or await self._fetch(page)
         except NotFound as error:
@@ -47,11 +47,11 @@ class Articles:
             section = quote(parsed.redirects[-1].tofragment.replace(" ", "_"))
             front = Front(info=say("the title redirects to {}", link(target.url)))
             return Handover(target.url + (f"#{section}" if section else ""), front)
-        url = Page(page.site, parsed.title).url
+        url = WikiPage(page.site, parsed.title).url
         article = await self._workers.run(markup.article, parsed.text, url, ask.full_page)
         return _document(page, parsed, article) if article.body.text.strip() else None
 
-    async def _fetch(self, page: Page) -> Parsed:
+    async def _fetch(self, page: WikiPage) -> Parsed:
         self._workers.warm_up()
         parsed = await self._api.parse(page)
         if len(parsed.text) <= _LARGEST_KEPT:
@@ -61,11 +61,11 @@ class Articles:
         return parsed
 
 
-def _named(page: Page, parsed: Parsed) -> Page:
+def _named(page: WikiPage, parsed: Parsed) -> WikiPage:
     return replace(page, title=parsed.title, curid="", oldid="")
 
 
-def _document(page: Page, parsed: Parsed, article: Article) -> Document:
+def _document(page: WikiPage, parsed: Parsed, article: Article) -> Document:
     builder = Builder(plain(parsed.displaytitle) or parsed.title)
     builder.embed(article.body)
     front = identity(page.site) + Front(revision=parsed.revid)

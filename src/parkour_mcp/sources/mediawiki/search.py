@@ -12,7 +12,7 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.safe import MAX_LINK
 from parkour_mcp.sources.common.listing import listing, more_results, showing
 from parkour_mcp.sources.mediawiki.api import Hit, Results, identity
-from parkour_mcp.sources.mediawiki.sites import Page, Site
+from parkour_mcp.sources.mediawiki.sites import Site, WikiPage
 
 _NO_HITS = say("try fewer or other words, or another wiki")
 
@@ -68,7 +68,7 @@ def _row(site: Site, hit: Hit, number: int) -> str:
     facts = (f"{hit.wordcount:,} words" if hit.wordcount else "", one_line(hit.timestamp)[:10])
     lines = (
         " · ".join(filter(None, (f"{number}. {title}", *facts))),
-        Page(site, title).url,
+        WikiPage(site, title).url,
         one_line(plain(hit.snippet), 500),
     )
     return "\n   ".join(filter(None, lines))

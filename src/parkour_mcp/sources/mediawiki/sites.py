@@ -62,7 +62,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Page:
+class WikiPage:
     """One of `title`, `oldid` and `curid` names it."""
 
     site: Site
@@ -75,7 +75,7 @@ class Page:
     @property
     def url(self) -> str:
         site, name = self.site, self.title.replace(" ", "_")
-        is_plain = self == Page(site, self.title) and not {".", ".."} & set(name.split("/"))
+        is_plain = self == WikiPage(site, self.title) and not {".", ".."} & set(name.split("/"))
         if is_plain and not site.shares_paths:
             root = urlsplit(site.api)._replace(path=site.articles).geturl()
             return root + quote(name, safe="/:,()!*+@$;", errors="replace")
@@ -138,14 +138,14 @@ def title_in(site: Site, ask: Ask) -> str | None:
     return "" if site.is_wikimedia and ask.path == "/" else None
 
 
-def page_at(site: Site, ask: Ask) -> Page | None:
+def page_at(site: Site, ask: Ask) -> WikiPage | None:
     """None for what the API does not parse: histories, differences, categories, special pages."""
     title, query = title_in(site, ask), ask.query
     if title is None or query.get("action", "view") != "view" or query.keys() & {"diff", "search"}:
         return None
     in_path = re.fullmatch(_VARIANT, ask.path) if site.is_wikimedia else None
     variant = in_path[1] if in_path else query.get("variant", "")
-    page = Page(site, variant=variant, redirects=query.get("redirect") != "no")
+    page = WikiPage(site, variant=variant, redirects=query.get("redirect") != "no")
     permalink = re.fullmatch(r"(?i)special:perma(?:nent)?link/([0-9]+)", title)
     if oldid := permalink[1] if permalink else query.get("oldid"):
         valid = re.fullmatch(r"[0-9]{1,18}", oldid) and "direction" not in query

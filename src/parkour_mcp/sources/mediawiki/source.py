@@ -19,7 +19,7 @@ from parkour_mcp.sources.mediawiki.api import Api, identity
 from parkour_mcp.sources.mediawiki.arguments import WikiArguments
 from parkour_mcp.sources.mediawiki.articles import Articles
 from parkour_mcp.sources.mediawiki.directory import Directory
-from parkour_mcp.sources.mediawiki.sites import Page, Site, address_of, page_at, title_in
+from parkour_mcp.sources.mediawiki.sites import Site, WikiPage, address_of, page_at, title_in
 from parkour_mcp.toolspec import Delegate, Tool
 
 _DESCRIPTION = (
@@ -93,7 +93,7 @@ class MediaWiki(Source):
         if not title.strip("_ "):
             raise BadInput(say("title is empty"), say("give the title in front of the #"))
         site = await self._directory.find(address_of(given.wiki))
-        return Page(site, title.strip()).url + mark + fragment.replace(" ", "_")
+        return WikiPage(site, title.strip()).url + mark + fragment.replace(" ", "_")
 
     async def _search(self, given: WikiArguments) -> Reply:
         terms, limit = given.subject, min(max(given.limit, 1), _MAX_HITS)
@@ -111,7 +111,7 @@ class MediaWiki(Source):
         if page is None:
             raise BadInput(say("title does not name an article"), say("give an article's title"))
         parsed = await self._articles.parsed(page)
-        base = Page(page.site, parsed.title).url
+        base = WikiPage(page.site, parsed.title).url
         found = await self.context.workers.run(
             markup.references, parsed.text, base, wanted["footnotes"], wanted["citations"]
         )

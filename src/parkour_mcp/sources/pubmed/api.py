@@ -21,7 +21,7 @@ BATCH = 100
 _SECOND_TRY = 20.0  # seconds
 
 
-class Library:
+class Ncbi:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._records: Memo[Record] = Memo(context.clock)

@@ -10,7 +10,7 @@ from parkour_mcp.convert.xmltree import parse_xml
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadReply
 from parkour_mcp.scholar.text import plain
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.pubmed.record import (
     Record,
@@ -77,9 +77,9 @@ def _citation(entry: Element, main: Element) -> Record:
     article = main if article is None else article
     pmid, title = _text(main, "PMID"), _text(article, "ArticleTitle")
     types = _texts(article, "PublicationTypeList/PublicationType", "PublicationType")
-    kind = Kind.PREPRINT if "Preprint" in types else Kind.ARTICLE
+    kind = WorkKind.PREPRINT if "Preprint" in types else WorkKind.ARTICLE
     if main.tag == "BookDocument":
-        kind = Kind.CHAPTER if title else Kind.BOOK
+        kind = WorkKind.CHAPTER if title else WorkKind.BOOK
     year, month, day = _published(article)
     lists = [*article.iterfind("AuthorList"), *article.iterfind("Book/AuthorList")]
     links = main.iterfind("CommentsCorrectionsList/CommentsCorrections")
@@ -92,7 +92,9 @@ def _citation(entry: Element, main: Element) -> Record:
         year,
         month,
         day,
-        venue=_text(article, "Journal/Title", "Book/BookTitle") if kind is not Kind.BOOK else "",
+        venue=_text(article, "Journal/Title", "Book/BookTitle")
+        if kind is not WorkKind.BOOK
+        else "",
         volume=_text(article, "Journal/JournalIssue/Volume"),
         issue=_text(article, "Journal/JournalIssue/Issue"),
         pages=whole_pages(_text(article, "Pagination/MedlinePgn")),

@@ -15,7 +15,7 @@ from parkour_mcp.scholar.identifiers import Identifier, Scheme
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Ask, Citable, Context, Route, Source
 from parkour_mcp.sources.common.papers import present
-from parkour_mcp.sources.pubmed.api import Library
+from parkour_mcp.sources.pubmed.api import Ncbi
 from parkour_mcp.sources.pubmed.record import Record, pmc_url
 
 _PMID = r"0*(?P<pmid>[1-9][0-9]{0,8})"
@@ -34,7 +34,7 @@ class PubMed(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._library = Library(context)
+        self._library = Ncbi(context)
 
     def probes(self) -> Sequence[Probe]:
         fetch = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"

@@ -7,7 +7,7 @@ import re
 from parkour_mcp.envelope import say
 from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.text import plain
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.pubmed.record import Record, bare_title, notices, pubmed_url, whole_pages
 
@@ -55,7 +55,7 @@ class Summary(Model):
         year, month, day = loose_date(self.pubdate)
         work = Work(
             bare_title(plain(self.title)),
-            Kind.PREPRINT if "Preprint" in self.pubtype else Kind.ARTICLE,
+            WorkKind.PREPRINT if "Preprint" in self.pubtype else WorkKind.ARTICLE,
             tuple(each.author() for each in self.authors if each.name),
             year=year,
             month=month,

@@ -18,8 +18,8 @@ from parkour_mcp.sources.reddit.limits import heed_limit
 from parkour_mcp.sources.reddit.refusals import is_refusal, refusal
 from parkour_mcp.sources.reddit.things import (
     PAGE,
+    Feed,
     Item,
-    Page,
     Thing,
     Tree,
     children_of,
@@ -86,7 +86,7 @@ class Api:
             raise BadReply(cause, say("try again later"), detail=response.extract())
         return Tree(post, outcome.data.things, self._front)
 
-    async def page(self, wanted: Listing) -> Page:
+    async def page(self, wanted: Listing) -> Feed:
         params: dict[str, str | int] = {"limit": PAGE, **wanted.options}
         params.pop("before", None)  # the archive's cursor
         path = wanted.path
@@ -97,7 +97,7 @@ class Api:
             path = f"/user/{wanted.user}/"
         listing = (await self._get(path, params)).json(_Listing).data
         next_url = wanted.url(after=listing.after) if listing.after else None
-        return Page(wanted.title, listing.children, next_url, self._front)
+        return Feed(wanted.title, listing.children, next_url, self._front)
 
     async def share_target(self, path: str) -> str | None:
         response = await self._authorised(path, {})

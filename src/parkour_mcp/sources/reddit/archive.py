@@ -15,7 +15,7 @@ from parkour_mcp.net.service import Service
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.common.nested import read_tree
 from parkour_mcp.sources.reddit.limits import heed_limit
-from parkour_mcp.sources.reddit.things import PAGE, UNKNOWN, Item, Page, Thing, Tree, flat, of_kind
+from parkour_mcp.sources.reddit.things import PAGE, UNKNOWN, Feed, Item, Thing, Tree, flat, of_kind
 from parkour_mcp.sources.reddit.urls import DEEPER, Discussion, Listing
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ class Archive:
         stubs = [Thing(kind="more", data=each) for each in unknown]
         return Tree(post, things + stubs, self._front([post]))
 
-    async def page(self, wanted: Listing) -> Page:
+    async def page(self, wanted: Listing) -> Feed:
         searches = self._searches(wanted)
         cursor = await self._cursor(wanted)
         # `before` excludes its own second, in which the last page may have ended.
@@ -98,7 +98,7 @@ class Archive:
         if not things:
             front += Front(note=say("the archive holds no private or quarantined subreddit"))
         title = wanted.title if wanted.view in ("search", "comments") or wanted.user else ""
-        return Page(title or f"r/{wanted.subreddit}: new", things, next_url, front)
+        return Feed(title or f"r/{wanted.subreddit}: new", things, next_url, front)
 
     async def share_target(self, path: str) -> str | None:
         links = await self._get("/short_links", {"paths": path}, list[_ShortLink])

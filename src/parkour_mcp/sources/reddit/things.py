@@ -107,7 +107,7 @@ class Tree:
 
 
 @dataclass(frozen=True)
-class Page:
+class Feed:
     title: str
     things: Sequence[Thing]
     next_url: str | None
@@ -120,7 +120,7 @@ class Backend(Protocol):
     async def batch(self, wanted: Discussion, post: Item, ids: Sequence[str]) -> Tree:
         """The comments of a stub, BATCH at most."""
 
-    async def page(self, wanted: Listing) -> Page: ...
+    async def page(self, wanted: Listing) -> Feed: ...
 
     async def share_target(self, path: str) -> str | None: ...
 

@@ -9,7 +9,7 @@ from parkour_mcp.document import Document
 from parkour_mcp.document.thread import Comment, Gap, Thread
 from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.sources.common.posts import Row, counted, posts_page
-from parkour_mcp.sources.reddit.things import UNKNOWN, Item, Page, Thing, Tree, of_kind
+from parkour_mcp.sources.reddit.things import UNKNOWN, Feed, Item, Thing, Tree, of_kind
 from parkour_mcp.sources.reddit.urls import DEEPER, SITE, Discussion
 
 
@@ -38,7 +38,7 @@ def gap(wanted: Discussion, stub: Item) -> Gap:
     return Gap(least, url, stub.parent, exact=stub.count > 0)
 
 
-def listing(page: Page) -> Document:
+def listing(page: Feed) -> Document:
     rows = [_row(thing) for thing in page.things if thing.kind in ("t1", "t3")]
     empty = say("check the name, or search for other words")
     return posts_page(page.title, rows, page.front, empty=empty, next_url=page.next_url)

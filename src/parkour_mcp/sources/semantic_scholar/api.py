@@ -12,7 +12,7 @@ from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadInput, NotConfigured, NotFound
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Credential, Service
-from parkour_mcp.scholar.work import Author, Kind, Work
+from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.semantic_scholar.names import paper_url
 
@@ -24,10 +24,10 @@ INTERVAL = 1.25
 _FIRST_COOL_DOWN = 5.0
 _LONGEST_COOL_DOWN = 320.0
 _KINDS = {
-    "Conference": Kind.CONFERENCE_PAPER,
-    "BookSection": Kind.CHAPTER,
-    "Book": Kind.BOOK,
-    "Dataset": Kind.DATASET,
+    "Conference": WorkKind.CONFERENCE_PAPER,
+    "BookSection": WorkKind.CHAPTER,
+    "Book": WorkKind.BOOK,
+    "Dataset": WorkKind.DATASET,
 }
 
 
@@ -100,10 +100,10 @@ class Paper(Hit):
         venue = journal.name or self.venue
         kind = next((_KINDS[name] for name in _KINDS if name in self.publication_types), None)
         if self.external_ids.arxiv and venue.lower() in ("", "arxiv.org"):
-            kind, venue = Kind.PREPRINT, "arXiv"
+            kind, venue = WorkKind.PREPRINT, "arXiv"
         day = re.fullmatch(rf"{self.year}-([0-9]{{2}})-([0-9]{{2}})", self.publication_date)
         return self.work(
-            kind=kind or Kind.ARTICLE,
+            kind=kind or WorkKind.ARTICLE,
             venue=venue,
             volume=journal.volume,
             pages="".join(journal.pages.split()),
@@ -137,7 +137,7 @@ class Snippet(Shape):
     paper: PassageSource = Field(default_factory=PassageSource)
 
 
-class Page(Model, Generic[T]):
+class Batch(Model, Generic[T]):
     total: int | None = None
     next: int | None = None
     data: list[T] | None = None

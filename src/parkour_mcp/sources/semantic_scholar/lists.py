@@ -15,10 +15,10 @@ from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.common.papers import work_row
 from parkour_mcp.sources.semantic_scholar.api import (
     NAME,
+    Batch,
     Citation,
     Graph,
     Hit,
-    Page,
     Person,
     Shape,
     Snippet,
@@ -43,14 +43,14 @@ class Window:
     fields: str = ""
 
     async def load(
-        self, graph: Graph, path: str, shape: type[Page[T]], fields: str, query: str | None = None
-    ) -> Page[T]:
+        self, graph: Graph, path: str, shape: type[Batch[T]], fields: str, query: str | None = None
+    ) -> Batch[T]:
         fields = self.fields or fields
         return await graph.get(
             path, shape, query=query, fields=fields, offset=self.offset, limit=self.limit
         )
 
-    def show(self, page: Page[T], row: Callable[[int, T], str], empty: Safe) -> Reply:
+    def show(self, page: Batch[T], row: Callable[[int, T], str], empty: Safe) -> Reply:
         items = (page.data or [])[: self.limit]
         rows = [row(number, item) for number, item in enumerate(items, self.offset + 1)]
         end = self.offset + len(rows)
@@ -66,7 +66,7 @@ async def search(graph: Graph, query: str, window: Window) -> Reply:
         raise BadInput(cause, say("add words to narrow it"))
     window = replace(window, limit=min(window.limit, _SEARCH_DEPTH - window.offset))
     words = query.replace("-", " ")  # a hyphenated term matches nothing
-    page = await window.load(graph, "paper/search", Page[Hit], HIT_FIELDS, words)
+    page = await window.load(graph, "paper/search", Batch[Hit], HIT_FIELDS, words)
     if window.offset + window.limit >= _SEARCH_DEPTH:
         page = page.model_copy(update={"next": None})
     return window.show(page, _paper_row, say("use fewer or other words; there are no operators"))
@@ -75,7 +75,7 @@ async def search(graph: Graph, query: str, window: Window) -> Reply:
 async def linked(graph: Graph, paper: str, relation: str, window: Window) -> Reply:
     """`relation` is `references` or `citations`."""
     path = f"paper/{paper_path(paper)}/{relation}"
-    page = await window.load(graph, path, Page[Citation], _CITATION_FIELDS)
+    page = await window.load(graph, path, Batch[Citation], _CITATION_FIELDS)
     if page.data is None and relation == "references":
         info = say("the publisher withholds this paper's references; it may well have some")
         return Reply(Front(api=NAME, info=info, hint=say("read them in the paper's full text")))
@@ -83,7 +83,7 @@ async def linked(graph: Graph, paper: str, relation: str, window: Window) -> Rep
 
 
 async def author_search(graph: Graph, query: str, window: Window) -> Reply:
-    page = await window.load(graph, "author/search", Page[Person], _PERSON_FIELDS, query)
+    page = await window.load(graph, "author/search", Batch[Person], _PERSON_FIELDS, query)
     reply = window.show(
         page, lambda n, each: f"{n}. {_profile(each)}", say("try the surname alone")
     )
@@ -94,7 +94,7 @@ async def author_search(graph: Graph, query: str, window: Window) -> Reply:
 async def author(graph: Graph, number: str, window: Window) -> Reply:
     person = await graph.get(f"author/{number}", Person, fields=window.fields or _PERSON_FIELDS)
     window = replace(window, fields="")
-    page = await optional(window.load(graph, f"author/{number}/papers", Page[Hit], HIT_FIELDS))
+    page = await optional(window.load(graph, f"author/{number}/papers", Batch[Hit], HIT_FIELDS))
     if page is None:
         warning = say("the papers could not be loaded; try again with {}", window.again)
         return Reply(Front(api=NAME, warning=warning), _profile(person))
@@ -104,7 +104,7 @@ async def author(graph: Graph, number: str, window: Window) -> Reply:
 
 async def snippets(graph: Graph, query: str, paper: str | None, limit: int) -> Reply:
     page = await graph.get(
-        "snippet/search", Page[Snippet], query=query, limit=limit, paperIds=paper
+        "snippet/search", Batch[Snippet], query=query, limit=limit, paperIds=paper
     )
     rows = [_snippet_row(number, each) for number, each in enumerate((page.data or [])[:limit], 1)]
     empty = say("use other words; only the text of open-access papers is indexed")
