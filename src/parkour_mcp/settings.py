@@ -54,6 +54,7 @@ GENERAL = (
 """Each source declares its own."""
 # Claude Desktop on Windows has passed sensitive settings on without decrypting them.
 UNDECRYPTED = "__encrypted__:"
+_NOWHERE = Path(os.devnull)
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ class Settings:
 
     @classmethod
     def from_environment(cls) -> Settings:
-        return cls(dict(os.environ), Path.home() / ".config" / "parkour", Path.cwd())
+        # Unlike Path.home, this does not fail for a user who has no home.
+        config_dir = Path(os.path.expanduser("~"), ".config", "parkour")
+        return cls(dict(os.environ), config_dir if config_dir.is_absolute() else _NOWHERE, _cwd())
 
     def text(self, name: str) -> str | None:
         return _usable(self.env.get(name, ""))
@@ -101,6 +104,14 @@ class Settings:
             for scheme in ("http", "https", "all", "no")
         }
         return {scheme: value for scheme, value in found.items() if value}
+
+
+def _cwd() -> Path:
+    """A removed folder has no name, and counts as the root, where desktop clients start us."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return Path(os.sep)
 
 
 def _usable(value: str) -> str | None:

@@ -33,12 +33,17 @@ class Arguments(BaseModel):
         values = {
             name: _as_meant(value, cls.model_fields[name].annotation)
             for name, value in given.items()
-            if value is not None
+            if value is not None and not (value == "" and cls._is_optional(name))
         }
         try:
             return cls.model_validate(values)
         except ValidationError as error:
             raise _invalid(error) from None
+
+    @classmethod
+    def _is_optional(cls, name: str) -> bool:
+        """Many clients send an empty string for an argument that was not given."""
+        return not cls.model_fields[name].is_required()
 
     @classmethod
     def input_schema(cls) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import httpx2
 import mcp
 import pytest
 from support import Answer, Parkour
+from support.files import pdf, text
 
 COMMAND = [sys.executable, "-m", "parkour_mcp"]
 PAGE = "<h1>Tides</h1><p>Intro.</p><h2>Neap</h2><p>The range is small at Søby.</p>"
@@ -109,3 +110,17 @@ def test_http_demands_the_token_when_there_is_one(env):
 def test_http_beyond_loopback_does_not_start_without_a_token(cli):
     done = cli("--transport", "http", "--host", "0.0.0.0")
     assert done.returncode == 2 and "PARKOUR_HTTP_TOKEN" in done.stderr
+
+
+def test_read_writes_a_picture_to_a_file(cli, tmp_path):
+    (tmp_path / "paper.pdf").write_bytes(pdf([text("One.", 72), text("Two.", 72)]))
+    done = cli("read", "paper.pdf", "--section", "page=1-2", "--picture", "page.png")
+    assert "Two." in Answer(done.stdout).body and "page-2.png" in done.stderr
+    for name in ("page.png", "page-2.png"):
+        assert (tmp_path / name).read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot remove a folder that is in use")
+def test_it_reads_in_a_removed_folder(cli, origin):
+    script = f"mkdir gone && cd gone && rmdir ../gone && exec {shlex.join(COMMAND)} read $0"
+    assert "Søby" in cli(origin.serve("/", PAGE), command=["sh", "-c", script]).stdout

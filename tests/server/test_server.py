@@ -127,3 +127,11 @@ def test_asking_for_a_tool_that_needs_an_opt_in_names_it(tmp_path):
     with pytest.raises(NotConfigured) as raised:
         App(Settings({}, tmp_path, tmp_path), only=["SemanticScholar"])
     assert "S2_ACCEPT_TOS" in str(raised.value.hint)
+
+
+async def test_an_empty_string_for_an_optional_argument_is_no_argument(parkour, origin):
+    url = origin.serve("/", PAGE)
+    for tool in (await parkour.client.list_tools()).tools[:2]:
+        empty = dict.fromkeys(tool.input_schema["properties"], "") | {"url": url}
+        usual = await parkour.call(tool.name, url=url)
+        assert (await parkour.call(tool.name, **empty)).text == usual.text

@@ -40,8 +40,8 @@ class FakeClock(Clock):
 class Answer:
     """Making one checks the envelope: YAML frontmatter, then nothing but a closed fence."""
 
-    def __init__(self, text, is_error=False):
-        self.text, self.is_error = text, is_error
+    def __init__(self, text, is_error=False, images=()):
+        self.text, self.is_error, self.images = text, is_error, images
         found = re.fullmatch(r"---\n(.*?)\n---(?:\n\n(┌.*))?\n?", text, re.DOTALL)
         assert found, text
         self.front_text = found[1]
@@ -86,8 +86,9 @@ class Parkour:
 
     async def call(self, tool, /, **arguments):
         result = await self.client.call_tool(tool, arguments)
-        assert len(result.content) == 1 and result.structured_content is None
-        return Answer(result.content[0].text, bool(result.is_error))
+        text, *images = result.content
+        assert result.structured_content is None and (not images or arguments.get("picture"))
+        return Answer(text.text, bool(result.is_error), images)
 
     async def read(self, url, **arguments):
         return await self.call("web_fetch_incisive", url=url, **arguments)

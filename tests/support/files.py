@@ -1,8 +1,11 @@
-"""Small PDF and DOCX files, written by hand."""
+"""Small PDF, DOCX and image files, written by hand."""
 
+import base64
 import io
 import textwrap
 import zipfile
+
+from PIL import Image
 
 FONTS = {"roman": "Helvetica", "bold": "Helvetica-Bold", "mono": "Courier"}
 PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
@@ -106,3 +109,16 @@ def docx(body, prolog="", extra=None):
         for name, content in members.items():
             archive.writestr(name, content)
     return packed.getvalue()
+
+
+def image(size=(40, 20), colour="red", kind="PNG", mode="RGB", **options):
+    written = io.BytesIO()
+    Image.new(mode, size, colour).save(written, kind, **options)
+    return written.getvalue()
+
+
+def pictures(answer):
+    """An answer's image blocks, decoded."""
+    decoded = [Image.open(io.BytesIO(base64.b64decode(block.data))) for block in answer.images]
+    assert [each.get_format_mimetype() for each in decoded] == [b.mime_type for b in answer.images]
+    return decoded

@@ -6,9 +6,11 @@ import argparse
 import asyncio
 import sys
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from parkour_mcp.app import App
+from parkour_mcp.cli import pictures
 from parkour_mcp.cli.flags import add_flags, flag_values
 from parkour_mcp.envelope import FETCH, OUTLINE
 from parkour_mcp.settings import Settings
@@ -28,7 +30,8 @@ def register(commands: Commands) -> None:
         epilog="Repeat --section or --search to give a list.",
     )
     read.add_argument("url", nargs="+", metavar="URL", help=_URL)
-    add_flags(read, ReadArguments, "url")
+    add_flags(read, ReadArguments, "url", "picture")
+    pictures.add_flag(read)
     read.set_defaults(run=partial(_run, FETCH, ReadArguments))
 
     outline = commands.add_parser(
@@ -47,7 +50,10 @@ def register(commands: Commands) -> None:
 
 
 def _run(tool: str, arguments: type[Arguments], options: argparse.Namespace) -> int:
-    return _print(options.profile, tool, flag_values(options, arguments))
+    given = flag_values(options, arguments)
+    if file := given.get("picture"):
+        given["picture"] = True
+    return _print(options.profile, tool, given, file if isinstance(file, Path) else None)
 
 
 def _pair(text: str) -> tuple[str, str]:
@@ -57,11 +63,11 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _print(profile: str, tool: str, arguments: dict[str, Any]) -> int:
+def _print(profile: str, tool: str, arguments: dict[str, Any], file: Path | None = None) -> int:
     async def call() -> int:
         async with App(Settings.from_environment(), profile=profile, local_files=True) as app:
             answer = await app.toolbox.call(tool, arguments)
         print(answer.text, file=sys.stderr if answer.is_error else sys.stdout, flush=True)
-        return int(answer.is_error)
+        return int(not pictures.write(answer.pictures, file) or answer.is_error)
 
     return asyncio.run(call())

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 from parkour_mcp import trace
-from parkour_mcp.document import Payload
+from parkour_mcp.convert.workers import size_of
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import ParkourError, Unreadable
 
@@ -51,7 +51,7 @@ def main() -> None:
         except EOFError:
             return
         faulthandler.dump_traceback_later(_ORPHAN_SECONDS, exit=True)
-        reusable = not any(isinstance(arg, Payload) and len(arg.body) > _LARGE for arg in args)
+        reusable = size_of(args) <= _LARGE
         pickle.dump((_attempt(function, args, kwargs), reusable), results, pickle.HIGHEST_PROTOCOL)
         results.flush()
         faulthandler.cancel_dump_traceback_later()

@@ -7,7 +7,7 @@ import contextlib
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ParamSpec, TypeVar, cast
 
 from parkour_mcp.calls import step
@@ -19,8 +19,15 @@ from parkour_mcp.errors import ParkourError, Unreadable
 P = ParamSpec("P")
 T = TypeVar("T")
 
-MAX_WORKERS = 3
+# How many jobs of at least so many bytes run at once. Each size leaves a place for smaller ones.
+_PLACES = {4 << 20: 3, 256 << 10: 4, 0: 5}
 MAX_IDLE = 2
+
+
+def size_of(arguments: Iterable[object]) -> int:
+    """The bytes that a job is given, which is all that is known of its cost beforehand."""
+    contents = (each.body if isinstance(each, Payload) else each for each in arguments)
+    return sum(len(each) for each in contents if isinstance(each, bytes | str))
 
 
 class _Worker:
@@ -53,8 +60,8 @@ class _Worker:
 class Workers:
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
-        self._busy = 0
-        self._places = asyncio.Semaphore(MAX_WORKERS)
+        self._busy: set[_Worker] = set()
+        self._places = {size: asyncio.Semaphore(count) for size, count in _PLACES.items()}
         self._stopping: set[asyncio.Future[None]] = set()
 
     def warm_up(self) -> None:
@@ -68,15 +75,19 @@ class Workers:
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a module-level function in a worker. Arguments and result must be picklable."""
         with step(say("converting the content")):
-            async with self._places:
+            async with contextlib.AsyncExitStack() as taken:
+                for size, places in self._places.items():
+                    if size_of(args) >= size:
+                        await taken.enter_async_context(places)
                 result = await self._exchange((function, args, kwargs))
         if isinstance(result, ParkourError):
             raise result
         return cast(T, result)
 
     async def close(self) -> None:
-        while self._idle:
-            self._retire(self._idle.pop())
+        for worker in (*self._idle, *self._busy):
+            self._retire(worker)
+        self._idle.clear()
         await asyncio.gather(*self._stopping)
 
     async def _exchange(self, job: object) -> object:
@@ -84,12 +95,12 @@ class Workers:
             self._retire(self._idle.pop())
         worker = self._idle.pop() if self._idle else _Worker()
         reusable = False
-        self._busy += 1
+        self._busy.add(worker)
         try:
             result, reusable = await asyncio.to_thread(worker.exchange, job)
             return result
         finally:
-            self._busy -= 1
+            self._busy.discard(worker)
             if reusable and len(self._idle) < MAX_IDLE:
                 self._idle.append(worker)
             else:

@@ -31,6 +31,11 @@ def _is_pdf(body: bytes) -> bool:
     return b"%PDF-" in body[:1024] and body[-1024:].rstrip().endswith(b"%%EOF")
 
 
+def _is_image(body: bytes) -> bool:
+    starts = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|....ftypavi"
+    return bool(re.match(starts, body, re.DOTALL))
+
+
 def _zip_with(member: bytes) -> Callable[[bytes], bool]:
     return lambda body: body.startswith(b"PK\x03\x04") and member in body
 
@@ -59,6 +64,7 @@ class Format(Enum):
             signature=_zip_with(b"word/document"),
         ),
     )
+    IMAGE = "image", Traits("image", is_markdown=True, signature=_is_image)
     MARKDOWN = (
         "markdown",
         Traits(

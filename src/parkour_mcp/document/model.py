@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import copy
 import hashlib
-import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from functools import cached_property
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.payload import Payload
 from parkour_mcp.document.regions import Regions, Span
+from parkour_mcp.document.ruler import Ruler
 from parkour_mcp.document.sections import Heading, Section, nest
 from parkour_mcp.envelope import Front
 from parkour_mcp.envelope.tokens import tokens
@@ -63,8 +63,8 @@ class Document:
         return tokens(self.text)
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+    def ruler(self) -> Ruler:
+        return Ruler(self.text)
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -89,7 +89,11 @@ class Document:
         )
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self.line_starts, offset)
+        return self.ruler.line_at(offset)
+
+    def page_start(self, number: int) -> int:
+        """The text's length, for a page past its end."""
+        return self.pages[number - 1] if number <= len(self.pages) else len(self.text)
 
     def page_at(self, offset: int) -> int | None:
         return max(1, bisect_right(self.pages, offset)) if self.pages else None
@@ -101,6 +105,16 @@ class Document:
         while section and offset >= section.whole.end:
             section = None if section.parent is None else self.sections[section.parent]
         return section
+
+    def sections_in(self, span: Span, deepest: int) -> Iterator[Section]:
+        """Those that start in the span, down to a depth. Deeper ones are not even visited."""
+        at = bisect_left(self._starts, span.start)
+        while at < len(self._starts) and self._starts[at] < span.end:
+            section = self.sections[at]
+            if section.depth <= deepest:
+                yield section
+            below = [each for each in self.lineage(section) if each.depth >= deepest]
+            at = max(at + 1, bisect_left(self._starts, below[-1].whole.end) if below else 0)
 
     def lineage(self, section: Section) -> Iterator[Section]:
         """The section, then its ancestors outward."""

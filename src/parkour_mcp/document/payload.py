@@ -29,6 +29,10 @@ class Payload:
         return found[1] if found else None
 
     @property
+    def is_svg(self) -> bool:
+        return self.media_type == "image/svg+xml" or self.extension == ".svg"
+
+    @property
     def name(self) -> str:
         return PurePosixPath(unquote(urlsplit(self.url).path)).name
 

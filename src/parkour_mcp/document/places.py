@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from itertools import islice
 from urllib.parse import unquote
 
@@ -23,10 +23,17 @@ def numbered_range(document: Document, name: str) -> tuple[bool, Span | None]:
     if document.locate and (span := document.locate(document, unquote(name.removeprefix("#")))):
         return True, span
     if document.pages and (pages := _PAGES.fullmatch(name)):
-        return True, _range(pages, document.pages, document)
+        return True, _range(pages, document.page_start, document)
     if document.format is not Format.HTML and (lines := _LINES.fullmatch(name)):
-        return True, _range(lines, document.line_starts, document)
+        return True, _range(lines, document.ruler.line_start, document)
     return False, None
+
+
+def page_numbers(document: Document, name: str) -> range:
+    """Of `page=2` or `page=2-4`. Unlike a span, this tells pages that have no text apart."""
+    found = _PAGES.fullmatch(name)
+    first, last = _bounds(found) if found else (1, 0)
+    return range(first, min(last, len(document.pages)) + 1)
 
 
 def figure_or_table(document: Document, name: str) -> Region | None:
@@ -58,8 +65,11 @@ def _kind_and_number(caption: re.Match[str]) -> tuple[str, str]:
     return caption[1].lower(), caption[2].lower()
 
 
-def _range(found: re.Match[str], starts: Sequence[int], document: Document) -> Span | None:
-    first, last = sorted((max(1, int(found[1])), max(1, int(found[2] or found[1]))))
-    if first > len(starts) or starts[first - 1] >= len(document.text):
-        return None
-    return Span(starts[first - 1], starts[last] if last < len(starts) else len(document.text))
+def _bounds(found: re.Match[str]) -> list[int]:
+    return sorted((max(1, int(found[1])), max(1, int(found[2] or found[1]))))
+
+
+def _range(found: re.Match[str], start_of: Callable[[int], int], document: Document) -> Span | None:
+    first, last = _bounds(found)
+    span = Span(start_of(first), start_of(last + 1))
+    return span if span.start < len(document.text) else None

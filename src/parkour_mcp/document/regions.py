@@ -82,6 +82,9 @@ class Regions:
         first, last = (bisect_left(starts, at) for at in within) if within else (0, len(starts))
         return (self._region(role, index) for index in range(first, last))
 
+    def count(self, role: Role, before: int) -> int:
+        return bisect_left(self._columns.get(role, _NONE).starts, before)
+
     def at(self, role: Role, offset: int) -> Region | None:
         """The one that holds the character at this offset."""
         columns = self._columns.get(role, _NONE)

@@ -1,6 +1,6 @@
 """What a tool answers: trusted frontmatter, then outside text in a fence."""
 
-from parkour_mcp.envelope.reply import Front, Reply
+from parkour_mcp.envelope.reply import Front, Picture, Reply
 from parkour_mcp.envelope.safe import (
     FETCH,
     OUTLINE,
@@ -19,6 +19,7 @@ __all__ = [
     "OUTLINE",
     "Front",
     "NextCall",
+    "Picture",
     "Reply",
     "Safe",
     "Value",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from parkour_mcp.envelope.safe import Value
 
@@ -33,12 +34,21 @@ class Front:
         return any(key == name for name, _ in self.entries)
 
 
+class Picture(NamedTuple):
+    data: bytes
+    media_type: str
+    width: int
+    height: int
+
+
 @dataclass(frozen=True)
 class Reply:
     front: Front = field(default_factory=Front)
     body: str = ""
     """Outside text. The renderer puts it in the fence."""
     is_error: bool = False
+    pictures: Sequence[Picture] = ()
+    """They follow the text, and only if they were asked for."""
 
     def plus(self, front: Front) -> Reply:
         return replace(self, front=self.front + front)

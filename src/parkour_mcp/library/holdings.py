@@ -37,11 +37,12 @@ class Holding:
     """The fragment that a redirect added."""
     job: Job | None = None
     elements: Sequence[str] = ()
+    screenshot: bytes = b""
 
     @property
     def weight(self) -> int:
         content = self.content.weight if isinstance(self.content, Indexed) else _HANDOVER_WEIGHT
-        return content + sum(map(len, self.elements))
+        return content + sum(map(len, self.elements)) + len(self.screenshot)
 
 
 class Served(NamedTuple):

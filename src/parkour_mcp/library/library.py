@@ -9,7 +9,7 @@ from functools import partial
 from urllib.parse import urldefrag
 
 from parkour_mcp.calls import time_left
-from parkour_mcp.document import Payload
+from parkour_mcp.document import Format, Payload
 from parkour_mcp.document.indexed import Indexed, work_on
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import BadInput, BadReply, ParkourError, Unreachable
@@ -109,10 +109,11 @@ class Library:
         """The documents that are in memory, the newest first. No request is made."""
         newest: dict[tuple[str, Job | None, bool], Opened] = {}
         for holding in self._holdings:
-            if isinstance(holding.content, Indexed):
-                original = holding.content.document.original
+            content = holding.content
+            if isinstance(content, Indexed) and content.document.format is not Format.IMAGE:
+                original = content.document.original
                 full = bool(original and original.full_page)
-                opened = Opened(holding.content, holding.url, full_page=full, job=holding.job)
+                opened = Opened(content, holding.url, full_page=full, job=holding.job)
                 newest.setdefault((holding.url, holding.job, holding.from_source), opened)
         return list(newest.values())
 
@@ -130,7 +131,8 @@ class Library:
 
     async def _follow(self, address: Address, need: Need) -> tuple[Served, _Way]:
         ask = Ask(address.url, address.fragment, need.targeted, need.refresh, need.full_page)
-        job = None if need.steps is None else Job(address.url + address.app_route, need.steps)
+        page = address.url + address.app_route
+        job = None if need.steps is None else Job(page, need.steps, need.shot)
         way = _Way(Request(ask, need, job), address.fragment)
         for _ in range(MAX_REDIRECTS + 1):
             ask = way.request.ask
@@ -176,6 +178,7 @@ class Library:
             had_secret=way.shown is not None,
             job=holding.job,
             elements=holding.elements,
+            screenshot=holding.screenshot,
         )
 
     def _is_proxied(self, holding: Holding) -> bool:

@@ -59,7 +59,11 @@ class Loader:
         kept = request.need.keeps_positions or (job.may_submit and request.wants_a_part)
         need = replace(request.need, keeps_positions=kept)
         load = partial(self._render, request, job, claimable)
-        return await self._holdings.get((job, claimable), need, load)
+        served = await self._holdings.get((job, claimable), need, load)
+        taken = served.holding.job
+        if job.shot and taken and taken.shot != job.shot:
+            return await self._holdings.get((job, claimable), replace(need, refresh=True), load)
+        return served
 
     async def from_file(self, path: Path, url: str) -> Served:
         try:
@@ -142,6 +146,7 @@ class Loader:
             front=rendering.front,
             job=job,
             elements=rendering.elements,
+            screenshot=rendering.screenshot,
         )
 
     def _is_claimed(self, arrived: Ask, response: Response) -> bool:

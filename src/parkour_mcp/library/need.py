@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from parkour_mcp.document.indexed import Indexed
-from parkour_mcp.net.browser import Job, Step
+from parkour_mcp.net.browser import Job, Shot, Step
 from parkour_mcp.sources.base import Ask, Handover
 
 
@@ -22,6 +22,8 @@ class Need:
     """It goes on from a place that only an earlier answer can have shown."""
     steps: tuple[Step, ...] | None = None
     """Unless None, the page is rendered in the browser, and these are run on it."""
+    shot: Shot | None = None
+    """The picture that such a render is to take."""
     is_met_by: Callable[[Indexed], bool] | None = None
     """If the main content does not meet it and the full page does, that is opened instead."""
 

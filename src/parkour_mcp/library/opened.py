@@ -31,6 +31,7 @@ class Opened:
     """The render that it came from."""
     elements: Sequence[str] = ()
     """A line for each of a rendered page's interactive elements."""
+    screenshot: bytes = b""
 
     @property
     def document(self) -> Document:

@@ -25,6 +25,7 @@ class Renderer:
         is_follow_up = request.need.is_follow_up or was_submitted
         if job.may_submit and is_follow_up and not request.ask.refresh:
             again = NextCall(FETCH, url=echo(job.url), **arguments_for(job), refresh=True)
+            again = again.but(picture=True if job.shot else None)
             raise BadInput(
                 say("the result of these actions is not in the cache, and they were not run again"),
                 say("if it is safe to repeat what they submit: {}", again),

@@ -53,7 +53,7 @@ class Figures(_Inventory):
         document = view.document
         items = sorted([*_figures(document), *_tables(document)])
         listing, total = self._list(view, say("figures"), items)
-        way = say("read one by adding its section=… to {}", view.fetch()) if total else None
+        way = say("add its section=… to {}; picture=true shows it", view.fetch()) if total else None
         return Listing(Front(total_figures=total) + listing.front + Front(hint=way), listing.lines)
 
 

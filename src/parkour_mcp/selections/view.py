@@ -30,6 +30,8 @@ class Frame:
     """The budget, where other documents take the rest of `max_tokens`."""
     footer: str = ""
     """Outside text that ends the answer, such as a rendered page's interactive elements."""
+    offers_pictures: bool = True
+    """Whether a figure in the answer brings the hint at its picture."""
 
     @property
     def budget(self) -> int:

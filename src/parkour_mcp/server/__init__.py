@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from typing import Any
 
 from mcp import types
@@ -11,7 +12,7 @@ from mcp.shared.exceptions import MCPError
 
 from parkour_mcp import __version__
 from parkour_mcp.app import App
-from parkour_mcp.envelope import FETCH
+from parkour_mcp.envelope import FETCH, Picture
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.tools.catalogue import Catalogue
 from parkour_mcp.toolspec import Tool
@@ -44,8 +45,9 @@ def build_server(app: App) -> Server[Any]:
             await request.session.report_progress(seconds, None, doing)
 
         answer = await app.toolbox.call(call.name, call.arguments or {}, progress)
-        content = types.TextContent(type="text", text=answer.text)
-        return types.CallToolResult(content=[content], is_error=answer.is_error)
+        text = types.TextContent(type="text", text=answer.text)
+        content = [text, *map(_image_block, answer.pictures)]
+        return types.CallToolResult(content=content, is_error=answer.is_error)
 
     async def list_resources(_: Request, __: object) -> types.ListResourcesResult:
         listed = [
@@ -83,6 +85,11 @@ def build_server(app: App) -> Server[Any]:
     )
     server.middleware.clear()  # the SDK's telemetry, which would open a span for every message
     return server
+
+
+def _image_block(picture: Picture) -> types.ContentBlock:
+    data = base64.b64encode(picture.data).decode("ascii")
+    return types.ImageContent(type="image", data=data, mime_type=picture.media_type)
 
 
 def describe(catalogue: Catalogue, tool: Tool[Any]) -> types.Tool:

@@ -18,6 +18,7 @@ from parkour_mcp.envelope import echo, say
 from parkour_mcp.errors import NotConfigured
 from parkour_mcp.net.guard import literal_address
 from parkour_mcp.server import build_server
+from parkour_mcp.server.cancelling import Cancellable
 
 TOKEN = "PARKOUR_HTTP_TOKEN"
 
@@ -67,7 +68,8 @@ async def serve(app: App, host: str, port: int) -> None:
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server = build_server(app)
     inner = server.streamable_http_app(stateless_http=True, transport_security=unchecked)
-    config = uvicorn.Config(_Gate(inner, token), log_level="warning", timeout_graceful_shutdown=2)
+    gate = _Gate(Cancellable(inner), token)
+    config = uvicorn.Config(gate, log_level="warning", timeout_graceful_shutdown=2)
     with _listen(host, port) as listener:
         shown = f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}/mcp"

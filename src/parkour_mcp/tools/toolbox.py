@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from parkour_mcp.calls import DEADLINE, Progress, within_deadline
-from parkour_mcp.envelope import Reply, say
+from parkour_mcp.envelope import Picture, Reply, say
 from parkour_mcp.envelope.render import render
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.tools.catalogue import Catalogue
@@ -23,6 +23,7 @@ _log = logging.getLogger(__name__)
 class Answer:
     text: str
     is_error: bool
+    pictures: Sequence[Picture] = ()
 
 
 class Toolbox:
@@ -50,7 +51,7 @@ class Toolbox:
         return self.answer(reply)
 
     def answer(self, reply: Reply) -> Answer:
-        return Answer(render(reply, self.catalogue.names), reply.is_error)
+        return Answer(render(reply, self.catalogue.names), reply.is_error, reply.pictures)
 
     async def _run(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         tool = self.catalogue.find(name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -31,10 +31,22 @@ class Step(Arguments):
 
 
 @dataclass(frozen=True)
+class Shot:
+    """A picture of the screen, at the element with this id or these words if there is one."""
+
+    anchor: str = ""
+    words: str = ""
+    is_figure: bool = False
+    """Whether the words belong to a figure or a table, which is then shown alone."""
+
+
+@dataclass(frozen=True)
 class Job:
     url: str
     """With its fragment, if that is an app's route."""
     steps: tuple[Step, ...] = ()
+    shot: Shot | None = field(default=None, compare=False)
+    """It makes no other job of this one, or a picture would submit a form a second time."""
 
     @property
     def may_submit(self) -> bool:
@@ -48,6 +60,7 @@ class Rendering:
     elements: list[str]
     """Outside text: a line for each interactive element, the most useful first."""
     front: Front
+    screenshot: bytes = b""
 
 
 class NotAPage(Exception):

@@ -20,7 +20,6 @@ from parkour_mcp.net.urls import host_of
 T = TypeVar("T")
 
 FROZEN_SECONDS = 10
-_SKIPPED = ("image", "media", "font")
 _BRINGS_CONTENT = ("document", "script", "stylesheet", "xhr", "fetch")
 _MAX_POPUPS = 3
 
@@ -39,6 +38,8 @@ class Tab:
         self._check_all = check_all
         self._popups = 0
         self.follows_popups = False
+        self.skipped = {"image", "media", "font"}
+        """Kinds of request that bring no text."""
         self.pending: set[Request] = set()
         self.response: Response | None = None
         """To the latest navigation of the page."""
@@ -132,7 +133,7 @@ class Tab:
 
     async def _admit(self, route: Route, request: Request) -> None:
         """The proxy is the guard. Stopping a navigation here leaves the page on the screen."""
-        allowed = request.resource_type not in _SKIPPED
+        allowed = request.resource_type not in self.skipped
         if allowed and (self._check_all or self._is_navigation(request)):
             try:
                 await self._guard.check_for_proxy(host_of(request.url))

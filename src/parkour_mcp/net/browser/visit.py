@@ -15,6 +15,7 @@ from parkour_mcp.envelope import Front, Safe, echo, link, say
 from parkour_mcp.errors import BadReply, ParkourError, Unreachable
 from parkour_mcp.net.browser import steps
 from parkour_mcp.net.browser.job import Job, NotAPage, Rendering
+from parkour_mcp.net.browser.screenshot import screenshot
 from parkour_mcp.net.browser.settling import Settled, settle
 from parkour_mcp.net.browser.snapshot import Snapshot, snapshot
 from parkour_mcp.net.browser.tab import Tab, tampered
@@ -34,7 +35,9 @@ _DOUBTS = {
 async def visit(tab: Tab, job: Job, before_steps: Callable[[], None]) -> Rendering:
     ends = _now() + min(time_left() * _SHARE, _MOST_SECONDS)
     with step(say("rendering {}", link(host_of(job.url)))):
-        await _load(tab, job.url, ends)
+        if job.shot:
+            tab.skipped = {"media"}
+        await _load(tab, job, ends)
         settled = await settle(tab, ends)
         stayed = _failed_navigation(tab)
         front = Front(warning=say("the page tried to leave, but {}", stayed) if stayed else None)
@@ -44,20 +47,22 @@ async def visit(tab: Tab, job: Job, before_steps: Callable[[], None]) -> Renderi
             settled, outcome = await _interact(tab, job, ends)
             front += outcome
         shown = await _read(tab, ends)
+        picture = await screenshot(tab, job.shot) if job.shot else b""
     response = _response(tab, shown.html.encode(errors="replace"), job.url)
     front += shown.front + Front(note=_DOUBTS.get(settled))
     if response.status >= 400:
         front += Front(warning=say("the page came with HTTP status {}", response.status))
     for reason in tab.withheld:
         front += Front(warning=say("the page may be incomplete: {}", reason))
-    return Rendering(response, shown.elements, front)
+    return Rendering(response, shown.elements, front, picture)
 
 
 def _now() -> float:
     return asyncio.get_running_loop().time()
 
 
-async def _load(tab: Tab, url: str, ends: float) -> None:
+async def _load(tab: Tab, job: Job, ends: float) -> None:
+    url = job.url
     host, later = link(host_of(url)), say("try again later, or use another source")
     try:
         await tab.page.goto(url, wait_until="commit", timeout=max(ends - _now(), 1) * 1000)
@@ -75,7 +80,8 @@ async def _load(tab: Tab, url: str, ends: float) -> None:
             raise NotAPage from None
         raise Unreachable(say("the browser could not load {}", host), later) from None
     response = _response(tab, b"", url)
-    if response.status < 400 and "html" not in response.headers.get("content-type", "html").lower():
+    kind = response.headers.get("content-type", "html").lower()
+    if response.status < 400 and not ("html" in kind or (job.shot and "svg" in kind)):
         raise NotAPage
 
 

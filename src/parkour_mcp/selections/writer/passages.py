@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
-from parkour_mcp.document import Span
+from parkour_mcp.document import Role, Section, Span
 from parkour_mcp.document.cutting import fit, piece
 from parkour_mcp.envelope import Front, Reply, say
 from parkour_mcp.envelope.tokens import fenced_tokens, tokens
@@ -13,6 +14,8 @@ from parkour_mcp.selections.found import Passage, Passages
 from parkour_mcp.selections.view import View, entry
 
 _LEFT_LISTED = 30
+_LEFT_COUNTED = 300
+_DEEPEST = 20
 
 
 def write_passages(view: View, found: Passages, room: int) -> Reply:
@@ -20,7 +23,8 @@ def write_passages(view: View, found: Passages, room: int) -> Reply:
     blocks, shown, cut = _fill(view, rest, room)
     if cut is None:
         spare = room - sum(map(fenced_tokens, blocks))
-        return Reply(found.front, view.titled(_join(blocks, _trimmed(found.footer, spare)), shown))
+        body = view.titled(_join(blocks, _trimmed(found.footer, spare)), shown)
+        return Reply(found.front + _picture_offer(view, shown), body)
     # A cut answer gives up a little of its room to list what is left.
     left = _trimmed(_left(view, cut, rest[-1].span.end), room // 10)
     if left:
@@ -33,8 +37,18 @@ def write_passages(view: View, found: Passages, room: int) -> Reply:
         next_offset=cut,
         hint=say("continue with {}", found.again.but(offset=cut)),
     )
-    front = truncation.only("hint") + found.front + truncation
+    front = truncation.only("hint") + found.front + truncation + _picture_offer(view, shown)
     return Reply(front, view.titled(_join(blocks, left), shown))
+
+
+def _picture_offer(view: View, shown: Sequence[Span]) -> Front:
+    regions = view.document.regions
+    figures = (figure for span in shown for figure in regions.of(Role.FIGURE, span))
+    first = next((figure for figure in figures if figure.target), None)
+    if first is None or not view.offers_pictures:
+        return Front()
+    name = say("figure={}", regions.count(Role.FIGURE, before=first.start) + 1)
+    return Front(see_also=say("to see a figure: {}", view.fetch(section=name, picture=True)))
 
 
 def _from_offset(found: Passages) -> list[Passage]:
@@ -70,21 +84,23 @@ def _fill(view: View, rest: list[Passage], room: int) -> tuple[list[str], list[S
 
 
 def _size(view: View, passages: Sequence[Passage]) -> int:
-    text = view.document.text
-    if passages[0].span == (0, len(text)):
-        return view.document.tokens
-    return sum(tokens(text[start:end]) for (start, end), _ in passages)
+    return sum(view.document.ruler.tokens_in(span) for span, _ in passages)
 
 
 def _left(view: View, start: int, end: int) -> list[str]:
     """The sections still to come, as deep as fits in a short list."""
-    left = [each for each in view.document.sections if start <= each.own.start < end]
-    if not left:
+
+    def down_to(depth: int) -> list[Section]:
+        return list(islice(view.document.sections_in(Span(start, end), depth), _LEFT_COUNTED))
+
+    top = next((depth for depth in range(_DEEPEST) if down_to(depth)), None)
+    if top is None:
         return []
-    top = deepest = min(section.depth for section in left)
-    while deepest < top + 3 and sum(s.depth <= deepest + 1 for s in left) <= _LEFT_LISTED:
-        deepest += 1
-    listed = [section for section in left if section.depth <= deepest]
+    listed = down_to(top)
+    for depth in range(top + 1, top + 4):
+        if len(deeper := down_to(depth)) > _LEFT_LISTED:
+            break
+        listed = deeper
     return ["--- sections left ---", *(entry(each, each.depth - top) for each in listed)]
 
 
@@ -93,7 +109,8 @@ def _trimmed(lines: Sequence[str], room: int) -> list[str]:
     for count, line in enumerate(lines):
         room -= tokens(line) + 2
         if room < 6 or count > 3 * _LEFT_LISTED:
-            return [*lines[:count], f"- … and {len(lines) - count} more"] if count > 1 else []
+            more = "many" if len(lines) > _LEFT_COUNTED else len(lines) - count
+            return [*lines[:count], f"- … and {more} more"] if count > 1 else []
     return list(lines)
 
 

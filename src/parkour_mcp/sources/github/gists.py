@@ -101,7 +101,7 @@ def _lines(code: Mapping[str, Span], document: Document, name: str) -> Span | No
     if found[1] not in code:
         return next((each.whole for each in document.sections if each.anchor == found[1]), None)
     start, end = code[found[1]]
-    top, starts = document.line_at(start) - 1, document.line_starts
+    top = document.line_at(start)
     first, last = sorted((max(1, int(found[2])), max(1, int(found[3] or found[2]))))
-    low, high = (min(starts[min(top + n, len(starts) - 1)], end) for n in (first - 1, last))
+    low, high = (min(document.ruler.line_start(top + n), end) for n in (first - 1, last))
     return Span(low, high) if low < high else None

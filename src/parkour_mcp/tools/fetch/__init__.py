@@ -13,8 +13,9 @@ from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, Reply, echo, s
 from parkour_mcp.errors import BadInput, ParkourError
 from parkour_mcp.library import Address, Library, Need, Opened
 from parkour_mcp.selections import OfSeveral, Pool, Quote, Sections, Selection, View, Whole, write
+from parkour_mcp.selections.sights import sights
 from parkour_mcp.sources.base import Context, Source
-from parkour_mcp.tools.fetch import refusals, views
+from parkour_mcp.tools.fetch import pictures, refusals, views
 from parkour_mcp.tools.fetch.arguments import MAX_URLS, OutlineArguments, ReadArguments
 from parkour_mcp.tools.fetch.descriptions import OUTLINE_DESCRIPTION, read_description
 from parkour_mcp.tools.fetch.positions import Positions
@@ -29,6 +30,7 @@ class FetchTools:
         self._library = library
         self._shelving = shelving
         self._positions = Positions(context.clock)
+        self._pictures = pictures.Pictures(library, context.workers)
 
     def tools(self, sources: Sequence[Source]) -> list[Tool[Any]]:
         reads = read_description(sources)
@@ -42,6 +44,7 @@ class FetchTools:
         address = self._library.address(given.url, need)
         opened = await self._library.open(address, need)
         view = await self._view(opened, given.url, address, need, NextCall(OUTLINE))
+        refusals.check_has_text(view)
         reply = await _answer(view, given.selection())
         # A search often follows an outline, and the model takes seconds to ask for it.
         asyncio.get_running_loop().run_in_executor(None, lambda: opened.indexed.terms.fill())
@@ -59,15 +62,29 @@ class FetchTools:
         opened = await self._library.open(address, need)
         view = await self._view(opened, typed, address, need, NextCall(FETCH))
         view = replace(view, max_tokens=given.max_tokens)
+        if not given.picture:
+            refusals.check_has_text(view)
         if need.is_follow_up:
             view = replace(
                 view, front=view.front + self._positions.check(opened, view, given.offset)
             )
         selection = _at_its_place(given, opened, typed) or given.selection()
         view = views.with_elements(view, opened, _elements_wanted(given, selection))
-        reply = await _answer(view, selection)
+        answer = partial(self._illustrated, opened) if given.picture else _answer
+        reply = await answer(view, selection)
         self._positions.remember(opened, reply)
         return reply
+
+    async def _illustrated(self, opened: Opened, view: View, selection: Selection) -> Reply:
+        assert isinstance(selection, Whole | Sections)
+        names = selection.names if isinstance(selection, Sections) else ()
+        wanted = await work_on(
+            [view.indexed], lambda: sights(view.indexed, names, selection.offset)
+        )
+        drawn = await self._pictures.draw(opened, view, wanted)
+        budget = min(view.budget, pictures.MOST_TOKENS)
+        view = replace(view, front=view.front + drawn.front, share=budget, offers_pictures=False)
+        return replace(await _answer(view, selection), pictures=drawn.pictures)
 
     async def _read_several(self, given: ReadArguments) -> Reply:
         need, selection = given.need(), given.selection()

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from parkour_mcp.document.quotes import MAX_QUOTE
 from parkour_mcp.library import Need
-from parkour_mcp.net.browser.job import MAX_STEPS, Step
+from parkour_mcp.net.browser.job import MAX_STEPS, Shot, Step
 from parkour_mcp.selections import (
     Figures,
     Find,
@@ -94,6 +94,11 @@ class ReadArguments(Arguments):
     quote: str | None = Field(
         None, max_length=MAX_QUOTE, description="A sentence to verify before citing it"
     )
+    picture: bool = Field(
+        False,
+        description="Also an image of the PDF page, figure or table in section; of an image URL;"
+        " or of a web page",
+    )
     max_tokens: int = Field(DEFAULT_TOKENS, ge=1, description="Budget for the whole answer")
     offset: int | None = Field(None, ge=0, description="The next_offset of a cut answer")
     actions: list[Step] | None = Field(
@@ -129,13 +134,14 @@ class ReadArguments(Arguments):
         selection = self.selection()
         by_number = isinstance(selection, Slices)
         return Need(
-            targeted=not isinstance(selection, Whole),
+            targeted=self.picture or not isinstance(selection, Whole),
             full_page=self.full_page,
             refresh=self.refresh,
             # An offset alone continues whichever document the plain read gave.
             keeps_positions=self.offset is not None or by_number,
             is_follow_up=bool(self.offset) or by_number,
             steps=tuple(self.actions or ()) if self.requires_js or self.actions else None,
+            shot=Shot() if self.picture and isinstance(selection, Whole) else None,
             is_met_by=selection.is_met_by if isinstance(selection, Sections | Quote) else None,
         )
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from parkour_mcp.envelope import FETCH, NextCall, Safe, echo, joined, say
+from parkour_mcp.document import Format
+from parkour_mcp.envelope import FETCH, NextCall, Safe, echo, ident, joined, say
 from parkour_mcp.envelope.safe import Argument
-from parkour_mcp.errors import BadInput
-from parkour_mcp.selections import OfSeveral
+from parkour_mcp.errors import BadInput, Unreadable
+from parkour_mcp.selections import OfSeveral, View
 from parkour_mcp.tools.fetch.arguments import MAX_PHRASINGS, MAX_URLS, ReadArguments
 
 _EXAMPLE = say("give a full web address, such as https://example.org/page")
@@ -23,12 +24,25 @@ def check(given: ReadArguments) -> None:
         _check_several(given)
 
 
+def check_has_text(view: View) -> None:
+    image = view.document.original
+    if image and view.document.format is Format.IMAGE:
+        kind = ident(image.media_type, r"image/[\w.+-]{1,40}") or say("image")
+        cause = say("binary content (type {}, {} bytes) has no text to read", kind, len(image.body))
+        raise Unreadable(cause, say("look at it: {}", view.fetch(picture=True)))
+
+
 def _check_selection(given: ReadArguments) -> None:
     first, *others = list(given.selections()) or [""]
     if others:
         cause = say("{} cannot be combined", joined(map(echo, [first, *others]), " and "))
         one = meant(given, **dict.fromkeys(others))
         raise BadInput(cause, say("make one call for each, such as {}", one))
+    if given.picture and first not in ("", "section"):
+        cause = say("picture shows a page, a figure or a section, not a {}", echo(first))
+        raise BadInput(
+            cause, say("find the place first, then name it: {}", meant(given, picture=None))
+        )
     if len(given.phrasings) > MAX_PHRASINGS:
         fewer = meant(given, search=_echoed(given.phrasings[:MAX_PHRASINGS]))
         raise BadInput(say("search takes at most {} phrasings", MAX_PHRASINGS), fewer)
@@ -63,9 +77,10 @@ def _check_several(given: ReadArguments) -> None:
     if len(given.urls) > MAX_URLS:
         first = meant(given, url=_echoed(given.urls[:MAX_URLS]))
         raise BadInput(say("url takes at most {} addresses", MAX_URLS), say("start with {}", first))
-    counts_in_one = given.offset and not isinstance(given.selection(), OfSeveral)
+    counts_in_one = bool(given.offset) and not isinstance(given.selection(), OfSeveral)
     of_one = {"offset": counts_in_one, "slices": "slices" in given.selections()}
-    if used := [name for name, value in (of_one | {"actions": given.actions}).items() if value]:
+    of_one |= {"actions": bool(given.actions), "picture": given.picture}
+    if used := [name for name, value in of_one.items() if value]:
         cause = say("{} belongs to one document, not to a list", echo(used[0]))
         first = meant(given, url=echo(given.urls[0]))
         raise BadInput(cause, say("make one call for each URL, such as {}", first))

@@ -1,0 +1,91 @@
+"""What the eye would see at some places of a document, as data for whoever draws it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+from parkour_mcp.convert.pictures import WHOLE_PAGE, Box
+from parkour_mcp.document import Document, Format, Region, Role, Span, places
+from parkour_mcp.document.indexed import Indexed
+from parkour_mcp.net.browser import Shot
+from parkour_mcp.net.urls import is_web
+
+
+@dataclass(frozen=True)
+class OnPage:
+    number: int
+    box: Box = WHOLE_PAGE
+
+
+@dataclass(frozen=True)
+class AtAddress:
+    url: str
+
+
+@dataclass(frozen=True)
+class InMember:
+    """An image inside the document's own zip file."""
+
+    path: str
+
+
+Sight = OnPage | AtAddress | InMember | Shot
+
+
+def sights(indexed: Indexed, names: Sequence[str], offset: int = 0) -> list[Sight]:
+    """For these sections or, with none, for the place where the reading starts."""
+    document = indexed.document
+    if not names:
+        return list(_in_span(document, Span(offset, offset + 1), is_named=bool(offset)))
+    return list(dict.fromkeys(sight for name in names for sight in _named(indexed, name)))
+
+
+def _named(indexed: Indexed, name: str) -> Iterator[Sight]:
+    document = indexed.document
+    if region := places.figure_or_table(document, name):
+        yield from _of_region(document, region)
+    elif pages := places.page_numbers(document, name):
+        yield from map(OnPage, pages)
+    elif (target := indexed.find(name)) is not None:
+        start = target if isinstance(target, int) else 0
+        span = target[0].whole if isinstance(target, list) else target
+        yield from _in_span(document, span if isinstance(span, Span) else Span(start, start + 1))
+
+
+def _in_span(document: Document, span: Span, is_named: bool = True) -> Iterator[Sight]:
+    if document.format is Format.PDF:
+        first = (document.page_at(span.start) if is_named else None) or 1
+        last = document.page_at(max(span.start, span.end - 3)) if is_named else None
+        yield from map(OnPage, range(first, (last or first) + 1))
+    elif document.format is Format.HTML:
+        section = document.section_at(span.start) if is_named else None
+        yield Shot(section.anchor, section.heading.title) if section else Shot()
+    elif document.original and document.original.is_svg:
+        yield Shot()
+    else:
+        for figure in document.regions.of(Role.FIGURE, span if is_named else None):
+            yield from _of_region(document, figure)
+
+
+def _of_region(document: Document, region: Region) -> Iterator[Sight]:
+    target = region.target
+    if is_web(target) or document.format is Format.IMAGE:
+        yield AtAddress(target)
+    elif target.startswith("member="):
+        yield InMember(target.removeprefix("member="))
+    elif document.format is Format.PDF:
+        yield _on_page(target, document.page_at(region.start) or 1)
+    elif document.format is Format.HTML:
+        words = region.label or document.text[region.start : region.end].partition("\n")[0]
+        yield Shot(words=words, is_figure=True)
+
+
+def _on_page(target: str, otherwise: int) -> OnPage:
+    fields = dict(parse_qsl(target))
+    page = int(fields.get("page", otherwise))
+    if "box" not in fields:
+        return OnPage(page)
+    left, top, right, bottom = map(float, fields["box"].split(","))
+    return OnPage(page, (left, top, right, bottom))
