@@ -36,6 +36,7 @@ _CHANGES = {
     Change.CORRECTION: ("correction", "erratum", "corrigendum", "addendum", "clarification"),
     Change.REINSTATEMENT: ("reinstatement",),
 }
+_RETRACTING = (Change.RETRACTION, Change.WITHDRAWAL, Change.PARTIAL_RETRACTION)
 Texts = str | list[str]
 """Crossref's REST API has lists where CSL has strings."""
 
@@ -164,6 +165,7 @@ class Item(Model):
             other_dois=(*self._versions(), doi),
             pmid=self.pmid,
             notices=self._notices(),
+            retracts_another=self._retracts_another(),
             source="doi",
         )
 
@@ -194,6 +196,10 @@ class Item(Model):
         relations = self.relation if isinstance(self.relation, dict) else {}
         linked = (*relations.get("is-preprint-of", [])[:1], *relations.get("has-preprint", [])[:20])
         return [each.id for each in linked if each.id_type.lower() == "doi"]
+
+    def _retracts_another(self) -> bool:
+        others = (each.notice() for each in self.update_to if each.doi.lower() != self.doi.lower())
+        return any(notice and notice.change in _RETRACTING for notice in others)
 
     def _notices(self) -> tuple[Notice, ...]:
         notices = tuple(filter(None, (update.notice() for update in self.updated_by)))

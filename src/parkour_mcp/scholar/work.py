@@ -165,6 +165,8 @@ class Work:
     pmcid: str = ""
     notices: tuple[Notice, ...] = ()
     """Those that the source itself knows of. Crossref's are added by the check."""
+    retracts_another: bool = False
+    """Whether this is itself the notice of a retraction, which stands. Never stored."""
     caveat: str = ""
     """What else `verify` should say of it, such as an RFC's successor. Never stored."""
     source: str = ""

@@ -18,6 +18,7 @@ from parkour_mcp.net.response import Response
 from parkour_mcp.net.urls import host_of
 from parkour_mcp.scholar.crossref import Crossref
 from parkour_mcp.scholar.identifiers import Identifier
+from parkour_mcp.scholar.openalex import OpenAlex
 from parkour_mcp.scholar.shelf.shelves import Shelves
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.settings import Setting, Settings
@@ -35,6 +36,11 @@ class Context:
     def crossref(self) -> Crossref:
         """One for all sources, so that they share its queue and what it remembers."""
         return Crossref(self.http, self.clock)
+
+    @cached_property
+    def openalex(self) -> OpenAlex:
+        """One for all, so that they share the day's allowance."""
+        return OpenAlex(self.http, self.clock, self.settings)
 
     @cached_property
     def shelves(self) -> Shelves:

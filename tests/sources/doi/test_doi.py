@@ -128,7 +128,7 @@ async def test_openalex_knows_of_a_retraction_while_crossref_is_down(parkour, or
 )
 async def test_open_access(parkour, origin, location, full_text):
     origin.routes |= registered()
-    origin.serve(OPENALEX, {"best_oa_location": location})
+    origin.serve(OPENALEX, {"best_oa_location": location, "is_retracted": False})
     assert (await parkour.read(DOI)).front.get("full_text") == full_text
 
 
@@ -199,3 +199,31 @@ async def test_a_preprint_is_not_called_closed(parkour, origin):
     answer = await parkour.read(DOI)
     assert "open-access" not in answer.front_text and "relation" not in answer.front
     assert "Ebb and flow" in (await parkour.follow(answer)).body
+
+
+@pytest.mark.parametrize(
+    ("fields", "kind", "crossref_is_up", "retracted"),
+    [
+        ({"update_to": [update("retraction", "10.1234/other")]}, "article", True, False),
+        ({"update_to": [update("new_version", "10.1234/other")]}, "article", True, True),
+        ({"update_to": [update("retraction", DOI)]}, "article", True, True),
+        ({"title": "Retraction Note: Tides"}, "article", False, False),
+        ({}, "retraction", False, False),
+        ({"title": "Retraction of the clot in cold water"}, "article", True, True),
+    ],
+)
+async def test_openalex_flags_the_notice_too(
+    parkour, shelf, origin, fields, kind, crossref_is_up, retracted
+):
+    origin.routes |= registered(**fields)
+    if not crossref_is_up:
+        origin.handle(CROSSREF + DOI, Response("down", 500))
+    origin.serve(OPENALEX, {"is_retracted": True, "type": kind})
+    assert ("RETRACTED" in (await parkour.read(DOI)).said("alert")) == retracted
+    assert ("retracted" in (await shelf("verify", DOI)).front["result"]) == retracted
+
+
+async def test_an_unexpected_reply_of_openalex_is_not_taken_for_a_closed_paper(parkour, origin):
+    origin.routes |= registered()
+    origin.serve(OPENALEX, {"work": {"is_retracted": False}})
+    assert "open access was not checked" in (await parkour.read(DOI)).said("info")

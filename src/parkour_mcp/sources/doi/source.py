@@ -27,10 +27,11 @@ from parkour_mcp.scholar.identifiers import (
     parse_identifier,
     safe_doi,
 )
+from parkour_mcp.scholar.openalex import OPENALEX_KEY
+from parkour_mcp.scholar.openalex_records import Access
 from parkour_mcp.scholar.work import Change, Notice, Work, WorkKind
 from parkour_mcp.sources.base import Ask, Handover, Loaded, Route, Source
 from parkour_mcp.sources.common.papers import present
-from parkour_mcp.sources.doi import openalex
 
 _HOSTS = ("doi.org", "dx.doi.org", "www.doi.org")
 _RESOLVER = Service(say("doi.org"), interval=0.1)
@@ -40,6 +41,7 @@ _LIMIT = 20 * MIB
 
 class Doi(Source):
     advertised = "DOIs"
+    declares = (OPENALEX_KEY,)
 
     def probes(self) -> Sequence[Probe]:
         doi = "10.1371/journal.pone.0033693"
@@ -57,11 +59,14 @@ class Doi(Source):
     async def look_up(self, identifier: Identifier) -> Work | None:
         if identifier.scheme is not Scheme.DOI:
             return None
-        looking = asyncio.create_task(optional(openalex.access(self.http, identifier.value)))
+        looking = asyncio.create_task(optional(self._access(identifier.value)))
         try:
             return await self._with_flag(await self._registered(identifier.value), await looking)
         finally:
             looking.cancel()
+
+    async def _access(self, doi: str) -> Access:
+        return await self.context.openalex.access(doi) or Access(is_retracted=False)
 
     async def _registered(self, doi: str) -> Work:
         # The retraction check needs Crossref's record anyway, and that usually says it all.
@@ -70,13 +75,14 @@ class Doi(Source):
                 return record
         return await self._resolve(doi)
 
-    async def _with_flag(self, work: Work, access: openalex.Access | None) -> Work:
+    async def _with_flag(self, work: Work, access: Access | None) -> Work:
         """OpenAlex's flag is bare, so it yields to a notice that tells the story in full."""
-        if not (access and access.is_retracted):
+        if not (access and access.retracts(work.title)):
             return work
         known = (await self.context.crossref.check(work)).work
         told = (Change.PARTIAL_RETRACTION, Change.REINSTATEMENT)
-        if known.retraction or any(notice.change in told for notice in known.notices):
+        is_told = any(notice.change in told for notice in known.notices)
+        if known.retraction or known.retracts_another or is_told:
             return work
         return replace(work, notices=(*work.notices, Notice(Change.RETRACTION, source="openalex")))
 
@@ -86,7 +92,7 @@ class Doi(Source):
                 return Handover("https://arxiv.org/abs/" + doi.removeprefix(ARXIV_DOI))
             case (Scheme.RFC, number):
                 return Handover(f"https://www.rfc-editor.org/rfc/rfc{number}")
-        looking = asyncio.create_task(optional(openalex.access(self.http, doi)))
+        looking = asyncio.create_task(optional(self._access(doi)))
         try:
             work = await self._resolve(doi)
             if not work.title and work.url:
@@ -147,7 +153,7 @@ def _read(response: Response, doi: str) -> Work:
     return work
 
 
-def _full_text(work: Work, access: openalex.Access | None) -> Front:
+def _full_text(work: Work, access: Access | None) -> Front:
     if copy := access and access.copy_at(work.url):
         url, place = copy
         early = {

@@ -1,0 +1,36 @@
+"""What a search for papers is narrowed by, and what it gives, whichever index is asked."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from parkour_mcp.scholar.work import Work
+
+
+@dataclass(frozen=True)
+class Filters:
+    first_year: int | None = None
+    last_year: int | None = None
+    open_only: bool = False
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A work as an index lists it."""
+
+    work: Work
+    citations: int | None = None
+    is_open: bool | None = None
+    """None where the index does not say."""
+
+
+@dataclass(frozen=True)
+class Listings:
+    """One page of an index's answer."""
+
+    listed: tuple[Listed, ...]
+    total: int
+
+    @property
+    def works(self) -> list[Work]:
+        return [each.work for each in self.listed]
