@@ -13,8 +13,7 @@ from parkour_mcp.errors import BadReply, HttpError, ParkourError, Unreachable
 from parkour_mcp.library.cache import Flights, TwoQueues
 from parkour_mcp.library.need import Need
 from parkour_mcp.net.browser import Job
-from parkour_mcp.scholar.work import Work
-from parkour_mcp.sources.base import Handover
+from parkour_mcp.sources.base import Citable, Handover
 from parkour_mcp.trace import trace
 
 FRESH_SECONDS = 600
@@ -29,7 +28,7 @@ class Holding:
     content: Indexed | Handover
     url: str
     from_source: bool = False
-    work: Work | None = None
+    citable: Citable | None = None
     validators: Mapping[str, str] = field(default_factory=dict)
     front: Front = field(default_factory=Front)
     """About how it was loaded."""

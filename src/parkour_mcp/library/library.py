@@ -18,6 +18,7 @@ from parkour_mcp.library.holdings import Holding, Holdings, Served
 from parkour_mcp.library.loader import Loader
 from parkour_mcp.library.need import Need, Request
 from parkour_mcp.library.opened import Opened
+from parkour_mcp.library.papers import FullTexts, as_publishers_page
 from parkour_mcp.net.browser import Browser, Job
 from parkour_mcp.net.client import MAX_REDIRECTS
 from parkour_mcp.net.transport import proxy_for
@@ -77,6 +78,7 @@ class Library:
         self._holdings = Holdings(context.clock)
         self._loader = Loader(context, sources, browser, self._holdings)
         self._local_files = local_files
+        self._full_texts = FullTexts(self._open_one, context.clock)
 
     def address(self, typed: str, need: Need) -> Address:
         """For what the user typed: on the command line, that may be a file's path."""
@@ -85,6 +87,12 @@ class Library:
 
     async def open(self, address: Address | str, need: Need) -> Opened:
         """A plain string is a web address, never a file: it may have come from a page."""
+        opened = await self._open_one(address, need)
+        if opened.copies is not None:
+            return await self._full_texts.best(opened, need)
+        return as_publishers_page(opened)
+
+    async def _open_one(self, address: Address | str, need: Need) -> Opened:
         address = Address.parse(address) if isinstance(address, str) else address
         served, way = await (self._read_file if address.file else self._follow)(address, need)
         opened = self._opened(served, way)
@@ -161,7 +169,7 @@ class Library:
         holding, need, focus = served.holding, way.request.need, way.focus
         assert isinstance(holding.content, Indexed)
         url = way.request.ask.url if holding.from_source else holding.url
-        front = way.front + served.front
+        front, citable = way.front + served.front, holding.citable
         if need.steps is not None and not holding.job:
             front += Front(info=_NOT_RENDERED)
         if holding.focus and not (focus or need.targeted):
@@ -173,7 +181,9 @@ class Library:
             way.shown or url,
             front + Front(warning=_THROUGH_A_PROXY if self._is_proxied(holding) else None),
             focus,
-            way.work or holding.work,
+            way.work or (citable and citable.work),
+            version=citable and citable.version,
+            copies=citable and citable.copies,
             was_cached=served.was_cached,
             had_secret=way.shown is not None,
             job=holding.job,

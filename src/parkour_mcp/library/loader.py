@@ -97,7 +97,7 @@ class Loader:
         if isinstance(loaded, Document):
             return Holding(Indexed(loaded), url, from_source=True)
         if isinstance(loaded, Citable):
-            return Holding(Indexed(loaded.document), url, from_source=True, work=loaded.work)
+            return Holding(Indexed(loaded.document), url, from_source=True, citable=loaded)
         return Holding(loaded or Handover(ask.url, plain=True), url)
 
     async def _fall_back(self, ask: Ask, failure: ParkourError) -> Handover:

@@ -9,6 +9,7 @@ from parkour_mcp.document import Document
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.envelope import Front
 from parkour_mcp.net.browser import Job
+from parkour_mcp.scholar.copies import OpenCopy, TextVersion
 from parkour_mcp.scholar.work import Work
 
 
@@ -23,6 +24,10 @@ class Opened:
     """The place that the address points at, if any."""
     work: Work | None = None
     """The citable work that a source says it is."""
+    version: TextVersion | None = None
+    """Which text of a paper it is, where that is known."""
+    copies: Sequence[OpenCopy] | None = None
+    """Of a record whose text was asked for, where that may be."""
     full_page: bool = False
     was_cached: bool = True
     had_secret: bool = False
@@ -36,3 +41,8 @@ class Opened:
     @property
     def document(self) -> Document:
         return self.indexed.document
+
+    @property
+    def is_abstract(self) -> bool:
+        """Whether it lacks the work's text, so that words which are not in it may be in that."""
+        return self.version is TextVersion.ABSTRACT

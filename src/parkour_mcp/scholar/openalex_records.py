@@ -8,6 +8,7 @@ from pydantic import AliasPath, Field
 
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.urls import is_web
+from parkour_mcp.scholar.copies import OpenCopy, TextVersion
 from parkour_mcp.scholar.hits import Listed
 from parkour_mcp.scholar.identifiers import normalise_doi
 from parkour_mcp.scholar.text import plain
@@ -24,6 +25,16 @@ _KINDS = {
     "software": WorkKind.SOFTWARE,
     "other": WorkKind.OTHER,
 }
+_VERSIONS = {
+    "publishedVersion": TextVersion.PUBLISHED,
+    "acceptedVersion": TextVersion.ACCEPTED,
+    "submittedVersion": TextVersion.SUBMITTED,
+}
+_PMC = "https://pmc.ncbi.nlm.nih.gov/articles/{}/"
+_IN_PMC = (
+    r"(?i)https?://(?:(?:www\.|pmc\.)?ncbi\.nlm\.nih\.gov(?:/pmc)?|europepmc\.org)"
+    r"/articles/(?:pmc)?([0-9]{1,9})"
+)
 _NOTICE_TYPES = ("retraction", "erratum")
 _RETRACTED_TITLE = r"(?i)retracted(?: article| chapter)?:"
 # "Retraction of the clot …" is a subject.
@@ -41,6 +52,17 @@ class Location(Model):
     venue: str = Field("", validation_alias=AliasPath("source", "display_name"))
     venue_type: str = Field("", validation_alias=AliasPath("source", "type"))
     raw_source_name: str = ""
+
+    @property
+    def pmcid(self) -> str:
+        found = re.match(_IN_PMC, self.landing_page_url)
+        return f"PMC{found[1]}" if found else ""
+
+    def addresses(self, landing_page: str) -> list[str]:
+        if self.pmcid:
+            return [_PMC.format(self.pmcid)]
+        page = landing_page if normalise_doi(self.landing_page_url) else self.landing_page_url
+        return [url for url in (self.pdf_url, page) if is_web(url) and not normalise_doi(url)]
 
 
 class _Ids(Model):
@@ -65,15 +87,19 @@ class Access(Model):
     def pmid(self) -> str:
         return _last_part(self.ids.pmid)
 
-    def copy_at(self, landing_page: str) -> tuple[str, Location] | None:
+    def copies(self, landing_page: str) -> list[OpenCopy]:
         """A DOI's own URL would lead back to the record, so `landing_page` stands in for it."""
         best = [self.best_oa_location] if self.best_oa_location else []
-        for place in (*best, *(each for each in self.locations if each.is_oa)):
-            page = landing_page if normalise_doi(place.landing_page_url) else place.landing_page_url
-            for url in (place.pdf_url, page):
-                if is_web(url) and not normalise_doi(url):
-                    return url, place
-        return None
+        places = [*best, *(each for each in self.locations if each.is_oa)]
+        # PMC's API gives real sections and tables, while its PDFs are behind a bot check.
+        found = [
+            OpenCopy(url, _VERSIONS.get(place.version, TextVersion.UNSTATED))
+            for place in sorted(places, key=lambda each: not each.pmcid)
+            for url in place.addresses(landing_page)
+        ]
+        if pmcid := Work("", pmcid=_last_part(self.ids.pmcid)).pmcid:
+            found.append(OpenCopy(_PMC.format(pmcid), TextVersion.UNSTATED))
+        return found
 
 
 class _Person(Model):

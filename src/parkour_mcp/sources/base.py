@@ -16,6 +16,7 @@ from parkour_mcp.net.client import Client
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.urls import host_of
+from parkour_mcp.scholar.copies import OpenCopy, TextVersion
 from parkour_mcp.scholar.crossref import Crossref
 from parkour_mcp.scholar.identifiers import Identifier
 from parkour_mcp.scholar.openalex import OpenAlex
@@ -80,6 +81,9 @@ class Citable:
 
     document: Document
     work: Work
+    version: TextVersion | None = None
+    copies: tuple[OpenCopy, ...] | None = None
+    """Unless None, the call wants the text: the first of these that can be read stands in."""
 
 
 @dataclass(frozen=True)

@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from parkour_mcp.calls import time_left
-from parkour_mcp.document import Document
 from parkour_mcp.envelope import Front, NextCall, Safe, say
 from parkour_mcp.library import Opened
 from parkour_mcp.memo import Memo
-from parkour_mcp.net.urls import host_of
-from parkour_mcp.scholar.identifiers import ARXIV_DOI, normalise_doi, safe_doi, split_arxiv
+from parkour_mcp.scholar.identifiers import ARXIV_DOI, safe_doi
 from parkour_mcp.scholar.notices import announce
+from parkour_mcp.scholar.page_tags import declared_paper
 from parkour_mcp.scholar.shelf.entry import Entry, names
 from parkour_mcp.scholar.shelf.rows import Counts, Rows
 from parkour_mcp.scholar.shelf.shelves import TOOL, summary
 from parkour_mcp.scholar.shelf.store import StoreError
-from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.versions import cited_doi, doi_rank, is_preprint
-from parkour_mcp.scholar.work import Author, Work, WorkKind
+from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Context
 
 _LOCK_WAIT = 2.0  # reading goes on while another process holds the store
 _DAY = 86_400
-_VENUES = {
-    "citation_conference_title": WorkKind.CONFERENCE_PAPER,
-    "citation_inbook_title": WorkKind.CHAPTER,
-    "citation_journal_title": WorkKind.ARTICLE,
-}
 
 
 class Shelving:
@@ -87,32 +79,4 @@ def work_of(opened: Opened) -> Work | None:
     if opened.work and opened.work.title:
         return opened.work
     # If its record could not be had, the text's own word must do until it can.
-    return _declared(opened.url, opened.document, opened.work.doi if opened.work else "")
-
-
-def _declared(url: str, document: Document, doi: str = "") -> Work | None:
-    """The paper that a page says it is, in the `citation_` tags that publishers set."""
-    meta = document.meta
-    doi = doi or ("citation_doi" in meta and normalise_doi(meta["citation_doi"])) or ""
-    if not doi and "citation_arxiv_id" in meta and host_of(url).endswith("arxiv.org"):
-        paper = split_arxiv(meta["citation_arxiv_id"])
-        doi = ARXIV_DOI + paper[0] if paper else ""
-    if not doi:
-        return None
-    venue = next((name for name in _VENUES if name in meta), "")
-    date = meta.get("citation_publication_date") or meta.get("citation_date", "")
-    year = re.search(r"[12][0-9]{3}", date)
-    pages = (meta.get("citation_firstpage"), meta.get("citation_lastpage"))
-    return Work(
-        plain(meta.get("citation_title", "")) or document.title,
-        WorkKind.PREPRINT if doi_rank(doi) < 3 else _VENUES.get(venue, WorkKind.OTHER),
-        tuple(map(Author.parse, meta.get("citation_author", "").splitlines())),
-        year=int(year[0]) if year else None,
-        venue=meta.get(venue, ""),
-        volume=meta.get("citation_volume", ""),
-        issue=meta.get("citation_issue", ""),
-        pages="-".join(dict.fromkeys(filter(None, pages))),
-        publisher=meta.get("citation_publisher", ""),
-        doi=doi,
-        source="page",
-    )
+    return declared_paper(opened.url, opened.document, opened.work.doi if opened.work else "")

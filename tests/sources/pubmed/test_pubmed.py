@@ -56,7 +56,7 @@ async def test_a_record_keeps_its_markup_and_only_its_own_ids(parkour, origin):
     ]
     assert "**RESULTS:** They turn 10⁵ times (p <b)." in answer.body
     assert not answer.front.keys() & {"doi", "full_text"} and "1 tracked" in answer.said("shelf")
-    assert "only the record" in (await parkour.outline(PUBMED)).said("info")
+    assert "only the record" in (await parkour.outline(PUBMED)).said("warning")
     assert len(origin.requests) == 1
 
 
@@ -178,3 +178,24 @@ async def test_the_shelf_looks_up_many_pmids_in_one_request(parkour, origin):
     answer = await parkour.call("research_shelf", action="verify", query="PMID:95 PMID:96 PMID:97")
     assert "number 96" in answer.body and "no such identifier" in answer.text
     assert [request.query["id"] for request in origin.requests] == ["95,96,97", "97"]
+
+
+async def test_a_paper_that_pmc_lacks_is_read_from_another_copy(parkour, origin):
+    doi, copy = "10.1234/tides.1", "https://repo.example/17"
+    origin.serve(CITATIONS, citations(citation(ids=f'<ArticleId IdType="doi">{doi}</ArticleId>')))
+    place = {"is_oa": True, "landing_page_url": copy, "version": "acceptedVersion"}
+    access = {"is_retracted": False, "locations": [place]}
+    origin.serve(f"https://api.openalex.org/works/doi:{doi}", access)
+    origin.serve(copy, "<h1>Tides</h1><h2>Methods</h2><p>We waited.</p>")
+    answer = await parkour.read("PMID:95", section="Methods")
+    assert "We waited" in answer.body and "accepted manuscript" in answer.front["version"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "version"),
+    [("", "published"), ('<article-id pub-id-type="manuscript">NIHMS7</article-id>', "accepted")],
+)
+async def test_pmc_says_which_version_it_has(parkour, origin, mark, version):
+    origin.serve(CITATIONS, citations(citation(ids=IN_PMC)))
+    origin.serve(ARTICLES, article_set(article().replace("<title-group>", mark + "<title-group>")))
+    assert version in (await parkour.read("PMID:95", section="Methods")).front["version"]

@@ -16,6 +16,10 @@ from parkour_mcp.envelope.fence import one_line
 _MAX_META = 200
 _AUTHOR = ("citation_author", "author", "dc.creator", "article:author", "parsely-author")
 _DATE = ("citation_publication_date", "citation_date", "article:published_time", "dc.date", "date")
+_REPEATED = (
+    *("citation_author", "dc.creator", "dcterms.creator"),
+    *("dc.identifier", "dcterms.identifier"),
+)
 _REFRESH = re.compile(
     r"""\s*(\d{1,4})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?(?:"([^"]+)|'([^']+)|([^"']+.*))""",
     re.IGNORECASE,
@@ -29,7 +33,7 @@ class Metadata:
     author: str
     date: str
     meta: dict[str, str]
-    """By lower-case name. The values of `citation_author` are joined by line feeds."""
+    """By lower-case name. The values of a name in `_REPEATED` are joined by line feeds."""
     linked_data: list[dict[str, Any]]
     scripts: list[turbohtml.Element]
     """All but those of `linked_data`."""
@@ -109,7 +113,7 @@ def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:
     name = (element.attr("name") or element.attr("property") or "").lower()
     if not name or not content or name == "refresh" or name.startswith("parkour:"):
         return  # those names are ours, and a page must not be able to set them
-    if name == "citation_author" and name in meta and len(meta[name]) < 20_000:
+    if name in _REPEATED and name in meta and len(meta[name]) < 20_000:
         meta[name] += "\n" + content
     elif len(meta) < _MAX_META:
         meta.setdefault(name, content)

@@ -14,6 +14,7 @@ from parkour_mcp.document.builder import Builder
 from parkour_mcp.envelope import Front
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.citation import byline, placement
+from parkour_mcp.scholar.copies import TextVersion
 from parkour_mcp.scholar.identifiers import safe_doi, shown_doi
 from parkour_mcp.scholar.work import Author, Work
 from parkour_mcp.sources.base import Citable, Context
@@ -63,7 +64,8 @@ async def present(
             page.text(text)
     if body:
         page.embed(body, below=0)
-    return Citable(page.build(Front(doi=safe_doi(work.doi) if work.doi else None) + front), work)
+    document = page.build(Front(doi=safe_doi(work.doi) if work.doi else None) + front)
+    return Citable(document, work, None if body else TextVersion.ABSTRACT)
 
 
 def work_row(number: int, work: Work, *facts: str, excerpt: str = "") -> str:

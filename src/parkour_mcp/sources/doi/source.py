@@ -16,6 +16,7 @@ from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.net.urls import host_of, resolve
+from parkour_mcp.scholar.copies import OpenCopy, TextVersion
 from parkour_mcp.scholar.crossref import CROSSREF
 from parkour_mcp.scholar.csl import Item
 from parkour_mcp.scholar.identifiers import (
@@ -31,6 +32,7 @@ from parkour_mcp.scholar.openalex import OPENALEX_KEY
 from parkour_mcp.scholar.openalex_records import Access
 from parkour_mcp.scholar.work import Change, Notice, Work, WorkKind
 from parkour_mcp.sources.base import Ask, Handover, Loaded, Route, Source
+from parkour_mcp.sources.common.open_copies import Openness, copies_of, openness_of, why_no_copy
 from parkour_mcp.sources.common.papers import present
 
 _HOSTS = ("doi.org", "dx.doi.org", "www.doi.org")
@@ -54,19 +56,18 @@ class Doi(Source):
 
     def route(self, ask: Ask) -> Route | None:
         doi = normalise_doi("doi.org" + ask.path) if ask.host in _HOSTS else ""
-        return Route(f"doi:{doi}", partial(self._load, doi)) if doi else None
+        wants_text = ask.targeted or bool(ask.fragment)
+        load = partial(self._load, doi, wants_text)
+        return Route(f"doi:{doi}:{wants_text}", load) if doi else None
 
     async def look_up(self, identifier: Identifier) -> Work | None:
         if identifier.scheme is not Scheme.DOI:
             return None
-        looking = asyncio.create_task(optional(self._access(identifier.value)))
+        looking = asyncio.create_task(openness_of(self.context, identifier.value))
         try:
             return await self._with_flag(await self._registered(identifier.value), await looking)
         finally:
             looking.cancel()
-
-    async def _access(self, doi: str) -> Access:
-        return await self.context.openalex.access(doi) or Access(is_retracted=False)
 
     async def _registered(self, doi: str) -> Work:
         # The retraction check needs Crossref's record anyway, and that usually says it all.
@@ -75,9 +76,9 @@ class Doi(Source):
                 return record
         return await self._resolve(doi)
 
-    async def _with_flag(self, work: Work, access: Access | None) -> Work:
+    async def _with_flag(self, work: Work, openness: Openness) -> Work:
         """OpenAlex's flag is bare, so it yields to a notice that tells the story in full."""
-        if not (access and access.retracts(work.title)):
+        if not (isinstance(openness, Access) and openness.retracts(work.title)):
             return work
         known = (await self.context.crossref.check(work)).work
         told = (Change.PARTIAL_RETRACTION, Change.REINSTATEMENT)
@@ -86,25 +87,31 @@ class Doi(Source):
             return work
         return replace(work, notices=(*work.notices, Notice(Change.RETRACTION, source="openalex")))
 
-    async def _load(self, doi: str) -> Loaded:
+    async def _load(self, doi: str, wants_text: bool) -> Loaded:
         match parse_identifier(doi):
             case (Scheme.ARXIV, _):
                 return Handover("https://arxiv.org/abs/" + doi.removeprefix(ARXIV_DOI))
             case (Scheme.RFC, number):
                 return Handover(f"https://www.rfc-editor.org/rfc/rfc{number}")
-        looking = asyncio.create_task(optional(self._access(doi)))
+        looking = asyncio.create_task(openness_of(self.context, doi))
         try:
             work = await self._resolve(doi)
             if not work.title and work.url:
                 info = say("the DOI's agency gave no record, so this is the page that it leads to")
                 return Handover(work.url, Front(info=info), work)
-            access = await looking
+            openness = await looking
         finally:
             looking.cancel()
-        if access:
-            work = await self._with_flag(replace(work, pmid=work.pmid or access.pmid), access)
-        front = Front(api=say("DOI content negotiation")) + _full_text(work, access)
-        return await present(self.context, work, front, fields=[("Page", work.url)])
+        if isinstance(openness, Access):
+            work = await self._with_flag(replace(work, pmid=work.pmid or openness.pmid), openness)
+        copies = copies_of(work, openness, work.url)
+        front = Front(api=say("DOI content negotiation"))
+        if not wants_text:
+            front += _to_the_text(work, openness, copies)
+        elif not copies or isinstance(openness, ParkourError):
+            front += why_no_copy(openness) + _to_the_publisher(work)
+        record = await present(self.context, work, front, fields=[("Page", work.url)])
+        return replace(record, copies=copies) if wants_text else record
 
     async def _resolve(self, doi: str) -> Work:
         """Without a title if the DOI exists but leads only to a page."""
@@ -153,18 +160,19 @@ def _read(response: Response, doi: str) -> Work:
     return work
 
 
-def _full_text(work: Work, access: Access | None) -> Front:
-    if copy := access and access.copy_at(work.url):
-        url, place = copy
-        early = {
-            "submittedVersion": say("the open copy is the version from before peer review"),
-            "acceptedVersion": say("the open copy is the authors' accepted manuscript"),
-        }
-        hint = say("this is the record alone; for the text: {}", NextCall(OUTLINE, url=link(url)))
-        return Front(full_text=link(url), info=early.get(place.version), hint=hint)
-    if work.kind is WorkKind.PREPRINT and work.url:  # OpenAlex lags behind the preprint servers
+def _to_the_text(work: Work, openness: Openness, copies: Sequence[OpenCopy]) -> Front:
+    if isinstance(openness, Access) and openness.copies(work.url):
+        url, version = copies[0]
+        info = None if version is TextVersion.PUBLISHED else say("the open copy is {}", version)
+        outline = NextCall(OUTLINE, url=safe_doi(work.doi))
+        hint = say("this is the record alone; for the text: {}", outline)
+        return Front(full_text=link(url), info=info, hint=hint)
+    if work.kind is WorkKind.PREPRINT and work.url:
         server = NextCall(FETCH, url=link(work.url))
         return Front(hint=say("this is the record alone; for the preprint's page: {}", server))
-    known = say("no open-access copy is known") if access else say("open access was not checked")
-    page = NextCall(FETCH, url=link(work.url)) if work.url else None
-    return Front(info=known, hint=say("the publisher's page: {}", page) if page else None)
+    return why_no_copy(openness) + _to_the_publisher(work)
+
+
+def _to_the_publisher(work: Work) -> Front:
+    page = NextCall(FETCH, url=link(work.url))
+    return Front(hint=say("the publisher's page: {}", page) if work.url else None)

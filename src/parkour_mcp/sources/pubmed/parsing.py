@@ -9,7 +9,9 @@ from xml.etree.ElementTree import Element
 from parkour_mcp.convert.xmltree import parse_xml
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadReply
+from parkour_mcp.scholar.copies import TextVersion
 from parkour_mcp.scholar.text import plain
+from parkour_mcp.scholar.versions import is_preprint
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.pubmed.record import (
@@ -22,6 +24,7 @@ from parkour_mcp.sources.pubmed.record import (
 )
 
 _SCRIPTS = ("sup", "sub")
+_DEPOSITS = ("NIHMS", "EMS")
 
 
 def read_citations(body: bytes) -> list[Record]:
@@ -68,7 +71,16 @@ def read_article(body: bytes, pmcid: str) -> Record | None:
     licence = meta.find("permissions/license")
     terms = "" if licence is None else licence.get("href") or _text(licence, "license_ref")
     text = jats.full_text(article, url) if article.find("body/*") is not None else None
-    return Record(work, (("Licence", terms),), text)
+    return Record(work, (("Licence", terms),), text, _version(meta, work))
+
+
+def _version(meta: Element, work: Work) -> TextVersion:
+    """PMC holds preprints, and the manuscripts that funders have authors deposit."""
+    if is_preprint(work):
+        return TextVersion.SUBMITTED
+    is_marked = _text(meta, "*/custom-meta[meta-name='pmc-prop-manuscript']/meta-value") == "yes"
+    is_deposited = any(each.startswith(_DEPOSITS) for each in _texts(meta, "article-id"))
+    return TextVersion.ACCEPTED if is_marked or is_deposited else TextVersion.PUBLISHED
 
 
 def _citation(entry: Element, main: Element) -> Record:

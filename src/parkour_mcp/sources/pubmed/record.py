@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.net.service import Service
+from parkour_mcp.scholar.copies import TextVersion
 from parkour_mcp.scholar.work import Change, Notice, Work
 from parkour_mcp.sources.common.dates import loose_date
 
@@ -29,6 +30,8 @@ class Record:
     work: Work
     fields: tuple[tuple[str, str], ...] = ()
     body: Document | None = None
+    version: TextVersion = TextVersion.PUBLISHED
+    """Of the body."""
     api: Safe = NCBI.name
     warning: Safe | None = None
 

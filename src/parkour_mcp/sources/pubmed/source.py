@@ -14,6 +14,7 @@ from parkour_mcp.net.probe import Probe
 from parkour_mcp.scholar.identifiers import Identifier, Scheme
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Ask, Citable, Context, Route, Source
+from parkour_mcp.sources.common.open_copies import copies_of, openness_of, why_no_copy
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.sources.pubmed.api import Ncbi
 from parkour_mcp.sources.pubmed.record import Record, pmc_url
@@ -67,17 +68,30 @@ class PubMed(Source):
     async def _citation(self, pmid: str, ask: Ask) -> Citable:
         record = await self._library.record(pmid, ask.refresh)
         pmcid = record.work.pmcid
-        if not pmcid:
-            absent = say("PMC has no full text of it, so this is only the record")
-            return await self._present(record, Front(info=absent if ask.targeted else None))
         if not ask.targeted:
-            return await self._present(record, Front(full_text=link(pmc_url(pmcid))))
+            offer = Front(full_text=link(pmc_url(pmcid)) if pmcid else None)
+            return await self._present(record, offer)
+        if not pmcid:
+            return await self._elsewhere(record, Front(info=say("PMC has no full text of it")))
         try:
             record = _joined(record, await self._library.article(pmcid))
         except ParkourError as error:
-            warning = say("only the record, without the full text: {}", error.cause)
-            return await self._present(record, Front(warning=warning))
-        return await self._present(record, Front(info=None if record.body else _CLOSED))
+            warning = say("PMC's full text was not read: {}", error.cause)
+            return await self._elsewhere(record, Front(warning=warning))
+        if record.body:
+            return await self._present(record, Front())
+        return await self._elsewhere(record, Front(info=_CLOSED))
+
+    async def _elsewhere(self, record: Record, front: Front) -> Citable:
+        """The record, with the open copies that are not PMC's."""
+        work = record.work
+        openness = await openness_of(self.context, work.doi) if work.doi else None
+        registered = await optional(self.context.crossref.record(work.doi)) if work.doi else None
+        found = copies_of(work, openness, registered.url if registered else "")
+        copies = tuple(each for each in found if each.url != pmc_url(work.pmcid))
+        if not copies or isinstance(openness, ParkourError):
+            front += why_no_copy(openness)
+        return replace(await self._present(record, front), copies=copies)
 
     async def _article(self, pmcid: str, refresh: bool) -> Citable:
         """Only PubMed's record knows of retractions."""
@@ -91,10 +105,12 @@ class PubMed(Source):
         return await self._present(article, front)
 
     async def _present(self, record: Record, front: Front) -> Citable:
-        front = Front(api=record.api, warning=record.warning) + front
-        return await present(
+        version = record.version if record.body else None
+        front = Front(api=record.api, version=version, warning=record.warning) + front
+        citable = await present(
             self.context, record.work, front, fields=record.fields, body=record.body
         )
+        return replace(citable, version=version or citable.version)
 
 
 def _joined(record: Record, article: Record) -> Record:

@@ -1,0 +1,43 @@
+"""Where a paper's text may be read, for a call that wants more than its record."""
+
+from __future__ import annotations
+
+import asyncio
+
+from parkour_mcp.calls import SIDE_DEADLINE, time_left
+from parkour_mcp.envelope import Front, say
+from parkour_mcp.errors import ParkourError, Unreachable
+from parkour_mcp.scholar.copies import OpenCopy, TextVersion, best_first
+from parkour_mcp.scholar.openalex_records import Access
+from parkour_mcp.scholar.work import Work, WorkKind
+from parkour_mcp.sources.base import Context
+from parkour_mcp.sources.common.attempts import attempt
+
+Openness = Access | ParkourError | None
+"""None if OpenAlex does not know the work."""
+
+
+async def openness_of(context: Context, doi: str) -> Openness:
+    try:
+        async with asyncio.timeout(min(SIDE_DEADLINE, time_left() - 1)):
+            return await attempt(context.openalex.access(doi))
+    except TimeoutError:
+        return Unreachable(say("timed out waiting for OpenAlex"))
+
+
+def copies_of(work: Work, openness: Openness, landing_page: str) -> tuple[OpenCopy, ...]:
+    """`landing_page` is where its DOI leads. It is tried unless the work is known to be closed."""
+    is_preprint = work.kind is WorkKind.PREPRINT  # OpenAlex lags behind the preprint servers
+    copies = openness.copies(landing_page) if isinstance(openness, Access) else []
+    if landing_page and (is_preprint or not isinstance(openness, Access)):
+        own = TextVersion.SUBMITTED if is_preprint else TextVersion.PUBLISHED
+        copies.append(OpenCopy(landing_page, own))
+    if work.arxiv:
+        copies.append(OpenCopy(f"https://arxiv.org/abs/{work.arxiv}", TextVersion.SUBMITTED))
+    return best_first(copies)
+
+
+def why_no_copy(openness: Openness) -> Front:
+    if isinstance(openness, ParkourError):
+        return Front(info=say("open access was not checked: {}", openness.cause))
+    return Front(info=say("no open-access copy is known"))
