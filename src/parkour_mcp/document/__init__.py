@@ -1,6 +1,7 @@
 """The one form that every source and format takes, and the ways of finding things in it."""
 
 from parkour_mcp.document.builder import Builder
+from parkour_mcp.document.definitions import Definition
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.markup import code_block, table
 from parkour_mcp.document.model import Document
@@ -10,6 +11,7 @@ from parkour_mcp.document.sections import Heading, Section
 
 __all__ = [
     "Builder",
+    "Definition",
     "Document",
     "Format",
     "Heading",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from parkour_mcp.document.definitions import Definition
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.markup import regions_in
 from parkour_mcp.document.model import Document
@@ -21,6 +22,7 @@ class Builder:
         self._title = one_line(title)
         self._blocks: list[str] = []
         self._headings: list[Heading] = []
+        self._definitions: list[Definition] = []
         self._anchors: dict[str, int] = {}
         self._pages: list[int] = []
         self._regions = Regions()
@@ -67,6 +69,7 @@ class Builder:
             heading.moved(shift)._replace(level=heading.level + below)
             for heading in document.headings
         ]
+        self._definitions += [definition.moved(shift) for definition in document.definitions]
         for name, at in document.anchors.items():
             self._anchors.setdefault(name, at + shift)
         self._pages += [at + shift for at in document.pages]
@@ -89,6 +92,7 @@ class Builder:
             (front or Front()) + self._front,
             self._whole_front,
             regions=self._regions,
+            definitions=self._definitions,
         )
 
     def _append(self, block: str) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from parkour_mcp.document.definitions import Definition
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.payload import Payload
 from parkour_mcp.document.regions import Regions, Span
@@ -45,6 +46,8 @@ class Document:
     """Whether it is a page that has almost no text until its scripts run."""
     original: Payload | None = None
     """The bytes that it was converted from. What a source wrote from an API has none."""
+    definitions: Sequence[Definition] = ()
+    """Those that have no heading, in order of position."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -86,6 +89,7 @@ class Document:
             anchors={name: old + by if old >= at else old for name, old in self.anchors.items()},
             pages=[old + by if old > at else old for old in self.pages],
             regions=self.regions.moved(by, at),
+            definitions=[definition.moved(by, at) for definition in self.definitions],
         )
 
     def line_at(self, offset: int) -> int:
@@ -128,6 +132,17 @@ class Document:
         while after < len(self.sections) and self.sections[after].depth > section.depth:
             after += 1
         return self.sections[section.number + 1 : after]
+
+    def own_spans(self, section: Section | None) -> list[Span]:
+        """Its text before, between and after its subsections. None is what lies in no section."""
+        start, end = section.whole if section else (0, len(self.text))
+        inner = self.descendants(section) if section else self.sections
+        spans = []
+        for low, high in [*(each.whole for each in inner), Span(end, end)]:
+            if low > start and (not spans or self.text[start:low].strip()):
+                spans.append(Span(start, low))
+            start = max(start, high)
+        return spans
 
     def path(self, section: Section | None) -> list[str]:
         """Titles from the top down, without the document's own."""

@@ -1,4 +1,4 @@
-"""Finding sections by what a person calls them."""
+"""Finding sections and definitions by what a person calls them."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from urllib.parse import unquote
 
+from parkour_mcp.document.definitions import names_in
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.model import Document
+from parkour_mcp.document.regions import Role, Span
 from parkour_mcp.document.sections import Section
 
 _ORDINAL = re.compile(r"@([0-9]{1,9})")
@@ -23,6 +26,8 @@ _NUMBERING = re.compile(
 _GENERICS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 _QUALIFIER = re.compile(r"[^._(]* \((?! )([^(),]*)\)")  # `Install (Linux)`, but no signature
 _SUFFIXED = re.compile(r"\w(?:\+\+|#)(?!\w)")
+_ARROW = r"\s*>\s*"
+_ANY_CASE = "\n"  # ends the keys that are in lower case; no name has it
 _MAX_NAME = 500
 _MAX_ANCESTORS = 8
 # What the forgiving tiers overlook although it tells headings apart: a version, an operator, and
@@ -39,6 +44,11 @@ _TELLING = tuple(
 
 def _exact(text: str) -> str:
     return " ".join(text.casefold().split())
+
+
+def _as_written(name: str) -> str:
+    """Without the marks that people put around a name in code."""
+    return " ".join(name.split()).strip("`").removesuffix("()")
 
 
 def _folded(text: str) -> str:
@@ -130,6 +140,7 @@ _TIERS: tuple[tuple[_Key, Callable[[str], str]], ...] = (
     ),
 )
 _BY_ANCHOR = 2
+_STRICT = _TIERS[:4]
 
 
 class Names:
@@ -137,8 +148,8 @@ class Names:
         self._document = document
         self._tables: dict[int, dict[str, list[Section]]] = {}
 
-    def find(self, name: str) -> list[Section] | int | None:
-        """The sections that a name means, or the offset of another anchor of that name."""
+    def find(self, name: str) -> list[Section] | Span | int | None:
+        """The sections that a name means, else a definition or a box, else an anchor's offset."""
         name = name.strip()[:_MAX_NAME]
         if ordinal := _ORDINAL.fullmatch(name):
             return self._document.sections[int(ordinal[1]) :][:1] or None
@@ -148,11 +159,50 @@ class Names:
         by_id = name.startswith("#") or self._document.format is Format.THREAD
         if by_id and (found := self._by_anchor(bare)) is not None:
             return found
-        if sections := self._by_title(name, _TIERS[:4]):
+        if sections := self._by_title(name, _STRICT) or self._by_signature(name):
             return sections
-        if (found := self._by_anchor(bare)) is not None:
+        found, defined = self._by_anchor(bare), self.definitions(name)
+        if defined and (found is None or isinstance(found, int)):
+            return defined[0]
+        if found is not None:
             return found
-        return self._by_path(bare, r"\s*>\s*") or self._loosely(unquote(bare)) or None
+        return self._by_path(bare, _ARROW) or self._loosely(unquote(bare)) or self._box(name)
+
+    def definitions(self, name: str) -> list[Span]:
+        """All those of this name that have no heading. `Section > name` takes one section's."""
+        name = _as_written(name)
+        # Letter case tells options apart, but nobody minds it in a word.
+        if spans := self._terms.get(name) or self._terms.get(name.casefold() + _ANY_CASE):
+            return spans
+        place, _, term = name.rpartition(" > ")
+        around = self._by_path(place, _ARROW) or self._by_title(place, _TIERS) if place else []
+        return [
+            span
+            for span in self._terms.get(term, [])
+            if any(each.whole.start <= span.start < each.whole.end for each in around)
+        ]
+
+    @cached_property
+    def _terms(self) -> dict[str, list[Span]]:
+        table: dict[str, list[Span]] = {}
+        for definition in self._document.definitions:
+            names = {name for term in definition.terms for name in names_in(term) if name}
+            words = {name.casefold() + _ANY_CASE for name in names if name[0].isalnum()}
+            for name in names | words:
+                table.setdefault(name, []).append(definition.span)
+        return table
+
+    def _by_signature(self, name: str) -> list[Section]:
+        """An option among its spellings, or the end of a qualified name such as `Path.glob`."""
+        name = _as_written(name)
+        closed = (each for each in self._document.sections if each.heading.end is not None)
+        if name.startswith("-"):
+            return [each for each in closed if name in names_in(each.heading.title)]
+        return [each for each in closed if "." in name and each.anchor.endswith(f".{name}")]
+
+    def _box(self, title: str) -> Span | None:
+        boxes = self._document.regions.of(Role.NOTE) if re.search(r"[^\W\d]{3}", title) else ()
+        return next((box.span for box in boxes if _exact(box.label) == _exact(title)), None)
 
     def nearest(self, name: str, most: int = 6) -> list[Section]:
         wanted = _exact(_unnumbered(name.rpartition(">")[2].lstrip("# ")[:100]))
@@ -170,16 +220,28 @@ class Names:
         scored.sort(key=lambda pair: -pair[0])
         return [section for score, section in scored[:most] if score >= 0.6]
 
-    def _by_anchor(self, anchor: str) -> list[Section] | int | None:
+    def _by_anchor(self, anchor: str) -> list[Section] | Span | int | None:
         document = self._document
         for spelling in (anchor, unquote(anchor), f"user-content-{anchor}"):
             if sections := self._table(_BY_ANCHOR).get(spelling):
                 return sections
             if (offset := document.anchors.get(spelling)) is not None:
-                section = document.section_at(offset)
-                on_heading = section and document.text.find("\n", section.own.start, offset) < 0
-                return [section] if section and on_heading else offset
+                return self._opened_at(offset)
         return None
+
+    def _opened_at(self, offset: int) -> list[Section] | Span | int:
+        """The section, definition or box whose opening holds an anchor."""
+        document = self._document
+        section = document.section_at(offset)
+        if section and document.text.find("\n", section.own.start, offset) < 0:
+            return [section]
+        for definition in document.definitions:
+            if definition.start <= offset < definition.meaning:
+                return definition.span
+        box = document.regions.at(Role.NOTE, offset)
+        if box is None or document.text.startswith("[^", box.start):  # a footnote is no box
+            return offset
+        return offset if "\n" in document.text[box.start : offset] else box.span
 
     def _by_title(
         self, name: str, tiers: Iterable[tuple[_Key, Callable[[str], str]]]
@@ -196,7 +258,7 @@ class Names:
             if len(repeats) > 1 and (sections := repeats[int(nth[2]) - 1 :][:1]):
                 return sections
         if not _unnumbered(name):  # a number that no heading has must not match by its digits
-            return self._by_title(name, _TIERS[:4]) or self._mentioning(name, shortest=3)
+            return self._by_title(name, _STRICT) or self._mentioning(name, shortest=3)
         return self._by_title(name, _TIERS) or self._by_path(name, r"\.|::|#")
 
     def _by_path(self, name: str, separator: str) -> list[Section]:

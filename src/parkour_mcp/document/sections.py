@@ -24,12 +24,15 @@ class Heading(NamedTuple):
     """Its line in the outline, instead of `title (#anchor) ~tokens`."""
     end: int | None = None
     """For what closes itself, such as a function. It is then always read with its children."""
+    until: int | None = None
+    """Where the wrapper of an ordinary section closes. What follows belongs to its parent."""
 
     def moved(self, by: int, after: int = 0) -> Heading:
         """As it lies once `by` characters have been put in at the offset `after`."""
         start = self.start + by if self.start >= after else self.start
         end = self.end + by if self.end is not None and self.end > after else self.end
-        return self._replace(start=start, end=end)
+        until = self.until + by if self.until is not None and self.until > after else self.until
+        return Heading(self.title, self.level, start, self.anchor, self.entry, end, until)
 
 
 class Section(NamedTuple):
@@ -40,6 +43,7 @@ class Section(NamedTuple):
     parent: int | None
     depth: int
     own: Span
+    """Up to its first subsection. `Document.own_spans` has the text after that too."""
     whole: Span
     """With its subsections."""
     tokens: int
@@ -53,15 +57,20 @@ def slug(title: str) -> str:
 def nest(text: str, headings: Sequence[Heading]) -> list[Section]:
     parents: list[int | None] = []
     depths: list[int] = []
-    ends = [len(text)] * len(headings)
+    ends: list[int] = []
     open_sections: list[int] = []
     for number, heading in enumerate(headings):
-        while open_sections and headings[open_sections[-1]].level >= heading.level:
-            ends[open_sections.pop()] = heading.start
+        while open_sections:
+            last = open_sections[-1]
+            if heading.start < ends[last] and _lies_in(heading, headings[last]):
+                break
+            if headings[open_sections.pop()].end is None:
+                ends[last] = min(ends[last], heading.start)
         parents.append(open_sections[-1] if open_sections else None)
         depths.append(len(open_sections))
+        room = ends[open_sections[-1]] if open_sections else len(text)
+        ends.append(min(room, heading.until or room) if heading.end is None else heading.end)
         open_sections.append(number)
-    ends = [end if h.end is None else h.end for h, end in zip(headings, ends, strict=True)]
     starts = [heading.start for heading in headings]
     # Counting between neighbouring marks reads the text once, however deep the nesting.
     marks = sorted({*starts, *ends})
@@ -75,12 +84,17 @@ def nest(text: str, headings: Sequence[Heading]) -> list[Section]:
             anchor,
             parents[number],
             depths[number],
-            Span(heading.start, following[number] if heading.end is None else heading.end),
+            Span(heading.start, heading.end or min(following[number], ends[number])),
             Span(heading.start, ends[number]),
             before[ends[number]] - before[heading.start],
         )
         for number, (heading, anchor) in enumerate(zip(headings, _anchors(headings), strict=True))
     ]
+
+
+def _lies_in(inner: Heading, outer: Heading) -> bool:
+    """By rank, or by wrappers: HTML has only six ranks, and some pages use one for all."""
+    return inner.level > outer.level or None not in (inner.until, outer.until)
 
 
 def _anchors(headings: Sequence[Heading]) -> Iterator[str]:

@@ -47,9 +47,11 @@ class Sections:
         if len(missing) == len(targets):
             return self._none_found(view, missing)
         again, chosen = self._again(view), _Chosen()
-        for target in targets.values():
+        for name, target in targets.items():
             if isinstance(target, Span):
-                _take_range(view, target, chosen)
+                namesakes = view.indexed.names.definitions(name)
+                for span in namesakes if target in namesakes else [target]:
+                    _take_range(view, span, chosen)
             elif isinstance(target, int):
                 _take_anchor(view, target, chosen)
             elif target:
@@ -96,6 +98,8 @@ def _take_section(
     span = section.whole if expand or bare else section.own
     chosen.passages.append(Passage(span, _context(view, section)))
     if span != section.whole:
+        for later in document.own_spans(section)[1:]:
+            chosen.passages.append(Passage(later, "--- after a subsection that is not shown ---"))
         below = [each for each in document.descendants(section) if each.parent == section.number]
         chosen.footer += ["--- subsections, not shown ---", *map(entry, below)]
         chosen.front += Front(hint=say("with its subsections: {}", again.but(auto_expand=True)))
@@ -121,8 +125,8 @@ def _context(view: View, section: Section) -> str:
 def _take_anchor(view: View, offset: int, chosen: _Chosen) -> None:
     document = view.document
     section = document.section_at(offset)
-    first = document.sections[0].own.start if document.sections else len(document.text)
-    start, end = section.own if section else (0, first if offset < first else len(document.text))
+    around = (span for span in document.own_spans(section) if span.start <= offset < span.end)
+    start, end = next(around, section.whole if section else (0, len(document.text)))
     small = min(_SMALL_SECTION, view.budget // 2)
     if end - start < 8 * small and fenced_tokens(document.text[start:end]) <= small:
         chosen.passages.append(

@@ -44,6 +44,7 @@ class Window(NamedTuple):
 def root_named(view: View, name: str) -> tuple[Section | None, Front]:
     found = view.indexed.names.find(name)
     if not isinstance(found, list):
-        return (None if found is None else view.document.section_at(found)), Front()
+        at = found if found is None or isinstance(found, int) else found.start
+        return (None if at is None else view.document.section_at(at)), Front()
     repeated = say("{} sections have that name; this is the first", len(found))
     return found[0], Front(note=repeated if len(found) > 1 else None)

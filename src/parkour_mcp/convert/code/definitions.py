@@ -21,19 +21,19 @@ Captures = dict[str, list[Node]]
 
 
 @dataclass(frozen=True)
-class Definition:
+class CodeDefinition:
     node: Node
     kind: str
     name: str
     trait: str
     docstring: Node | None
-    parent: Definition | None
+    parent: CodeDefinition | None
     depth: int
 
 
-def definitions(parsed: Parsed, source: bytes) -> Iterator[Definition]:
+def definitions(parsed: Parsed, source: bytes) -> Iterator[CodeDefinition]:
     """In order of position."""
-    parent: Definition | None = None
+    parent: CodeDefinition | None = None
     for node, kind, parts in _matches(parsed):
         while parent and node.start_byte >= parent.node.end_byte:
             parent = parent.parent
@@ -47,7 +47,7 @@ def definitions(parsed: Parsed, source: bytes) -> Iterator[Definition]:
         trait = _text(parts["implements"][0], source) if "implements" in parts else ""
         docstring = parts["docstring"][0] if "docstring" in parts else None
         depth = parent.depth + 1 if parent else 0
-        parent = Definition(node, kind, name, trait, docstring, parent, depth)
+        parent = CodeDefinition(node, kind, name, trait, docstring, parent, depth)
         yield parent
 
 
@@ -61,7 +61,7 @@ def _matches(parsed: Parsed) -> list[tuple[Node, str, Captures]]:
     return sorted(found.values(), key=lambda each: (each[0].start_byte, -each[0].end_byte))
 
 
-def _belongs(node: Node, kind: str, parent: Definition | None) -> bool:
+def _belongs(node: Node, kind: str, parent: CodeDefinition | None) -> bool:
     """Locals and one-line values would drown the outline."""
     if kind == "constant":
         outermost = parent is None or parent.kind in _NAMESPACES

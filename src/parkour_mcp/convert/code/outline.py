@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from parkour_mcp.convert.code.comments import extent, last_token, summary
-from parkour_mcp.convert.code.definitions import Definition, definitions
+from parkour_mcp.convert.code.definitions import CodeDefinition, definitions
 from parkour_mcp.convert.code.languages import Language, languages_of
 from parkour_mcp.convert.code.parsing import Parsed, Unparsed, likeliest, parse
 from parkour_mcp.convert.html.encoding import decode
@@ -63,7 +63,7 @@ def _line_start(source: bytes, offset: int) -> int:
     return offset if before.strip() else offset - len(before)
 
 
-def _entry(definition: Definition) -> str:
+def _entry(definition: CodeDefinition) -> str:
     start, end = definition.node.start_point, last_token(definition.node).end_point
     first, last = start.row + 1, max(start.row + 1, end.row + bool(end.column))
     trait = f"{definition.trait} for " if definition.trait else ""
@@ -72,7 +72,7 @@ def _entry(definition: Definition) -> str:
     return f"{definition.kind}{name} ({lines})"
 
 
-def _qualified(definition: Definition) -> str:
+def _qualified(definition: CodeDefinition) -> str:
     return f"{definition.parent.name}.{definition.name}" if definition.parent else definition.name
 
 

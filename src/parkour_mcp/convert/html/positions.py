@@ -1,4 +1,4 @@
-"""Where headings, ids, code and tables end up in the Markdown.
+"""Where sections, definitions, ids and regions end up in the Markdown.
 
 The writer reports no positions, so numbered marks are planted in the tree's text and cut out of
 the result. Looking for `#` lines instead would take shell comments for headings.
@@ -8,16 +8,18 @@ from __future__ import annotations
 
 import re
 import secrets
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import accumulate, chain, islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
-from parkour_mcp.convert.html.tree import HEADINGS, has_text, parent_of
-from parkour_mcp.document import Document, Format, Heading, Region, Regions, Role
+from parkour_mcp.convert.html import callouts, outline, terms
+from parkour_mcp.convert.html.census import Census
+from parkour_mcp.convert.html.tree import has_text
+from parkour_mcp.document import Definition, Document, Format, Heading, Region, Regions, Role
 from parkour_mcp.document.markup import prose_regions
 from parkour_mcp.envelope.fence import one_line
 
@@ -27,7 +29,7 @@ _OPENING = "\ufdd0" + secrets.token_hex(2)  # a page cannot forge a mark
 _BORDER_SIGN = "\ufdd3"
 _MARK = re.compile(f"{_OPENING}([0-9]+){_BORDER_SIGN}?\ufdd1")
 _BORDER = re.compile(f"{_OPENING}[0-9]+{_BORDER_SIGN}\ufdd1")
-_SECTIONING = ("section", "article")
+_GAP_MARKS = " \n\\*-"  # the writer drops lines of these alone, which a mark would keep
 _NOTE_MARK = re.compile(r"\[\^[^\]]+\]")
 
 
@@ -39,11 +41,19 @@ class Ids(Enum):
     OF_HEADINGS = auto()
 
 
-@dataclass(frozen=True)
-class _Planted:
+class _Planted(NamedTuple):
+    """Marks a heading, then both ends of what closes it."""
+
     title: str
     level: int
     ids: list[str]
+    is_definition: bool
+
+
+class _Terms(NamedTuple):
+    """Marks the first term of a definition, then both ends of each of its meanings."""
+
+    lines: tuple[str, ...]
 
 
 class _Border(NamedTuple):
@@ -58,54 +68,69 @@ def without_borders(markdown: str) -> str:
     return _BORDER.sub("", markdown) if _BORDER_SIGN in markdown else markdown
 
 
+_Target = _Planted | _Terms | _Border | str
+
+
 class Positions:
-    def __init__(self, body: Element, ids: Ids) -> None:
-        self._targets: list[_Planted | _Border | str] = []
-        headings = [
-            (element, _Planted(title, level, _ids_of(element)))
-            for element, level in _levels(body)
-            if (title := one_line(_NOTE_MARK.sub("", _spaced_text(element))))
-        ]
+    def __init__(self, body: Element, ids: Ids, census: Census) -> None:
+        self._targets: list[_Target] = []
+        self._borders: dict[Element, str] = {}
         named = [] if ids is Ids.OF_HEADINGS else body.select("[id],a[name]")
-        if ids is Ids.ALL or len(named) <= _MANY_IDS:
+        in_detail = ids is Ids.ALL or (ids is Ids.IF_FEW and len(named) <= _MANY_IDS)
+        wanted = census.tagged("dt")
+        groups = list(terms.groups(wanted if in_detail else filter(terms.is_signature, wanted)))
+        headings = list(_headings(body, terms.lift_signatures(groups)))
+        if in_detail:
+            callouts.enclose_the_rest(body)
+            self._mark_definitions(groups)
             self._mark_ids(named)
-        for element, heading in headings:
-            element.tag = f"h{min(heading.level, 6)}"
-            self._mark(_first_text(element), heading)
+        self._mark_headings(headings)
 
     def region(self, markdown: str, role: Role, label: str = "") -> str:
         """The Markdown between the marks that make it a region."""
-        mark = f"{_OPENING}{len(self._targets)}{_BORDER_SIGN}\ufdd1"
-        self._targets.append(_Border(role, _MARK.sub("", label)))
+        mark = _border(self._add(_Border(role, _MARK.sub("", label))))
         return f"{mark}{markdown}{mark}"
+
+    def enclosed(self, element: Element, markdown: str) -> str:
+        """The Markdown of a <section> or a <dd>, with marks if it is a part of something."""
+        marks = self._borders.get(element, "")
+        if (title := element.attr(callouts.TITLE)) is not None:
+            marks += _border(self._add(_Border(Role.NOTE, title)))
+        if not marks or not (opened := markdown.lstrip(_GAP_MARKS)):
+            return markdown
+        start, text = len(markdown) - len(opened), opened.rstrip(_GAP_MARKS)
+        return f"{markdown[:start]}{marks}{text}{marks}{opened[len(text) :]}"
 
     def extract(self, marked: str) -> Document:
         """The text without marks, and what they stood for."""
         parts = _MARK.split(marked)
         pieces, numbers = parts[::2], parts[1::2]
-        text = "".join(pieces)
-        headings: list[Heading] = []
-        anchors: dict[str, int] = {}
-        regions: list[Region] = []
-        opened: dict[str, int] = {}
+        places: dict[str, list[int]] = {}
         for number, offset in zip(numbers, accumulate(map(len, pieces)), strict=False):
-            target = self._targets[int(number)]
-            if isinstance(target, str):
-                anchors.setdefault(target, offset)
-                continue
-            if isinstance(target, _Border):
-                if (start := opened.setdefault(number, offset)) < offset:
-                    regions.append(Region(target.role, start, offset, target.label))
-                continue
-            start = text.rfind("\n", 0, offset) + 1
-            if not headings or start > headings[-1].start:
-                anchor = target.ids[0] if target.ids else ""
-                headings.append(Heading(target.title, target.level, start, anchor))
-            for name in target.ids:
-                anchors.setdefault(name, start)
-        code = [region for region in regions if region.role is Role.CODE]
-        found = Regions([*regions, *prose_regions(text, code)])
-        return Document(text, "", Format.HTML, headings, anchors, regions=found)
+            places.setdefault(number, []).append(offset)
+        found = _Findings("".join(pieces))
+        for number, offsets in places.items():
+            found.add(self._targets[int(number)], offsets)
+        return found.document()
+
+    def _mark_headings(self, headings: list[tuple[Element, _Planted, Element | None]]) -> None:
+        wrapped: dict[Element, Element] = {}
+        for element, heading, closer in headings:
+            element.tag = f"h{min(heading.level, 6)}"
+            number = self._mark(_first_text(element), heading)
+            if closer is not None:
+                if closer not in wrapped:  # the writer hands over the text of a <section>
+                    wrapped[closer] = closer.wrap_children(Element("section"))
+                self._enclose(wrapped[closer], number)
+
+    def _mark_definitions(self, groups: list[terms.TermGroup]) -> None:
+        plain = [each for each in groups if each.meanings and each.meanings[0].tag == "dd"]
+        lines = [_Terms(terms.lines_of(each)) for each in plain]  # before marks enter any text
+        for group, target in zip(plain, lines, strict=True):
+            if text := next(filter(None, map(_first_text, group.terms)), None):
+                number = self._mark(text, target)
+                for meaning in group.meanings:
+                    self._enclose(meaning, number)
 
     def _mark_ids(self, named: list[Element]) -> None:
         text = None
@@ -116,15 +141,107 @@ class Positions:
             if inside or not waiting or not _precedes_directly(element):
                 text = inside or _next_text(element)
             waiting = inside is None
-            for name in _names(element):
+            for name in outline.names_of(element):
                 self._mark(text, name)
 
-    def _mark(self, node: Text | None, target: _Planted | str) -> None:
+    def _mark(self, node: Text | None, target: _Target) -> int:
+        number = self._add(target)
         if node is not None:
             data = node.data
             lead = len(data) - len(data.lstrip())
-            node.data = f"{data[:lead]}{_OPENING}{len(self._targets)}\ufdd1{data[lead:]}"
-            self._targets.append(target)
+            node.data = f"{data[:lead]}{_OPENING}{number}\ufdd1{data[lead:]}"
+        return number
+
+    def _enclose(self, element: Element, number: int) -> None:
+        self._borders[element] = self._borders.get(element, "") + _border(number)
+
+    def _add(self, target: _Target) -> int:
+        self._targets.append(target)
+        return len(self._targets) - 1
+
+
+class _Findings:
+    """What the marks stand for, taken in the order of the text."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._headings: list[Heading] = []
+        self._definitions: list[Definition] = []
+        self._anchors: dict[str, int] = {}
+        self._regions: list[Region] = []
+
+    def add(self, target: _Target, offsets: list[int]) -> None:
+        first, last = offsets[0], offsets[-1]
+        if isinstance(target, str):
+            self._anchors.setdefault(target, first)
+        elif isinstance(target, _Planted):
+            end = self._line_end(last) if len(offsets) > 2 else None
+            self._add_heading(target, self._line_start(first), end)
+        elif isinstance(target, _Terms):
+            if len(offsets) > 2:
+                start, end = self._line_start(first), self._line_end(last)
+                self._definitions.append(Definition(target.lines, start, offsets[1], end))
+        elif first < last:
+            if target.role is Role.NOTE:
+                first, last = self._line_start(first), self._line_end(last)
+            self._regions.append(Region(target.role, first, last, target.label))
+
+    def document(self) -> Document:
+        code = [region for region in self._regions if region.role is Role.CODE]
+        return Document(
+            self._text,
+            format=Format.HTML,
+            headings=list(_without_doubtful_ends(self._headings)),
+            anchors=self._anchors,
+            regions=Regions([*self._regions, *prose_regions(self._text, code)]),
+            definitions=self._definitions,
+        )
+
+    def _add_heading(self, planted: _Planted, start: int, end: int | None) -> None:
+        if not self._headings or start > self._headings[-1].start:
+            heading = Heading(planted.title, planted.level, start, next(iter(planted.ids), ""))
+            if end is not None:
+                is_whole = planted.is_definition
+                heading = heading._replace(end=end) if is_whole else heading._replace(until=end)
+            self._headings.append(heading)
+        for name in planted.ids:
+            self._anchors.setdefault(name, start)
+
+    def _line_start(self, offset: int) -> int:
+        return self._text.rfind("\n", 0, offset) + 1
+
+    def _line_end(self, offset: int) -> int:
+        end = self._text.find("\n", offset)
+        return len(self._text) if end < 0 else end
+
+
+def _without_doubtful_ends(headings: list[Heading]) -> Iterator[Heading]:
+    """Some layouts close a <section> after its opening words, and its subsections follow it."""
+    starts = [heading.start for heading in headings]
+    for heading in headings:
+        after = len(starts) if heading.until is None else bisect_left(starts, heading.until)
+        following = headings[after] if after < len(starts) else None
+        goes_on = following and following.level > heading.level and following.end is None
+        yield heading._replace(until=None) if goes_on else heading
+
+
+def _headings(
+    body: Element, signatures: dict[Element, Element | None]
+) -> Iterator[tuple[Element, _Planted, Element | None]]:
+    """Each with the element at whose end its section ends, if the markup tells."""
+    for element, level in outline.levels(body):
+        if title := one_line(_NOTE_MARK.sub("", _spaced_text(element))):
+            wrappers = list(outline.opened_by(element))
+            ids = outline.ids_of(element, wrappers)
+            if is_definition := element in signatures:
+                closer = signatures[element]
+            else:  # a wrapper that no link can name is as likely to be there for the layout
+                closer = outline.section_among(wrappers, level) if ids else None
+            yield element, _Planted(title, level, ids, is_definition), closer
+
+
+def _border(number: int) -> str:
+    return f"{_OPENING}{number}{_BORDER_SIGN}\ufdd1"
 
 
 def _precedes_directly(element: Element) -> bool:
@@ -133,13 +250,8 @@ def _precedes_directly(element: Element) -> bool:
         if has_text(sibling):
             return False
         if isinstance(sibling, Element):
-            return bool(_names(sibling))
+            return bool(outline.names_of(sibling))
     return False
-
-
-def _names(element: Element) -> list[str]:
-    names = [name] if (name := element.attr("id")) else []
-    return [*names, name] if element.tag == "a" and (name := element.attr("name")) else names
 
 
 def _spaced_text(heading: Element) -> str:
@@ -161,52 +273,3 @@ def _first_of(nodes: Iterator[Node]) -> Text | None:
         if isinstance(node, Text) and node.data.strip():
             return node
     return None
-
-
-def _ids_of(heading: Element) -> list[str]:
-    """Its own id, those inside it, and those of the wrappers and empty anchors that it opens."""
-    own, inner = _names(heading), heading.select("[id],a[name]")
-    wrappers: list[str] = []
-    before: list[str] = []
-    node: Element | None = heading
-    while node is not None and node.tag != "body":
-        for sibling in islice(node.previous_siblings, 20):
-            if has_text(sibling):
-                node = None
-                break
-            before += _names(sibling) if isinstance(sibling, Element) else []
-        else:
-            node = parent_of(node)
-            wrappers += _names(node) if node else []
-    return [*own, *wrappers[:1], *chain.from_iterable(map(_names, inner)), *before, *wrappers[1:]]
-
-
-def _levels(body: Element) -> Iterator[tuple[Element, int]]:
-    """True levels: an <h1> in nested sections goes by its depth, an API entry by its heading."""
-    opened: dict[Element, int] = {}
-    last = 0
-    for heading in list(body.iter_elements(HEADINGS)):
-        if depth := heading.attr("data-entry-depth"):
-            yield heading, last + 1 + (int(depth) if depth.isdecimal() else 0)
-            continue
-        last = int(heading.tag[1])
-        holder = _holder(heading) if opened or last == 1 else None
-        if holder and last == 1 and holder not in opened:
-            last = opened[holder] = _level_around(_holder(holder), opened) + 1
-        elif holder:
-            last += max(0, _level_around(holder, opened) - 1)
-        yield heading, last
-
-
-def _holder(node: Element) -> Element | None:
-    """The nearest sectioning element around a node. Any custom element may be one."""
-    for up in node.ancestors:
-        if isinstance(up, Element) and (up.tag in _SECTIONING or "-" in up.tag):
-            return up
-    return None
-
-
-def _level_around(holder: Element | None, opened: dict[Element, int]) -> int:
-    while holder and holder not in opened:
-        holder = _holder(holder)
-    return opened[holder] if holder else 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from turbohtml import Element
 
-from parkour_mcp.convert.html import code, notes, structure, tables
+from parkour_mcp.convert.html import callouts, code, notes, structure, tables
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.positions import Ids, Positions
 from parkour_mcp.convert.html.writer import Writer
@@ -15,9 +15,10 @@ _PASSES = (
     structure.refill_headings,
     structure.break_grammar_lines,
     structure.rename,
-    structure.list_api_entries,
+    structure.lead_with_signatures,
     structure.drop_permalinks,
     structure.open_linked_cards,
+    callouts.demote_headings,
     notes.bracket_margin_notes,
     notes.label_footnotes,
     notes.letter_lists,
@@ -29,5 +30,5 @@ def write(body: Element, base_url: str, page_url: str, ids: Ids) -> Document:
     census = Census(body, also=structure.RENAMED)
     for rewrite in _PASSES:
         rewrite(census)
-    positions = Positions(body, ids)
+    positions = Positions(body, ids, census)
     return positions.extract(Writer(base_url, page_url, positions).write(body))

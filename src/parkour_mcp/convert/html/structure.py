@@ -53,18 +53,8 @@ def break_grammar_lines(census: Census) -> None:
             alternative.insert(0, Element("br"))
 
 
-def list_api_entries(census: Census) -> None:
-    """Sphinx's definitions become headings; rustdoc's signatures move ahead of their badges."""
-    descriptions: list[Element] = []
-    for term in census.tagged("dt"):
-        if term.attr("id") and term.select_one(".sig-name,.descname"):
-            depth = sum(1 for up in term.ancestors if isinstance(up, Element) and up.tag == "dd")
-            term.tag = "h6"
-            term.attrs["data-entry-depth"] = str(depth)
-            after = (each for each in term.next_siblings if isinstance(each, Element))
-            descriptions += filter(None, [next((each for each in after if each.tag == "dd"), None)])
-    for description in descriptions:
-        description.tag = "div"
+def lead_with_signatures(census: Census) -> None:
+    """In rustdoc's pages, badges come before the heading that they belong to."""
     for signature in census.tagged("h3", "h4"):
         if signature.has_class("code-header") and (holder := parent_of(signature)):
             holder.insert(0, signature)
