@@ -3,7 +3,8 @@ import textwrap
 import pytest
 from support.files import PICTURE, lines, paragraph, pdf, rule, text
 
-from parkour_mcp.convert.pdf import MAX_PAGES
+from parkour_mcp.convert.pdf import MAX_PAGES, convert
+from parkour_mcp.document import Builder, Payload, Role
 
 FILLER = (
     "The gauge is read twice a day by whoever is on duty, and the level goes into the log book "
@@ -153,19 +154,55 @@ async def test_scanned_pages_are_named(parkour, serve):
     answer = await parkour.read(url)
     assert "scanned" in answer.said("warning") and "pages 2-3" in answer.said("warning")
     assert "page 4" in answer.said("note") and FILLER in answer.body
-    assert "could not be read" in (await parkour.read(url + "#page=3")).body
+
+
+def converted(pages, **options):
+    return convert(Payload(pdf(pages, **options), "https://example.org/a.pdf"))
+
+
+def test_each_scanned_page_has_a_place_for_its_text():
+    document = converted([PICTURE, PICTURE])
+    gaps = list(document.regions.of(Role.LEFT_OUT))
+    assert [(gap.label, gap.target) for gap in gaps] == [("scan", "page=1"), ("scan", "page=2")]
+    filled = document.with_inserted("two", gaps[1].start).with_inserted("one", gaps[0].start)
+    assert [filled.page_at(filled.text.index(word)) for word in ("one", "two")] == [1, 2]
+
+
+def test_pages_are_known_by_their_printed_numbers():
+    pages = [paragraph(FILLER, 100) + (text(f"Tides {n}", 40) * (n > 41)) for n in range(41, 45)]
+    builder = Builder("A paper")
+    builder.embed(converted(pages))
+    document = builder.build().with_inserted("Note. ", 0)
+    assert [document.printed_page_at(at) for at in document.pages] == ["41", "42", "43", "44"]
+
+
+def test_the_files_own_page_labels_come_first():
+    labels = "/PageLabels << /Nums [0 << /S /r >> 2 << /S /D /P (A-) >>] >>"
+    assert converted([text("Hi", 200)] * 3, catalog=labels).page_labels == ["i", "ii", "A-1"]
+
+
+async def test_figures_and_tables_are_found_by_their_captions(parkour, serve):
+    cells = "".join(
+        text(ROWS[r][c], 300 + 14 * r, 72 + 100 * c) for r in range(3) for c in range(3)
+    )
+    page = paragraph(f"Figure 2 shows it. {FILLER}", 200) + text("Table 2: Ports", 275) + cells
+    page += text("Figure 2: A month of readings", 600)
+    url = serve([page])
+    assert "Ports\n\n| Port |" in (await parkour.read(url, section="Table 2")).body
+    assert (await parkour.read(url, section="Figure 2")).body.endswith("A month of readings")
+    (table,) = converted([page]).regions.of(Role.TABLE)
+    assert table.target == "page=1&box=0.118,0.366,0.481,0.418"
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (pdf([PICTURE]), "scanned"),
         (pdf([""]), "no text"),
         (pdf([text("Secret", 200)], encrypted=True), "encrypted"),
         (pdf([text("Lost", 200)])[:60], "damaged"),
         (bytes(range(256)), "damaged"),
     ],
-    ids=["scan", "blank", "locked", "cut", "noise"],
+    ids=["blank", "locked", "cut", "noise"],
 )
 async def test_an_unreadable_file_says_why(parkour, origin, content, cause):
     answer = await parkour.read(origin.serve("/a", content, content_type="application/pdf"))
@@ -233,7 +270,7 @@ async def test_filled_form_fields_are_read(parkour, serve):
 
 async def test_fields_are_read_on_a_scan_and_without_their_form(parkour, serve):
     answer = await parkour.read(serve([PICTURE], annotations=TYPED))
-    assert answer.body.endswith("as text]\n\n> [Form field: Port] Brest")
+    assert answer.body.endswith("> [Form field: Port] Brest")
     assert "scanned" in answer.said("warning")
 
 

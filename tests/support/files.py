@@ -29,13 +29,13 @@ def rule(x0, y0, x1, y1):
     return f"{x0} {792 - y0} m {x1} {792 - y1} l S\n"
 
 
-def pdf(pages, bookmarks=(), encrypted=False, annotations=(), form=None):
+def pdf(pages, bookmarks=(), encrypted=False, annotations=(), form=None, catalog=""):
     """Pages are content streams. A bookmark is (title, page from 0, y or None, children).
 
     `annotations` are the entries of each one on the first page. With `form`, the further entries
     of an AcroForm, the widgets among them are its fields.
     """
-    objects = {1: "<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R >>", 2: "", 3: ""}
+    objects = {1: f"<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R {catalog} >>", 2: "", 3: ""}
 
     def add(body=""):
         objects[len(objects) + 1] = body

@@ -25,6 +25,7 @@ class Builder:
         self._definitions: list[Definition] = []
         self._anchors: dict[str, int] = {}
         self._pages: list[int] = []
+        self._page_labels: list[str] = []
         self._regions = Regions()
         self._located: list[tuple[int, Document]] = []
         self._front = self._whole_front = Front()
@@ -72,6 +73,9 @@ class Builder:
         self._definitions += [definition.moved(shift) for definition in document.definitions]
         for name, at in document.anchors.items():
             self._anchors.setdefault(name, at + shift)
+        if document.page_labels:
+            unlabelled = range(len(self._page_labels) + 1, len(self._pages) + 1)
+            self._page_labels += [*map(str, unlabelled), *document.page_labels]
         self._pages += [at + shift for at in document.pages]
         self._regions.extend(document.regions.moved(shift))
         if document.locate:
@@ -88,6 +92,7 @@ class Builder:
             self._headings,
             self._anchors,
             self._pages,
+            self._page_labels,
             _InEmbedded(self._located) if self._located else None,
             (front or Front()) + self._front,
             self._whole_front,

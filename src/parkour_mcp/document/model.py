@@ -32,6 +32,8 @@ class Document:
     """The offset of every other id that a #fragment or `section` can name."""
     pages: Sequence[int] = ()
     """The offset at which each page starts."""
+    page_labels: Sequence[str] = ()
+    """Outside text: the number printed on each page, such as `xii` or `1043`, if any is known."""
     locate: Callable[[Document, str], Span | None] | None = None
     """Resolves names that are too many to list, such as JSON Pointers. Must be picklable."""
     front: Front = field(default_factory=Front)
@@ -101,6 +103,12 @@ class Document:
 
     def page_at(self, offset: int) -> int | None:
         return max(1, bisect_right(self.pages, offset)) if self.pages else None
+
+    def printed_page_at(self, offset: int) -> str | None:
+        """The page as a citation names it. `page_at` counts from 1, as `page=N` does."""
+        if (page := self.page_at(offset)) is None:
+            return None
+        return self.page_labels[page - 1] if page <= len(self.page_labels) else str(page)
 
     def section_at(self, offset: int) -> Section | None:
         """The innermost section that holds this offset."""

@@ -14,8 +14,9 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from parkour_mcp.convert.pdf import bookmarks, headings, notes
+from parkour_mcp.convert.pdf.captions import attach_captions
 from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
-from parkour_mcp.convert.pdf.furniture import drop_furniture
+from parkour_mcp.convert.pdf.furniture import drop_furniture, page_labels
 from parkour_mcp.convert.pdf.model import Block, BlockType, Bookmark, Line, PdfPage, Style
 from parkour_mcp.convert.pdf.paragraphs import Body, blocks_of, measure_body
 from parkour_mcp.convert.pdf.writer import Writer
@@ -43,13 +44,16 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
         stated_title = _stated_title(pdf)
         rebuilt = not pdfium.FPDF_DocumentHasValidCrossReferenceTable(pdf)
     damaged = rebuilt or b"%%EOF" not in payload.body.rstrip(b"\0 \r\n")[-2048:]
-    if not any(page.lines or page.annotations for page in pages):
+    if not any(page.lines or page.annotations or page.pictured for page in pages):
         raise _without_text(pages, total, damaged)
     front = Front(pages=total) + notes.warnings(pages, total, damaged, is_xfa)
     body = measure_body(pages)
-    drop_furniture(pages, body.style.size)
-    blocks, title = _structure([blocks_of(page, body) for page in pages], marks, body)
-    writer = Writer(_annotated(blocks, pages), body)
+    folios = drop_furniture(pages, body.style.size)
+    by_page = [blocks_of(page, body) for page in pages]
+    blocks, title = _structure(by_page, marks, body)
+    for page, its_blocks in zip(pages, by_page, strict=True):
+        attach_captions(its_blocks, page)
+    writer = Writer(_annotated(blocks, pages), body, pages)
     text = writer.write(title)
     return Document(
         text,
@@ -57,6 +61,7 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
         Format.PDF,
         bookmarks.sharing_text(writer.headings, len(text)),
         pages=writer.pages + [len(text)] * (len(pages) - len(writer.pages)),
+        page_labels=page_labels(pages, folios),
         front=front,
         whole_front=notes.blank_pages(pages),
         regions=Regions(writer.regions),
@@ -83,9 +88,7 @@ def _stated_title(pdf: Any) -> str:
 
 
 def _without_text(pages: Sequence[PdfPage], total: int, damaged: bool) -> Unreadable:
-    if any(page.pictured for page in pages):
-        cause = say("the PDF is scanned: it has pictures but no text layer, and there is no OCR")
-    elif damaged or any(page.failed for page in pages):
+    if damaged or any(page.failed for page in pages):
         cause = say("the PDF is damaged, and no text could be recovered")
     else:
         cause = say("the PDF has no text: its pages are blank or damaged")

@@ -81,7 +81,7 @@ def sharing_text(headings: Sequence[Heading], length: int) -> list[Heading]:
 def _matches(blocks: list[Block], mark: Bookmark, keys: dict[str, set[str]]) -> Iterator[_Match]:
     wanted = _spellings(mark.title)
     for block in blocks:
-        if block.level or block.kind is BlockType.TABLE:
+        if block.level or block.kind in (BlockType.TABLE, BlockType.SCAN):
             continue
         for first, line in enumerate(block.lines):
             if line.text not in keys:

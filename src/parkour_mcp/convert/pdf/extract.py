@@ -18,7 +18,7 @@ import pypdfium2.raw as pdfium
 from parkour_mcp.convert.pdf.annotations import read_annotations
 from parkour_mcp.convert.pdf.graphics import is_pictured, read_rules, turned
 from parkour_mcp.convert.pdf.lines import Word, lines_of
-from parkour_mcp.convert.pdf.model import BREAK, Bookmark, PdfPage, Style
+from parkour_mcp.convert.pdf.model import BREAK, Bookmark, Box, PdfPage, Style
 from parkour_mcp.convert.pdf.rules import Rules
 from parkour_mcp.envelope.fence import one_line
 
@@ -35,6 +35,7 @@ _SPELLED_OUT = {
     **dict.fromkeys((0xF0B7, 0xF0A7), "•"),  # the bullets of Symbol and Wingdings
 }
 _TEX_OPERATORS = str.maketrans("PXQYRZSTpq", "∑∑∏∏∫∫⋃⋂√√")  # where CMEX keeps them
+_LONGEST_LABEL = 20
 _FEW_CHARACTERS = 100  # a scan may carry a stamp or a page number as text
 
 
@@ -49,17 +50,25 @@ def read_page(pdf: Any, number: int) -> PdfPage:
             horizontals, verticals = read_rules(page, upright)
             lines = lines_of(by_turn.pop(upright, []), verticals)
             left, bottom, right, top = page.get_bbox()
-            edges = turned(left, top, upright)[1], turned(right, bottom, upright)[1]
+            xs, ys = zip(turned(left, top, upright), turned(right, bottom, upright), strict=True)
             sideways = [line for words in by_turn.values() for line in lines_of(words, Rules())]
             count = sum(len(line.text) for line in lines)
             pictured = count < _FEW_CHARACTERS and is_pictured(page, wholly=count > 0)
-            read = PdfPage(
-                number, lines, min(edges), max(edges), sideways, pictured, False, horizontals
-            )
+            box = Box(min(xs), min(ys), max(xs), max(ys))
+            turns = (page.get_rotation() // 90 - upright) % 4
+            label = _label(pdf, number)
+            read = PdfPage(number, lines, box, turns, label, sideways, pictured, False, horizontals)
             read.annotations = read_annotations(page, text, pdf.formenv)
             return read
     except pypdfium2.PdfiumError:
         return PdfPage(number, failed=True)
+
+
+def _label(pdf: Any, number: int) -> str:
+    try:
+        return one_line(pdf.get_page_label(number), _LONGEST_LABEL)
+    except UnicodeError:
+        return ""
 
 
 def read_bookmarks(pdf: Any) -> Iterator[Bookmark]:

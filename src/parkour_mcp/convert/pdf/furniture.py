@@ -20,22 +20,50 @@ _Key = tuple[int, str]
 """A height on the page, and a text in which a number is relative to the page's own."""
 
 
-def drop_furniture(pages: Sequence[PdfPage], body_size: float) -> None:
-    """What stands apart at an edge, and repeats at that height or counts the pages."""
+def drop_furniture(pages: Sequence[PdfPage], body_size: float) -> dict[int, str]:
+    """What stands apart at an edge, and repeats at that height or counts the pages.
+
+    Gives the page numbers that were printed there, by position.
+    """
     rows = [(page, row) for page in pages for row in _edge_rows(page, body_size)]
     seen = Counter(key for page, row in rows for key in set(_keys(page, row)))
     least = max(2, min(_LEAST_REPEATS, len(pages)))
+    folios: dict[int, str] = {}
     for page, row in rows:
-        keys = _keys(page, row)
-        repeats = (sum(seen[height + off, what] for off in (-1, 0, 1)) for height, what in keys)
+        repeats = {
+            what: sum(seen[height + off, what] for off in (-1, 0, 1))
+            for height, what in _keys(page, row)
+        }
         bare = len(pages) > 1 and len(row) == 1 and _BARE_FOLIO.fullmatch(row[0].text)
-        if (bare or max(repeats) >= least) and len(row) < len(page.lines):
+        counting = [what for what, count in repeats.items() if count >= least and "\n" in what]
+        if counting:
+            folios[page.number] = str(int(counting[0].partition("\n")[0]) + page.number)
+        elif bare:
+            folios.setdefault(page.number, row[0].text.strip("-–— "))
+        if (bare or max(repeats.values()) >= least) and len(row) < len(page.lines):
             dropped = set(map(id, row))
             page.lines = [line for line in page.lines if id(line) not in dropped]
+    return folios
+
+
+def page_labels(pages: Sequence[PdfPage], folios: dict[int, str]) -> list[str]:
+    """The file's own labels, else the printed numbers, else the positions."""
+    if any(page.label not in ("", str(page.number + 1)) for page in pages):
+        return [page.label or str(page.number + 1) for page in pages]
+    return [folios.get(page.number) or _implied(page.number, folios) for page in pages]
+
+
+def _implied(number: int, folios: dict[int, str]) -> str:
+    """The first page of an article or a chapter often has no number, but counts."""
+    for step in (1, -1, 2, -2):
+        neighbour = folios.get(number + step, "")
+        if neighbour.isdecimal() and int(neighbour) > step:
+            return str(int(neighbour) - step)
+    return str(number + 1)
 
 
 def _keys(page: PdfPage, row: list[Line]) -> Iterator[_Key]:
-    height = round((row[0].y - page.top) / 2)
+    height = round((row[0].y - page.box.top) / 2)
     yield height, " ".join(line.text for line in row)
     for line in row:
         # A sentence or a heading that happens to count along with the pages is the author's.
@@ -51,8 +79,8 @@ def _edge_rows(page: PdfPage, body_size: float) -> Iterator[list[Line]]:
         if not rows or line.y - rows[-1][0].y > 3:
             rows.append([])
         rows[-1].append(line)
-    margin = _MARGIN * (page.bottom - page.top)
-    for edge, inward in ((page.top, rows), (page.bottom, rows[::-1])):
+    margin = _MARGIN * (page.box.bottom - page.box.top)
+    for edge, inward in ((page.box.top, rows), (page.box.bottom, rows[::-1])):
         for count in range(min(3, len(inward) - 1), 0, -1):
             last, following = inward[count - 1][0], inward[count][0]
             if abs(last.y - edge) < margin and abs(following.y - last.y) > 1.7 * last.style.size:

@@ -21,6 +21,16 @@ class Style(NamedTuple):
     mono: bool = False
 
 
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+_NOWHERE = Box(0, 0, 0, 0)
+
+
 @dataclass(slots=True)
 class Line:
     """Words on one baseline, with no wide gap among them."""
@@ -46,8 +56,11 @@ class PdfPage:
     number: int
     """From 0."""
     lines: list[Line] = field(default_factory=list)
-    top: float = 0
-    bottom: float = 0
+    box: Box = _NOWHERE
+    turns: int = 0
+    """Right angles, clockwise, from the page with its text upright to the page as displayed."""
+    label: str = ""
+    """Its number as printed."""
     sideways: list[Line] = field(default_factory=list)
     """Text at an angle to the rest: stamps, and the labels of axes."""
     pictured: bool = False
@@ -56,6 +69,19 @@ class PdfPage:
     horizontals: Rules = field(default_factory=Rules)
     annotations: list[str] = field(default_factory=list)
     """Its comments and filled form fields."""
+
+    def target(self, box: Box | None = None) -> str:
+        """Names the page, and a box on it in fractions of its displayed width and height."""
+        if box is None:
+            return f"page={self.number + 1}"
+        x, y = self.box[:2]
+        width, height = max(self.box.right - x, 1), max(self.box.bottom - y, 1)
+        left, right = (box.left - x) / width, (box.right - x) / width
+        top, bottom = (box.top - y) / height, (box.bottom - y) / height
+        for _ in range(self.turns):
+            left, top, right, bottom = 1 - bottom, left, 1 - top, right
+        sides = (f"{min(max(side, 0), 1):.3f}" for side in (left, top, right, bottom))
+        return f"page={self.number + 1}&box={','.join(sides)}"
 
 
 class Bookmark(NamedTuple):
@@ -71,6 +97,11 @@ class BlockType(Enum):
     CODE = auto()
     TABLE = auto()
     ANNOTATION = auto()
+    FIGURE_CAPTION = auto()
+    TABLE_CAPTION = auto()
+    """Of a table that is a picture, or whose grid was not found."""
+    SCAN = auto()
+    """Where the text of a scanned page would go."""
 
 
 @dataclass(eq=False)
@@ -83,6 +114,16 @@ class Block:
     """Above 0 for a heading."""
     marks: list[Bookmark] = field(default_factory=list)
     """Bookmarks that lead here and whose titles are not printed."""
+    caption: Block | None = None
+
+    @property
+    def box(self) -> Box:
+        return Box(
+            min(line.left for line in self.lines),
+            min(line.y - line.style.size for line in self.lines),
+            max(line.right for line in self.lines),
+            max(line.y + line.style.size / 3 for line in self.lines),
+        )
 
     @property
     def style(self) -> Style:

@@ -44,7 +44,7 @@ def measure_body(pages: Sequence[PdfPage]) -> Body:
 
 
 def blocks_of(page: PdfPage, body: Body) -> list[Block]:
-    if not page.lines and (page.pictured or page.failed):
+    if page.failed:
         gap = Line(f"[page {page.number + 1} could not be read as text]", 0, 0, 0, Style(1))
         return [Block(BlockType.PARAGRAPH, page.number, [gap])]
     blocks: list[Block] = []
@@ -59,7 +59,9 @@ def blocks_of(page: PdfPage, body: Body) -> list[Block]:
                 Block(BlockType.CODE if is_code else BlockType.PARAGRAPH, page.number, [item])
             )
     sideways = [Block(BlockType.PARAGRAPH, page.number, [line]) for line in page.sideways]
-    return join_tables(in_reading_order(blocks)) + sideways
+    blocks = join_tables(in_reading_order(blocks))
+    scan = [Block(BlockType.SCAN, page.number, [Line("", 0, 0, 0, Style(1))])]
+    return blocks + sideways + scan * page.pictured
 
 
 def _continues(block: Block, line: Line, body: Body) -> bool:

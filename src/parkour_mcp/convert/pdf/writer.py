@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from parkour_mcp.convert.pdf.hyphens import Joiner
 from parkour_mcp.convert.pdf.lines import BULLET, character_width
-from parkour_mcp.convert.pdf.model import BREAK, CAPTION, Block, BlockType
+from parkour_mcp.convert.pdf.model import BREAK, CAPTION, Block, BlockType, PdfPage
 from parkour_mcp.convert.pdf.paragraphs import SENTENCE_ENDS, Body
 from parkour_mcp.document import Heading, Region, Role, code_block, table
 
@@ -16,11 +16,15 @@ _ROLES = {
     BlockType.CODE: Role.CODE,
     BlockType.TABLE: Role.TABLE,
     BlockType.ANNOTATION: Role.NOTE,
+    BlockType.FIGURE_CAPTION: Role.FIGURE,
+    BlockType.TABLE_CAPTION: Role.FIGURE,
+    BlockType.SCAN: Role.LEFT_OUT,
 }
 
 
 class Writer:
-    def __init__(self, blocks: Sequence[Block], body: Body) -> None:
+    def __init__(self, blocks: Sequence[Block], body: Body, pages: Sequence[PdfPage]) -> None:
+        self._pages = pages
         self._body = body
         self._blocks = blocks
         self.joiner = Joiner(line.text for block in blocks for line in block.lines)
@@ -41,14 +45,27 @@ class Writer:
                 self.headings.append(Heading(text, block.level, length))
                 text = f"{'#' * min(block.level + 1, 6)} {text}"
             if role := _ROLES.get(block.kind):
-                self.regions.append(Region(role, length, length + len(text)))
+                self.regions.append(Region(role, length, length + len(text), *self._about(block)))
             if index + 1 < len(order) and order[index + 1][1]:
                 text = self.joiner.ending(text, texts[index + 1])
             else:
                 text += "\n\n"
             written.append(text)
             length += len(text)
-        return "".join(written).rstrip("\n")
+        # A scanned page keeps its line breaks, so that it has an offset of its own.
+        ends_in_scan = bool(order) and order[-1][0].kind is BlockType.SCAN
+        return "".join(written) if ends_in_scan else "".join(written).removesuffix("\n\n")
+
+    def _about(self, block: Block) -> tuple[str, str]:
+        """The label and the target of its region."""
+        page = self._pages[block.page]
+        if block.kind is BlockType.SCAN:
+            return "scan", page.target()
+        if block.kind is BlockType.TABLE:
+            return self._text(block.caption) if block.caption else "", page.target(block.box)
+        if block.kind in (BlockType.FIGURE_CAPTION, BlockType.TABLE_CAPTION):
+            return self._text(block), page.target()
+        return "", ""
 
     def _in_order(self) -> Iterator[tuple[Block, bool]]:
         """Each block, and whether it ends a paragraph that a column or a page has cut.
@@ -82,6 +99,8 @@ class Writer:
             return None
         for index in range(at + 1, min(at + _MOST_ASIDES, len(self._blocks))):
             after = self._blocks[index]
+            if after.kind is BlockType.SCAN:
+                return None
             if after.level or after.marks or after.page > block.page + 1:
                 return None
             if self._is_running_text(after):
