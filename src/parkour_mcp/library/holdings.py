@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from parkour_mcp.clock import Clock
 from parkour_mcp.document.indexed import Indexed
@@ -19,6 +19,18 @@ from parkour_mcp.trace import trace
 FRESH_SECONDS = 600
 _MENTION_AGE = 60
 _HANDOVER_WEIGHT = 20_000
+
+
+class Keepable(Protocol):
+    @property
+    def url(self) -> str: ...
+
+    @property
+    def weight(self) -> int:
+        """Bytes of memory."""
+
+
+K = TypeVar("K", bound=Keepable)
 
 
 @dataclass(frozen=True)
@@ -44,49 +56,50 @@ class Holding:
         return content + sum(map(len, self.elements)) + len(self.screenshot)
 
 
-class Served(NamedTuple):
-    holding: Holding
+class Kept(NamedTuple, Generic[K]):
+    holding: K
     was_cached: bool
     front: Front
     """Its age, and why it was not loaded again."""
 
 
-Load = Callable[[Holding | None], Awaitable[Holding]]
+Served = Kept[Holding]
+Load = Callable[[K | None], Awaitable[K]]
 """Given the stale holding, if there is one."""
 
 
 class Holdings:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._cache: TwoQueues[tuple[Holding, float]] = TwoQueues()
-        self._flights: Flights[Holding] = Flights()
+        self._cache: TwoQueues[tuple[Any, float]] = TwoQueues()
+        self._flights: Flights[Any] = Flights()
 
-    def __iter__(self) -> Iterator[Holding]:
+    def of_type(self, wanted: type[K]) -> Iterator[K]:
         """The newest first. Listing is no use of them, and keeps none from eviction."""
         loaded = sorted(self._cache.values(), key=lambda kept: -kept[1])
-        return (holding for holding, _ in loaded)
+        return (holding for holding, _ in loaded if isinstance(holding, wanted))
 
-    async def get(self, key: Hashable, need: Need, load: Load) -> Served:
+    async def get(self, key: Hashable, need: Need, load: Load[K]) -> Kept[K]:
         known, loaded_at = self._cache.get(key) or (None, 0.0)
         age = self._clock.monotonic() - loaded_at
         usable = None if need.refresh else known
         if usable and (age < FRESH_SECONDS or need.keeps_positions):
             trace("cache", result="hit", url=usable.url, age=round(age))
-            return Served(usable, True, _age(age))
+            return Kept(usable, True, _age(age))
         trace("cache", result="stale" if usable else "miss")
 
-        async def load_and_keep() -> Holding:
+        async def load_and_keep() -> K:
             holding = await load(usable)
             self._cache.put(key, (holding, self._clock.monotonic()), holding.weight)
             return holding
 
         try:
-            return Served(await self._flights.join(key, load_and_keep), False, Front())
+            return Kept(await self._flights.join(key, load_and_keep), False, Front())
         except ParkourError as error:
             if usable is None or not is_outage(error):
                 raise
             unchecked = Front(warning=say("not checked for changes: {}", error.cause))
-            return Served(usable, True, _age(age) + unchecked)
+            return Kept(usable, True, _age(age) + unchecked)
 
 
 def is_outage(error: ParkourError) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from urllib.parse import urldefrag
@@ -14,7 +14,7 @@ from parkour_mcp.document.indexed import Indexed, work_on
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import BadInput, BadReply, ParkourError, Unreachable
 from parkour_mcp.library.address import Address
-from parkour_mcp.library.holdings import Holding, Holdings, Served
+from parkour_mcp.library.holdings import Holding, Holdings, K, Kept, Load, Served
 from parkour_mcp.library.loader import Loader
 from parkour_mcp.library.need import Need, Request
 from parkour_mcp.library.opened import Opened
@@ -116,7 +116,7 @@ class Library:
     def held(self) -> list[Opened]:
         """The documents that are in memory, the newest first. No request is made."""
         newest: dict[tuple[str, Job | None, bool], Opened] = {}
-        for holding in self._holdings:
+        for holding in self._holdings.of_type(Holding):
             content = holding.content
             if isinstance(content, Indexed) and content.document.format is not Format.IMAGE:
                 original = content.document.original
@@ -128,6 +128,14 @@ class Library:
     async def converted(self, payload: Payload) -> Indexed:
         """Bytes that are already here as a document, which is cached like any other."""
         return await self._loader.converted(payload)
+
+    async def keep(self, key: Hashable, need: Need, load: Load[K]) -> Kept[K]:
+        """Something other than a document, such as a site's index, in the same bounded cache."""
+        return await self._holdings.get(key, need, load)
+
+    def kept(self, wanted: type[K]) -> list[K]:
+        """The newest first."""
+        return list(self._holdings.of_type(wanted))
 
     async def _read_file(self, address: Address, need: Need) -> tuple[Served, _Way]:
         assert address.file

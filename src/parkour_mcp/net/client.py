@@ -17,6 +17,7 @@ from parkour_mcp.calls import step
 from parkour_mcp.clock import Clock
 from parkour_mcp.envelope import Safe, link, say
 from parkour_mcp.errors import BadInput, BadReply, NotConfigured, Refused, TooLarge, Unreachable
+from parkour_mcp.net.allowance import spend
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.service import Credential, Pacer, Service
 from parkour_mcp.net.transport import Transport
@@ -138,6 +139,7 @@ class Client:
 
     async def _send(self, request: _Request, service: Service, cookies: httpx2.Cookies) -> Response:
         outgoing = self._build(request, service)
+        spend(request.url)
         if cookies:
             cookies.set_cookie_header(outgoing)
         try:
