@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import LiteralString, NamedTuple
 
+from parkour_mcp.decoding import decode
 from parkour_mcp.envelope import Safe, echo, say
 
 
@@ -128,9 +129,7 @@ def _read_key(path: Path) -> str | None:
     if readable_by_others(path):
         with contextlib.suppress(OSError):
             path.chmod(0o600)
-    # PowerShell's `>` writes UTF-16, and Notepad may add a byte order mark.
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return _usable(data.decode(encoding, "replace"))
+    return _usable(decode(data))  # PowerShell's `>` writes UTF-16
 
 
 def readable_by_others(path: Path) -> bool:

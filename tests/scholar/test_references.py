@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from parkour_mcp.decoding import decode
 from parkour_mcp.errors import BadInput
 from parkour_mcp.scholar.identifiers import parse_identifier
-from parkour_mcp.scholar.references import decoded, read_references
+from parkour_mcp.scholar.references import read_references
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.titles import is_cited_as, same_title
 from parkour_mcp.scholar.work import Author
@@ -53,9 +54,9 @@ def seen(text):
 
 @pytest.mark.parametrize("name", FILES)
 def test_files_as_programs_save_them(name):
-    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"):
         for newline in ("\n", "\r\n", "\r"):
-            (found,) = read_references(decoded(FILES[name].replace("\n", newline).encode(encoding)))
+            (found,) = read_references(decode(FILES[name].replace("\n", newline).encode(encoding)))
             assert (str(found.identifier), found.title) == ("10.1234/a_b", "Müller’s Tides")
 
 

@@ -10,11 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from parkour_mcp.app import App
+from parkour_mcp.decoding import decode
 from parkour_mcp.envelope import echo, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, ParkourError
 from parkour_mcp.scholar.exports import FORMATS, failures, selection_for, stand_ins
-from parkour_mcp.scholar.references import MAX_SIZE, Reference, decoded, read_references
+from parkour_mcp.scholar.references import MAX_SIZE, Reference, read_references
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.shelf.review import reconcile, reference_to
 from parkour_mcp.scholar.shelf.rows import Rows
@@ -125,7 +126,7 @@ def _contents(name: str) -> str:
         raise BadInput(cause, say("give the path of a BibTeX or RIS file")) from None
     if len(data) > MAX_SIZE:
         raise BadInput(say("the file is over {} bytes", MAX_SIZE), say("split it"))
-    return decoded(data)
+    return decode(data)
 
 
 def _tell(message: str) -> None:

@@ -14,7 +14,6 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from parkour_mcp.convert import data
-from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.page import fragment
 from parkour_mcp.document import Builder, Document, Format, Payload
 from parkour_mcp.envelope import Front, Safe, say
@@ -36,7 +35,7 @@ class _Entry(NamedTuple):
 
 
 def convert(payload: Payload, format: Format = Format.FEED) -> Document:
-    text = decode(payload.body, payload.charset)
+    text = payload.text()
     if "<!DOCTYPE" in text and "<!ENTITY" in text:
         return _as_xml(text, say("it declares XML entities, which are not expanded"))
     try:

@@ -36,7 +36,7 @@ def choose(payload: Payload) -> Format:
     for each in Format:
         if each.traits.signature and each.traits.signature(payload.body):
             return each
-    opening = sniffing.opening_text(payload.body, payload.charset)
+    opening = sniffing.opening_text(payload.body, payload.content_type)
     sniffed = sniffing.sniff(opening) if opening else None
     if not sniffed and (claimed := _claimed_binary(payload, opening)):
         return claimed  # its converter says what is wrong with it

@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from parkour_mcp.convert import data
-from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.page import fragment
 from parkour_mcp.convert.markdown import from_markdown
 from parkour_mcp.document import Builder, Document, Format, Payload, code_block
@@ -22,7 +21,7 @@ _Object = dict[str, Any]
 
 
 def convert(payload: Payload, format: Format = Format.NOTEBOOK) -> Document:
-    text = decode(payload.body, payload.charset)
+    text = payload.text()
     try:
         notebook = _object(json.loads(text))
     except (ValueError, RecursionError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from parkour_mcp.decoding import decode
 from parkour_mcp.document import Format
 
 _SAMPLE = 4096
@@ -24,6 +25,7 @@ _SIGNATURES = (
     (rb"\{\\rtf1", "application/rtf"),
 )
 _CONTROLS = re.compile("[\x00-\x07\x0e-\x19]")
+_MOST_CONTROLS = 0.02  # as a share of the characters
 _PROLOG = r"(?:\s|<\?[^>]*>|<!--.*?-->)*+"
 _PAGE = rf"(?is){_PROLOG}<(?:!doctype\s+html|html|head|body)[\s>]"
 _FRAGMENT = (
@@ -42,14 +44,11 @@ def signature(body: bytes) -> str | None:
     return next((kind for start, kind in _SIGNATURES if re.match(start, body, re.DOTALL)), None)
 
 
-def opening_text(body: bytes, label: str | None) -> str | None:
+def opening_text(body: bytes, content_type: str) -> str | None:
     """The start of a text, good enough to sniff, or None if it is binary."""
-    from parkour_mcp.convert.html.encoding import wide_codec  # only the worker loads the parser
-
-    codec = wide_codec(body, label) or "utf-8"
-    text = body[:_SAMPLE].decode(codec, "replace").lstrip("\ufeff")
-    strange = len(_CONTROLS.findall(text)) + (codec != "utf-8") * text[:-1].count("\ufffd")
-    return None if signature(body) or strange > max(1, 0.02 * len(text)) else text
+    text = decode(body[:_SAMPLE], content_type)
+    is_binary = signature(body) or len(_CONTROLS.findall(text)) > max(1, _MOST_CONTROLS * len(text))
+    return None if is_binary else text
 
 
 def sniff(opening: str) -> Format | None:

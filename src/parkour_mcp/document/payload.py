@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
+
+from parkour_mcp.decoding import decode
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,8 @@ class Payload:
     def media_type(self) -> str:
         return self.content_type.partition(";")[0].partition(",")[0].strip().lower()
 
-    @property
-    def charset(self) -> str | None:
-        found = re.search(r"""charset\s*=\s*["']?([\w.:-]+)""", self.content_type, re.IGNORECASE)
-        return found[1] if found else None
+    def text(self) -> str:
+        return decode(self.body, self.content_type)
 
     @property
     def is_svg(self) -> bool:

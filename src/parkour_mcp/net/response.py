@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 
+from parkour_mcp.decoding import decode
 from parkour_mcp.envelope import Safe, ident, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadReply, HttpError
@@ -21,6 +22,7 @@ from parkour_mcp.errors import BadReply, HttpError
 T = TypeVar("T")
 
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_ERROR_PAGE_START = 30_000  # bytes
 _LATER = say("try again later")
 
 
@@ -72,7 +74,7 @@ class Response:
 
     def extract(self) -> str:
         """The first words of an error page."""
-        start = self.body[:30_000].decode("utf-8", "replace")
+        start = decode(self.body[:_ERROR_PAGE_START], self.headers.get("content-type", ""))
         return "" if "\0" in start else one_line(html.unescape(_MARKUP.sub(" ", start)), 400)
 
     def retry_after(self, now: datetime) -> float | None:

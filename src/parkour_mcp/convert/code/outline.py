@@ -9,7 +9,6 @@ from parkour_mcp.convert.code.comments import extent, last_token, summary
 from parkour_mcp.convert.code.definitions import CodeDefinition, definitions
 from parkour_mcp.convert.code.languages import Language, languages_of
 from parkour_mcp.convert.code.parsing import Parsed, Unparsed, likeliest, parse
-from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.document import Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, echo, say
 
@@ -17,7 +16,7 @@ _REST_OF_LINE = re.compile(rb"[;, \t]{0,80}(?:(?://|#|/\*)[^\n]{0,200})?(?:\n|\Z
 
 
 def outlined(payload: Payload) -> Document:
-    text = decode(payload.body, payload.charset)
+    text = payload.text()
     source = text.encode(errors="replace")
     language = likeliest(languages_of(payload.name) or [Language("unknown", "")], source)
     front = Front(language=echo(language.name))

@@ -16,10 +16,7 @@ _SCANNERS = {Format.JSON: json_text, Format.XML: xml_text, Format.YAML: yaml_tex
 
 
 def convert(payload: Payload, format: Format) -> Document:
-    # The server imports this package to resolve a pointer, and must not load the parser.
-    from parkour_mcp.convert.html.encoding import decode
-
-    return from_data(decode(payload.body, payload.charset), format)
+    return from_data(payload.text(), format)
 
 
 def from_data(text: str, format: Format) -> Document:

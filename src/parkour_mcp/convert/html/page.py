@@ -14,11 +14,11 @@ from turbohtml import Element, Text
 
 from parkour_mcp.convert.challenge import is_challenge
 from parkour_mcp.convert.html import content, embedded, hidden, maths, parts, shadow
-from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
 from parkour_mcp.convert.html.positions import Ids
 from parkour_mcp.convert.html.rewrite import write as write
 from parkour_mcp.convert.html.rfcmarkup import lift_headings
+from parkour_mcp.decoding import is_utf8
 from parkour_mcp.document import Builder, Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.trace import trace
@@ -134,7 +134,7 @@ def _parse(payload: Payload) -> turbohtml.Document:
         for start in range(0, len(payload.body), _LARGE):
             parser.feed(payload.body[start : start + _LARGE])
         return parser.close()
-    text = decode(payload.body, payload.charset)
+    text = payload.text()
     if _is_xhtml(payload):
         text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     return turbohtml.parse(text, positions=False)
@@ -156,14 +156,8 @@ def _frames_as_links(page: turbohtml.Document) -> Element:
 
 
 def _is_large_utf8(payload: Payload) -> bool:
-    if len(payload.body) <= _LARGE or _is_xhtml(payload):
-        return False
-    start = payload.body[:_LARGE]
-    if b"\0" in start or b"\x1b" in start:  # UTF-16, or ISO-2022-JP
-        return False
-    if start.isascii():
-        return payload.body.isascii()
-    return "\ufffd" not in start.decode("utf-8", "replace")[:-1]  # the last may be cut
+    is_large = len(payload.body) > _LARGE and not _is_xhtml(payload)
+    return is_large and is_utf8(payload.body, payload.content_type)
 
 
 def _base(metadata: Metadata, url: str) -> str:

@@ -15,9 +15,7 @@ _OWN_ID = re.compile(r"\\?\{(?:/\* ?|:? ?)#([\w.:-]+)[^{}]{0,80}\}$")
 
 
 def convert(payload: Payload, format: Format = Format.MARKDOWN) -> Document:
-    from parkour_mcp.convert.html.encoding import decode  # only the worker loads the parser
-
-    text = decode(payload.body, payload.charset)
+    text = payload.text()
     base_url = "" if payload.url.startswith("file:") else payload.url
     matter, fields, rest = split_front_matter(text)
     if payload.full_page and matter:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from parkour_mcp.convert.html.encoding import decode
 from parkour_mcp.convert.markdown import from_markdown
 from parkour_mcp.convert.text.numbered import numbered_headings
 from parkour_mcp.convert.text.underlined import labels, underlined_headings
@@ -14,7 +13,7 @@ _PAGE_END = re.compile(r"\[Page (\d{1,5})\][ \t]*\n[\n\f]*(?=.)", re.DOTALL)
 
 
 def convert(payload: Payload, format: Format) -> Document:
-    text = decode(payload.body, payload.charset)
+    text = payload.text()
     if format is Format.RST:
         return Document(text, "", format, underlined_headings(text), labels(text))
     headings = max(numbered_headings(text), _marked_headings(text), key=len)

@@ -8,9 +8,9 @@ from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadInput
 from parkour_mcp.scholar.references import bibtex, lists, tagged
 from parkour_mcp.scholar.references.reference import Reference
-from parkour_mcp.scholar.references.text import decoded, unwrapped
+from parkour_mcp.scholar.references.text import unwrapped
 
-__all__ = ["MAX_SIZE", "Reference", "decoded", "read_references"]
+__all__ = ["MAX_SIZE", "Reference", "read_references"]
 
 MAX_SIZE = 20_000_000
 _FORMS = say("give BibTeX, RIS, or identifiers such as DOIs, arXiv:1706.03762, PMID:1 or RFC9110")

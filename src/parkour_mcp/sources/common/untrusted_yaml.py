@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from parkour_mcp.decoding import decode
+
 MAX_BYTES = 256 * 1024
 _MAX_DEPTH = 20
 _MAX_EXPANDED = 4 * MAX_BYTES
@@ -34,7 +36,7 @@ def _load(data: bytes) -> Fields | None:
 
     if len(data) > MAX_BYTES:
         return None
-    source = data.decode("utf-8-sig", "replace")
+    source = decode(data)
     try:
         if not _is_bounded(yaml.parse(source, yaml.BaseLoader)):
             return None

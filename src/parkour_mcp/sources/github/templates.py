@@ -6,6 +6,7 @@ import asyncio
 import re
 from dataclasses import dataclass
 
+from parkour_mcp.decoding import decode
 from parkour_mcp.document import Builder, Document, code_block
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
@@ -140,10 +141,10 @@ def _write_template(builder: Builder, repo: Repo, file: _File, fields: Fields | 
         ]
     )
     if not file.is_yaml:
-        builder.text(code_block(file.parts[1].decode("utf-8-sig", "replace"), "markdown"))
+        builder.text(code_block(decode(file.parts[1]), "markdown"))
     elif fields is None:
         builder.text("[Not valid YAML, or past the bounds on aliases and nesting. As written:]")
-        builder.text(code_block(file.body.decode("utf-8-sig", "replace"), "yaml"))
+        builder.text(code_block(decode(file.body), "yaml"))
     else:
         builder.text("\n".join(map(_form_field, mappings(fields.get("body")))))
 

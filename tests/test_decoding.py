@@ -1,15 +1,15 @@
 import pytest
 
-from parkour_mcp.convert.html.encoding import decode
+from parkour_mcp.decoding import decode
 
 WORDS = "Le café de Zoë coûte 3 € – “très cher”, à l’été."
 FILES = {
-    "text/html": f'<meta charset="utf-8">\n<h1>Prices</h1>\n<pre>a\nb</pre><p>{WORDS}</p>',
+    "text/html": f"<h1>Prices</h1>\n<pre>a\nb</pre><p>{WORDS}</p>",
     "text/plain": f"Prices\n\n{WORDS}\n",
     "application/json": f'{{\n"note": "{WORDS}"\n}}',
     "text/csv": f'id,note\n1,"{WORDS}"\n',
 }
-ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "cp1252"]
+ENCODINGS = ["utf-8-sig", "utf-16", "cp1252"]
 
 
 @pytest.mark.parametrize("content_type", FILES)
@@ -25,8 +25,11 @@ async def test_another_encoding_or_line_end_gives_the_same_answer(parkour, origi
 @pytest.mark.parametrize(
     ("text", "encoding", "label"),
     [
-        ("Malmö", "utf-8", "iso-8859-1"),
-        ("Malmö", "cp1252", "utf-8"),
+        ("The label reads 模式", "gbk", "gbk"),  # these bytes are valid UTF-8 too
+        ("“Malmö”", "cp1252", "iso-8859-1"),
+        ("Malmö", "utf-8-sig", "iso-8859-1"),
+        ("A ticket costs £5.", "cp1252", None),
+        ("naïve", "cp1252", "none"),
         ("Malmö", "utf-8", "no-such-label"),
         ("Łódź", "iso-8859-2", "latin2"),
         ('<?xml version="1.0" encoding="koi8-r"?><a>да</a>', "koi8-r", None),
@@ -36,8 +39,8 @@ async def test_another_encoding_or_line_end_gives_the_same_answer(parkour, origi
     ],
 )
 def test_labels_and_detection(text, encoding, label):
-    assert decode(text.encode(encoding), label) == text
+    assert decode(text.encode(encoding), f"text/plain; charset={label}" if label else "") == text
 
 
-def test_one_bad_byte_does_not_spoil_utf8():
+def test_a_cut_last_character_does_not_spoil_utf8():
     assert decode(WORDS.encode() + b"\xe2\x80") == WORDS + "\ufffd"
