@@ -21,6 +21,7 @@ from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.registry import SOURCES
 from parkour_mcp.tools.catalogue import Catalogue
 from parkour_mcp.tools.fetch import FetchTools
+from parkour_mcp.tools.papers import Papers
 from parkour_mcp.tools.shelf import ShelfTool
 from parkour_mcp.tools.shelving import Shelving
 from parkour_mcp.tools.toolbox import Toolbox
@@ -61,6 +62,7 @@ class App:
         tools = [
             *FetchTools(self.context, library, Shelving(self.context)).tools(sources),
             *(tool for source in sources for tool in source.tools()),
+            Papers(self.context).tool(),
             shelf.tool(),
         ]
         self.toolbox = Toolbox(tools, Catalogue(tools, profile, only), seams.deadline)

@@ -6,6 +6,7 @@ from support.origin import Response
 
 ARXIV_API = "https://export.arxiv.org/api/query"
 CROSSREF = "https://api.crossref.org/works/"
+OPENALEX_WORKS = "https://api.openalex.org/works"
 DOI = "10.1234/tides.1"
 TITLE = "Tides of the North Sea"
 PREPRINT = "2401.01234"
@@ -65,3 +66,22 @@ def registered(doi=DOI, title=TITLE, **fields):
         CROSSREF + doi: Response({"message": record(doi, title, **fields)}),
         location: Response(record(doi, title, **fields), content_type=None),
     }
+
+
+def indexed(number=1, **fields):
+    """OpenAlex's record of a work."""
+    return {
+        "id": f"https://openalex.org/W100{number}",
+        "doi": f"https://doi.org/10.1234/tides.{number}",
+        "title": TITLE if number == 1 else f"Tides, part {number}",
+        "type": "article",
+        "publication_year": 2025,
+        "authorships": [{"author": {"id": None, "display_name": "Ada van der Meer"}}],
+        "primary_location": {"source": {"display_name": "Coastal Letters"}},
+        "is_retracted": False,
+    } | fields
+
+
+def indexed_list(*works, total=None, headers=None):
+    body = {"meta": {"count": total or len(works)}, "results": list(works)}
+    return Response(body, headers=headers or {})

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from parkour_mcp.envelope import Safe
 from parkour_mcp.scholar.work import Work
+
+PAGE_SIZE = 50
+"""A page costs the same whatever its size, so later results come from memory."""
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,11 @@ class Filters:
     first_year: int | None = None
     last_year: int | None = None
     open_only: bool = False
+
+    def admits(self, year: int | None) -> bool:
+        if year is None:
+            return self.first_year is None and self.last_year is None
+        return (self.first_year or year) <= year <= (self.last_year or year)
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,8 @@ class Listings:
 
     listed: tuple[Listed, ...]
     total: int
+    gap: Safe | None = None
+    """What could not be checked of them."""
 
     @property
     def works(self) -> list[Work]:

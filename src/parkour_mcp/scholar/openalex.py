@@ -13,7 +13,7 @@ from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Credential, Service
-from parkour_mcp.scholar.hits import Filters, Listings
+from parkour_mcp.scholar.hits import PAGE_SIZE, Filters, Listings
 from parkour_mcp.scholar.identifiers import doi_path
 from parkour_mcp.scholar.openalex_records import Access, Indexed
 from parkour_mcp.scholar.work import Work
@@ -77,20 +77,20 @@ class OpenAlex:
         asked = {"filter": f"title.search:{words}", "per_page": str(_TITLE_CANDIDATES)}
         return (await self._list(asked, _SEARCH_CREDITS)).works
 
-    async def search(self, query: str, filters: Filters, page: int, size: int) -> Listings:
+    async def search(self, query: str, filters: Filters, page: int) -> Listings:
         words = " ".join(re.sub(r"[?*|!]", " ", query).split())  # they would be read as operators
-        return await self._list({"search": words, **_paged(filters, page, size)}, _SEARCH_CREDITS)
+        return await self._list({"search": words, **_paged(filters, page)}, _SEARCH_CREDITS)
 
-    async def citing(self, key: str, filters: Filters, page: int, size: int) -> Listings:
+    async def citing(self, key: str, filters: Filters, page: int) -> Listings:
         """The works that cite the one with this key, most cited first."""
-        return await self._linked(f"cites:{key}", filters, page, size)
+        return await self._linked(f"cites:{key}", filters, page)
 
-    async def cited(self, key: str, filters: Filters, page: int, size: int) -> Listings:
+    async def cited(self, key: str, filters: Filters, page: int) -> Listings:
         """The works that the one with this key cites, most cited first."""
-        return await self._linked(f"cited_by:{key}", filters, page, size)
+        return await self._linked(f"cited_by:{key}", filters, page)
 
-    async def _linked(self, relation: str, filters: Filters, page: int, size: int) -> Listings:
-        asked = {**_paged(filters, page, size, relation), "sort": "cited_by_count:desc"}
+    async def _linked(self, relation: str, filters: Filters, page: int) -> Listings:
+        asked = {**_paged(filters, page, relation), "sort": "cited_by_count:desc"}
         return await self._list(asked, _FILTER_CREDITS)
 
     async def _one(self, name: str, shape: type[Model]) -> Response | None:
@@ -148,7 +148,7 @@ class OpenAlex:
         return RateLimited(say("OpenAlex's allowance for today is spent"), hint)
 
 
-def _paged(filters: Filters, page: int, size: int, *conditions: str) -> dict[str, str]:
+def _paged(filters: Filters, page: int, *conditions: str) -> dict[str, str]:
     narrowed = list(conditions)
     if filters.first_year:
         narrowed.append(f"from_publication_date:{filters.first_year}-01-01")
@@ -156,7 +156,7 @@ def _paged(filters: Filters, page: int, size: int, *conditions: str) -> dict[str
         narrowed.append(f"to_publication_date:{filters.last_year}-12-31")
     if filters.open_only:
         narrowed.append("is_oa:true")
-    asked = {"filter": ",".join(narrowed), "page": str(page), "per_page": str(size)}
+    asked = {"filter": ",".join(narrowed), "page": str(page), "per_page": str(PAGE_SIZE)}
     return {name: value for name, value in asked.items() if value}
 
 
