@@ -14,6 +14,7 @@ from parkour_mcp.library import Library
 from parkour_mcp.net.browser import Browser
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.guard import Guard
+from parkour_mcp.net.private import Privacy
 from parkour_mcp.net.transport import GuardedTransport, Transport
 from parkour_mcp.scholar.verify import Verifier
 from parkour_mcp.settings import GENERAL, Settings
@@ -52,7 +53,8 @@ class App:
     ) -> None:
         seams = seams or Seams()
         guard = seams.guard or (Guard(allows=None) if settings.allow_private else Guard())
-        http = Client(settings, seams.transport or GuardedTransport(settings, guard), seams.clock)
+        transport = seams.transport or GuardedTransport(settings, guard)
+        http = Client(settings, transport, seams.clock, Privacy(guard))
         self.context = Context(settings, http, Workers(), seams.clock)
         self.sources = sources = [source(self.context) for source in SOURCES]
         browser = Browser(settings, guard, seams.clock, KEYS)

@@ -156,7 +156,7 @@ async def test_a_refresh_may_lead_to_an_address_with_an_apostrophe(parkour, orig
 
 
 async def test_an_address_too_long_to_repeat_gets_no_broken_call(parkour, origin):
-    answer = await parkour.read(f"{origin.base}/{'a' * 400}")
+    answer = await parkour.read(f"https://example.org/{'a' * 400}")
     assert "Wayback" in answer.said("hint") and not answer.calls()
 
 

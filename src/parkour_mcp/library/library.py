@@ -74,6 +74,7 @@ class Library:
         local_files: bool = False,
     ) -> None:
         self._settings = context.settings
+        self._privacy = context.http.privacy
         self._sources = sources
         self._holdings = Holdings(context.clock)
         self._loader = Loader(context, sources, browser, self._holdings)
@@ -122,6 +123,7 @@ class Library:
                 original = content.document.original
                 full = bool(original and original.full_page)
                 opened = Opened(content, holding.url, full_page=full, job=holding.job)
+                opened = replace(opened, is_private=self._is_private(holding))
                 newest.setdefault((holding.url, holding.job, holding.from_source), opened)
         return list(newest.values())
 
@@ -158,6 +160,8 @@ class Library:
             handover = served.holding.content
             if isinstance(handover, Indexed):
                 return served, way
+            if route is None:
+                self._privacy.note_redirect(served.holding.url, handover.url)
             # A source that has since forgotten the site would hand over to itself for ever.
             in_a_loop = urldefrag(handover.url).url == ask.url and not self._loader.route(ask)
             way = way.after(handover, not (handover.plain or (in_a_loop and route is None)))
@@ -197,7 +201,13 @@ class Library:
             job=holding.job,
             elements=holding.elements,
             screenshot=holding.screenshot,
+            is_private=self._is_private(holding),
         )
+
+    def _is_private(self, holding: Holding) -> bool:
+        """A paper stays public when a private site's short link leads to it."""
+        covers = self._privacy.covers_host if holding.from_source else self._privacy.covers
+        return covers(holding.url)
 
     def _is_proxied(self, holding: Holding) -> bool:
         if holding.from_source or self._settings.allow_private:

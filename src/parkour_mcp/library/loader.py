@@ -33,7 +33,7 @@ class Loader:
     ) -> None:
         self._context = context
         self._sources = sources
-        self._renderer = Renderer(browser)
+        self._renderer = Renderer(browser, context.http.privacy)
         self._holdings = holdings
 
     def route(self, ask: Ask) -> Route | None:

@@ -37,6 +37,8 @@ class Opened:
     elements: Sequence[str] = ()
     """A line for each of a rendered page's interactive elements."""
     screenshot: bytes = b""
+    is_private: bool = False
+    """From a private host or a local file: nothing of it, not even `url`, goes to a service."""
 
     @property
     def document(self) -> Document:

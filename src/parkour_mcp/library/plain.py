@@ -11,6 +11,7 @@ from parkour_mcp.envelope.safe import MAX_LINK
 from parkour_mcp.errors import HttpError, TooLarge
 from parkour_mcp.library.need import Request
 from parkour_mcp.net.client import LARGE_LIMIT, MIB, PLAIN_LIMIT, Client
+from parkour_mcp.net.private import Privacy
 from parkour_mcp.net.response import Response
 from parkour_mcp.sources.base import Ask
 
@@ -40,7 +41,7 @@ async def fetch_page(http: Client, request: Request, validators: Mapping[str, st
         hint = say("read it by parts, starting with {}", NextCall(OUTLINE, url=link(ask.url)))
         raise TooLargeToReadWhole(cause, hint) from None
     except HttpError as error:
-        advise(error, ask)
+        advise(error, ask, http.privacy)
         raise
     return response
 
@@ -58,8 +59,9 @@ def _plain_limit(headers: Mapping[str, str], start: bytes) -> int:
     return LARGE_LIMIT if may_be_pdf or media_type.endswith("pdf") else PLAIN_LIMIT
 
 
-def advise(error: HttpError, ask: Ask) -> None:
-    if error.status in (404, 410) and ask.host != "web.archive.org":
+def advise(error: HttpError, ask: Ask, privacy: Privacy) -> None:
+    may_be_archived = ask.host != "web.archive.org" and not privacy.covers(ask.url)
+    if error.status in (404, 410) and may_be_archived:
         address = link(_ARCHIVE + ask.url)
         cut = len(str(address)) > MAX_LINK
         archived = say("put {} before it", link(_ARCHIVE)) if cut else NextCall(FETCH, url=address)

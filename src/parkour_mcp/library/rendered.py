@@ -10,12 +10,14 @@ from parkour_mcp.errors import BadInput, HttpError
 from parkour_mcp.library.need import Request
 from parkour_mcp.library.plain import advise
 from parkour_mcp.net.browser import Browser, Job, Rendering
+from parkour_mcp.net.private import Privacy
 
 _REMEMBERED = 10_000
 
 
 class Renderer:
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, browser: Browser, privacy: Privacy) -> None:
+        self._privacy = privacy
         self._browser = browser
         self._submitted: dict[int, None] = {}
 
@@ -31,10 +33,12 @@ class Renderer:
                 say("if it is safe to repeat what they submit: {}", again),
             )
         try:
-            return await self._browser.render(job, partial(self._remember, job))
+            rendering = await self._browser.render(job, partial(self._remember, job))
         except HttpError as error:
-            advise(error, request.ask)
+            advise(error, request.ask, self._privacy)
             raise
+        self._privacy.note_redirect(job.url, rendering.response.url)
+        return rendering
 
     def _remember(self, job: Job) -> None:
         self._submitted[hash(job)] = None

@@ -18,6 +18,7 @@ from parkour_mcp.clock import Clock
 from parkour_mcp.envelope import Safe, link, say
 from parkour_mcp.errors import BadInput, BadReply, NotConfigured, Refused, TooLarge, Unreachable
 from parkour_mcp.net.allowance import spend
+from parkour_mcp.net.private import Privacy
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.service import Credential, Pacer, Service
 from parkour_mcp.net.transport import Transport
@@ -77,11 +78,14 @@ class _Dropped(Unreachable):
 
 
 class Client:
-    def __init__(self, settings: Settings, transport: Transport, clock: Clock) -> None:
+    def __init__(
+        self, settings: Settings, transport: Transport, clock: Clock, privacy: Privacy
+    ) -> None:
         self._settings = settings
         self._transport = transport
         self._clock = clock
         self.pacer = Pacer(clock)
+        self.privacy = privacy
 
     async def get(self, url: str, **options: Unpack[Options]) -> Response:
         return await self.request("GET", url, **options)
@@ -132,6 +136,7 @@ class Client:
             if not (request.follow and location and response.status in _REDIRECTS):
                 return response
             request = _redirected(request, response.status, location)
+            self.privacy.note_redirect(response.url, request.url)
         raise BadReply(
             say("more than {} redirects", MAX_REDIRECTS),
             say("the site may be in a loop or need a login; use another source"),

@@ -6,11 +6,12 @@ import asyncio
 import re
 import socket
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from parkour_mcp.envelope import link, say
 from parkour_mcp.errors import Refused, Unreachable
+from parkour_mcp.net.hosts import canonical
 
 Address = IPv4Address | IPv6Address
 
@@ -66,6 +67,11 @@ class Guard:
     allows: Callable[[Address], bool] | None = is_public
     """None allows every address."""
     resolver: Callable[[str], Awaitable[list[Address]]] = look_up
+    _found_private: set[str] = field(default_factory=set, init=False)
+
+    def knows_as_private(self, host: str) -> bool:
+        """Whether a look-up of this name has given an address that is not public."""
+        return canonical(host) in self._found_private
 
     async def addresses(self, host: str) -> list[Address]:
         """The checked addresses of a host. Dial these: a second look-up could give others."""
@@ -91,9 +97,12 @@ class Guard:
         if host.rstrip(".").lower().rpartition(".")[2] == "localhost":
             return [IPv4Address("127.0.0.1"), IPv6Address("::1")]
         try:
-            return await self.resolver(host)
+            found = await self.resolver(host)
         except (OSError, UnicodeError):
             raise Unreachable(
                 say("DNS look-up failed for {}", link(host)),
                 say("check the host's spelling and the network connection"),
             ) from None
+        if not all(map(is_public, found)):
+            self._found_private.add(canonical(host))
+        return found

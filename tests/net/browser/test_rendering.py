@@ -112,7 +112,7 @@ async def test_files_and_errors_are_answered_as_without_a_browser(parkour, origi
     assert "Kept." in (await parkour.read(notes, requires_js=True)).body
 
     missing = await parkour.read(origin.base + "/missing", requires_js=True)
-    assert "404" in missing.said("error") and "web.archive.org" in missing.said("hint")
+    assert "404" in missing.said("error") and "archive.org" not in missing.text
     empty = await parkour.read(origin.serve("/down", "", 503), requires_js=True)
     assert "503" in empty.said("error")
     unknown = await parkour.read("http://unknown.test/", requires_js=True)
