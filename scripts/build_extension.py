@@ -96,10 +96,8 @@ def manifest() -> dict[str, object]:
         "tools_generated": True,
         "user_config": OPTIONS,
         "privacy_policies": PRIVACY_POLICIES,
-        "compatibility": {
-            "platforms": ["darwin", "win32", "linux"],
-            "runtimes": {"python": project["requires-python"]},
-        },
+        # No `runtimes.python`: Claude Desktop would demand a system Python, which uv does not need.
+        "compatibility": {"platforms": ["darwin", "win32", "linux"]},
     }
 
 

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from parkour_mcp.envelope import Safe, say
+from parkour_mcp.envelope import Front, Safe, say
 from parkour_mcp.errors import ParkourError, Unreachable
 
 T = TypeVar("T")
@@ -28,6 +28,21 @@ class _Call:
 
 
 _current: ContextVar[_Call | None] = ContextVar("call", default=None)
+_remarks: ContextVar[list[Front]] = ContextVar("remarks")
+
+
+@contextmanager
+def remarks() -> Iterator[list[Front]]:
+    """Collects what is said of this call alone, and so must not be cached with a document."""
+    token = _remarks.set([])
+    try:
+        yield _remarks.get()
+    finally:
+        _remarks.reset(token)
+
+
+def remark(front: Front) -> None:
+    _remarks.get([]).append(front)
 
 
 @contextmanager

@@ -94,6 +94,12 @@ class Settings:
         return advice
 
     @property
+    def contact(self) -> str | None:
+        """None also for an address that cannot stand in a header."""
+        address = self.text("MCP_CONTACT_EMAIL")
+        return address if address and address.isascii() and address.isprintable() else None
+
+    @property
     def allow_private(self) -> bool:
         return self.switch("MCP_ALLOW_PRIVATE_IPS")
 

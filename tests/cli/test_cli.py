@@ -11,6 +11,8 @@ import pytest
 from support import Answer, Parkour
 from support.files import pdf, text
 
+from parkour_mcp.cli import build_parser
+
 COMMAND = [sys.executable, "-m", "parkour_mcp"]
 PAGE = "<h1>Tides</h1><p>Intro.</p><h2>Neap</h2><p>The range is small at Søby.</p>"
 
@@ -71,6 +73,15 @@ def test_a_config_snippet_starts_this_installation(cli, client):
         command = [server["command"], *server["args"]]
     assert os.path.isabs(command[0])
     assert cli("--version", command=command).stdout == cli("--version").stdout != ""
+
+
+def test_the_store_build_of_claude_desktop_has_a_file_of_its_own(tmp_path, monkeypatch, capsys):
+    package = tmp_path / "Packages" / "Claude_pzs8sxrjxfjjc"
+    package.mkdir(parents=True)
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    options = build_parser().parse_args(["config", "claude-desktop"])
+    assert options.run(options) == 0
+    assert str(package / "LocalCache" / "Roaming" / "Claude") in capsys.readouterr().err
 
 
 def test_an_unknown_tool_stops_the_start(cli):

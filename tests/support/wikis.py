@@ -6,6 +6,7 @@ from support.origin import Response
 
 API = "https://en.wikipedia.org/w/api.php"
 HERON = "https://en.wikipedia.org/wiki/Heron"
+BLURB = '<span class="search-highlight">neap</span> &amp; spring'
 FORUM = "https://forum.example"
 ROUTE_HEADER = {"X-Discourse-Route": "topics/show"}
 
@@ -115,9 +116,7 @@ def latest(count=2, more=False):
 
 def results(more=False):
     return {
-        "posts": [
-            {"topic_id": 12, "post_number": 3, "username": "ann", "blurb": "neap &amp; spring"}
-        ],
+        "posts": [{"topic_id": 12, "post_number": 3, "username": "ann", "blurb": BLURB}],
         "topics": [{"id": 12, "title": "Tide tables", "has_accepted_answer": True}],
         "grouped_search_result": {"more_full_page_results": more, "error": None},
     }

@@ -57,4 +57,12 @@ def _config_file(client: str) -> Path:
         return Path.home() / ".cursor" / "mcp.json"
     from platformdirs import user_config_path
 
-    return user_config_path("Claude", appauthor=False, roaming=True) / "claude_desktop_config.json"
+    folder = _store_build_folder() or user_config_path("Claude", appauthor=False, roaming=True)
+    return folder / "claude_desktop_config.json"
+
+
+def _store_build_folder() -> Path | None:
+    """Windows gives a Store app an AppData folder of its own, which is the one that it reads."""
+    local = os.environ.get("LOCALAPPDATA")
+    package = next(Path(local, "Packages").glob("Claude_*"), None) if local else None
+    return package / "LocalCache" / "Roaming" / "Claude" if package else None

@@ -97,7 +97,7 @@ class Client:
         response = await self._with_retry(request)
         if response.status < 400 or response.status in request.tolerate:
             return response
-        if response.status == 429:
+        if response.status in _service(request).throttles_with:
             wait = response.retry_after(self._clock.now())
             raise self.pacer.cool_down(_service(request), wait)
         raise response.error()
@@ -189,8 +189,7 @@ class Client:
             raise BadInput(cause, say("check the address")) from None
 
     def _user_agent(self, service: Service) -> str:
-        contact = self._settings.text("MCP_CONTACT_EMAIL")
-        if service.wants_contact and contact and contact.isascii() and contact.isprintable():
+        if service.wants_contact and (contact := self._settings.contact):
             return f"{USER_AGENT[:-1]}; mailto:{contact})"
         return USER_AGENT
 

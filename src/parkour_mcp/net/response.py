@@ -10,7 +10,7 @@ from datetime import datetime
 from email.utils import parsedate_to_datetime
 from functools import cache
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 
@@ -33,10 +33,15 @@ class Model(BaseModel):
         frozen=True, defer_build=True, coerce_numbers_to_str=True, populate_by_name=True
     )
 
+    expects: ClassVar[tuple[str, ...]] = ()
+    """One of these keys must be there, if only as null, lest a renamed one pass for "none"."""
+
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
         if isinstance(data, dict):
+            if cls.expects and not data.keys() & cls.expects:
+                raise ValueError(f"{' or '.join(cls.expects)} is missing")
             return {key: value for key, value in data.items() if value is not None}
         return data
 

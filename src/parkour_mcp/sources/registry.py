@@ -7,7 +7,7 @@ from parkour_mcp.sources.doi.source import Doi
 from parkour_mcp.sources.github.source import GitHub
 from parkour_mcp.sources.hackernews.source import HackerNews
 from parkour_mcp.sources.ietf.source import Ietf
-from parkour_mcp.sources.kagi import Kagi
+from parkour_mcp.sources.kagi.source import Kagi
 from parkour_mcp.sources.mediawiki.source import MediaWiki
 from parkour_mcp.sources.packages.source import Packages
 from parkour_mcp.sources.pubmed.source import PubMed

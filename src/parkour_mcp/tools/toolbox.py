@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from parkour_mcp.calls import DEADLINE, Progress, within_deadline
-from parkour_mcp.envelope import Picture, Reply, say
+from parkour_mcp.calls import DEADLINE, Progress, remarks, within_deadline
+from parkour_mcp.envelope import Front, Picture, Reply, say
 from parkour_mcp.envelope.render import render
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.tools.catalogue import Catalogue
@@ -38,7 +38,7 @@ class Toolbox:
         self, name: str, arguments: Mapping[str, Any], progress: Progress | None = None
     ) -> Answer:
         try:
-            with timed("call", tool=name):
+            with remarks() as said, timed("call", tool=name):
                 reply = await within_deadline(self._run(name, arguments), self._deadline, progress)
         except ParkourError as error:
             reply = error.reply()
@@ -48,7 +48,7 @@ class Toolbox:
             _log.error("%s in %s\n%s", type(error).__name__, name, frames)
             cause = say("an internal error stopped this call; it is in the server's log")
             reply = ParkourError(cause, say("try other arguments or another source")).reply()
-        return self.answer(reply)
+        return self.answer(reply.plus(sum(said, Front())))
 
     def answer(self, reply: Reply) -> Answer:
         return Answer(render(reply, self.catalogue.names), reply.is_error, reply.pictures)

@@ -141,12 +141,23 @@ async def test_parallel_calls_queue_three_seconds_apart(parkour, origin, clock):
                 ("ti:attention is all", "ti:attention AND ti:all"),
                 ("au:Wei An ti: tides", "au:Wei AND au:An AND ti:tides"),
                 ("ti:neap tides OR au:x", "(ti:neap AND ti:tides) OR au:x"),
+                ("ti:Is it tides by night?", "ti:tides AND ti:night"),
+                ("tides?", "all:tides"),
+                ("the AND tides AND (of OR it) NOT moon", "all:tides ANDNOT all:moon"),
+                ("tides AND NOT au:An", "all:tides ANDNOT au:An"),
+                ("to be", "all:to AND all:be"),
+                ("Title: neap tides", "ti:neap AND ti:tides"),
+                ("(doi:10.5555/a(02)1-5) ebb", '( doi:"10.5555/a(02)1-5" ) AND all:ebb'),
+                ("cat:cond-mat ice", "cat:cond-mat* AND all:ice"),
                 ("cat:cs.* neap", "cat:cs.* AND all:neap"),
                 ('ti:"neap tide" moon', 'ti:"neap tide" AND all:moon'),
                 ("ti:(ebb OR flow) moon", "( ti:ebb OR ti:flow ) AND all:moon"),
                 ("ebb submittedDate:[2023 TO 2024]", "all:ebb AND submittedDate:[2023 TO 2024]"),
             ]
         ),
+        ("category", "astro-ph", "cat:astro-ph*", "submittedDate"),
+        ("category", "math", "cat:math.*", "submittedDate"),
+        ("category", "math-ph", "cat:math-ph", "submittedDate"),
         ("category", "CS.cl", "cat:cs.CL", "submittedDate"),
         ("category", "cond-mat.str-el", "cat:cond-mat.str-el", "submittedDate"),
     ],
@@ -157,6 +168,14 @@ async def test_queries(parkour, origin, action, query, sent, order):
     assert (asked["search_query"], asked["sortBy"], asked["max_results"]) == (sent, order, "1")
     assert f"arXiv:{PREPRINT}" in answer.body
     assert "0 tracked" in (await parkour.call("research_shelf", action="list")).front["shelf"]
+
+
+async def test_a_406_is_throttling(parkour, origin):
+    origin.serve(ARXIV_API, status=406)
+    for _ in range(2):
+        answer = await parkour.call("arxiv", action="search", query="tides")
+        assert "rate-limiting" in answer.said("error") and "30 s" in answer.said("hint")
+    assert len(origin.requests) == 1
 
 
 async def test_the_hints_of_a_search_run(parkour, origin):

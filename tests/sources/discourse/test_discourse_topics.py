@@ -90,6 +90,13 @@ async def test_a_topic_is_a_tree_with_its_answer_marked(parkour, origin):
     assert sum(".json" in each for each in origin.urls) == 1
 
 
+async def test_a_topic_may_have_several_accepted_answers(parkour, origin):
+    accepted = [{"post_number": 2}, {"post_number": 230}]
+    answer = await parkour.read(serve_topic(origin, [post(1), post(2)], accepted_answers=accepted))
+    assert answer.front["accepted_answer"] == [2, 230] and "[post 230]" in answer.body
+    assert answer.body.count("accepted answer)") == 1
+
+
 @pytest.mark.parametrize("with_ids", [True, False])
 async def test_a_long_topic_is_read_part_by_part_with_nothing_lost(parkour, origin, with_ids):
     present = [n for n in range(1, 451) if n % 7 and not 195 < n < 215]

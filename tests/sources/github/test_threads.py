@@ -125,7 +125,7 @@ async def test_links_into_a_pull_request_land_on_their_place(parkour, origin):
 async def test_a_remark_keeps_its_lines_when_outdated_or_on_a_range(parkour, origin):
     hunk = "@@ -1,40 +1,40 @@\n" + "\n".join(f" line {n}" for n in range(1, 41))
     remarks = [
-        gh.remark(1, "Gone.", line=None, original_line=9, side="LEFT"),
+        gh.remark(1, "Gone.", line=None, position=1, original_line=9, side="LEFT"),
         gh.remark(2, "These.", start_line=34, line=40, diff_hunk=hunk),
         gh.remark(3, "All.", subject_type="file", line=1),
     ]

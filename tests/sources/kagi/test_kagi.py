@@ -99,6 +99,14 @@ async def test_results_of_another_kind_are_not_wasted(kagi, origin):
     assert "ignores a lens" in answer.said("note")
 
 
+async def test_a_direct_answer_comes_first_and_any_kind_stands_in(kagi, origin):
+    direct = {"direct_answer": [{"url": "/", "title": "12 fathoms", "snippet": "21.9456 m"}]}
+    origin.serve(URL, {"data": {"search": hits(1)} | direct})
+    assert (await kagi.call("kagi_search", query="a")).body.startswith("1. 12 fathoms\ndirect ans")
+    origin.serve(URL, {"data": {"public_records": hits(1), "search": None}})
+    assert "Tide 0\npublic records" in (await kagi.call("kagi_search", query="b")).body
+
+
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
@@ -107,6 +115,8 @@ async def test_results_of_another_kind_are_not_wasted(kagi, origin):
         (Response(fault("general.unauthorized"), 200), "rejected the API key"),
         (Response(fault("general.ip"), 403), "no access"),
         (Response(fault("x", "Insufficient credit"), 400), "no API credit"),
+        (Response(fault("x", "Insufficient credit") | {"data": []}, 400), "no API credit"),
+        (Response(fault("x", "Insufficient credit") | {"data": []}), "no API credit"),
         (Response(fault("x", "Balance too low"), 429), "no API credit"),
         (Response(fault("x", "Rate limit reached; see billing"), 429), "rate-limiting"),
         (Response("", 402), "no API credit"),

@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from support import Response
 from support.wikis import API, HERON, fault, hits, parsed, siteinfo
 
 EN = "https://en.wikipedia.org"
@@ -201,6 +202,28 @@ async def test_a_refused_search_is_not_an_empty_one(parkour, origin):
     origin.serve(API, fault("cirrussearch-query-too-long"))
     answer = await parkour.call("mediawiki", action="search", query="heron")
     assert "query-too-long" in answer.said("error") and answer.body == "Words of the wiki."
+
+
+@pytest.mark.parametrize("contact", ["", "ann@example.org"])
+async def test_without_a_contact_wikimedia_gets_ten_requests_a_minute(
+    start, origin, clock, contact
+):
+    times, reply = [], Response(parsed())
+    origin.handle(API, lambda _: times.append(clock.seconds) or reply)
+    async with start(MCP_CONTACT_EMAIL=contact) as parkour:
+        answers = [await parkour.read(f"{HERON}_{n}") for n in range(12)]
+        cached = await parkour.read(f"{HERON}_11")
+    waited = ["MCP_CONTACT_EMAIL" in each.said("info") for each in (*answers, cached)]
+    assert waited == [False] * 5 + [not contact] * 7 + [False]
+    assert [times[n + 10] - times[n] > 59.99 for n in range(2)] == [not contact] * 2
+
+
+async def test_a_wait_that_would_outlast_the_call_is_not_begun(start, origin):
+    origin.serve(API, parsed())
+    async with start(deadline=20) as parkour:
+        *_, last = [await parkour.read(f"{HERON}_{n}") for n in range(11)]
+    assert "10 requests a minute" in last.said("error") and "in 29 s" in last.said("hint")
+    assert len(origin.requests) == 10
 
 
 async def test_the_contact_address_goes_to_wikimedia_alone(start, origin):

@@ -155,3 +155,10 @@ async def test_showing_counts_only_the_results_that_fit(ask, origin):
     origin.serve(SEARCH, {"total": 5000, "next": 1, "data": [hit] * 100})
     answer = await ask("search", "tides", limit=100, fields="title, tldr")
     assert answer.front["showing"] == f"1-{100 - answer.front['results_omitted']}"
+
+
+async def test_a_hyphen_does_not_empty_an_author_search(start, origin):
+    origin.serve(f"{API}/author/search?query=Ada+Meer+Tij", {"data": [{"authorId": "77"}]})
+    async with start(S2_ACCEPT_TOS="1") as parkour:
+        found = await parkour.call("semantic_scholar", action="author_search", query="Ada Meer-Tij")
+    assert "id 77" in found.body

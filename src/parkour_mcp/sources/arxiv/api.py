@@ -19,7 +19,7 @@ from parkour_mcp.sources.arxiv.feed import DataCiteRecord, Feed, Paper, read_fee
 from parkour_mcp.sources.base import Context
 
 TOOL = "arxiv"
-_API = Service(say("arXiv"), interval=3.0)
+_API = Service(say("arXiv"), interval=3.0, throttles_with=(406, 429))
 _DATACITE = Service(say("DataCite"), interval=0.6, wants_contact=True)
 _BATCH = 50
 _SMALL = 200_000  # bytes; a larger feed is parsed in a worker

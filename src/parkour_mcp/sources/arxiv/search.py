@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Literal
 
 from pydantic import Field
@@ -10,7 +9,7 @@ from pydantic import Field
 from parkour_mcp.envelope import Front, NextCall, Reply, Safe, echo, ident, say
 from parkour_mcp.errors import BadInput
 from parkour_mcp.sources.arxiv.api import TOOL, Api
-from parkour_mcp.sources.arxiv.query import spelled
+from parkour_mcp.sources.arxiv.query import category, spelled
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.common.papers import work_row
 from parkour_mcp.toolspec import Arguments
@@ -60,13 +59,10 @@ async def search(api: Api, given: ArxivArguments) -> Reply:
 
 
 def _category(typed: str) -> str:
-    found = re.fullmatch(r"(?:cat:)?([a-zA-Z-]{2,12})(?:\.([a-zA-Z-]{2,12}|\*))?", typed.strip())
-    if not found:
-        cause = say("{} is not an arXiv category", echo(typed))
-        raise BadInput(cause, say("give a code such as cs.CL, math.GT or hep-th"))
-    archive, subject = found[1].lower(), found[2] or ""
-    subject = subject.upper() if len(subject) == 2 else subject.lower()
-    return f"cat:{archive}.{subject}" if subject else f"cat:{archive}"
+    if code := category(typed):
+        return code
+    cause = say("{} is not an arXiv category", echo(typed))
+    raise BadInput(cause, say("give a code such as cs.CL, math.GT or hep-th"))
 
 
 def _again(given: ArxivArguments) -> NextCall:
@@ -78,7 +74,7 @@ def _when_empty(given: ArxivArguments, sent: str) -> Safe:
     if given.offset:
         return say("start from the top: {}", _again(given).but(offset=None))
     if given.action == "category":
-        return say("check the code; most need their subject, as in cs.CL")
+        return say("check the code, such as cs.CL or hep-th")
     if (looser := spelled(given.query, "OR")) != sent:
         return say("no paper has all the words; try {}", _again(given).but(query=echo(looser)))
     return say("use fewer terms; fields are ti: au: abs: cat: and operators are in capitals")

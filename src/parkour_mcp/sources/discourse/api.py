@@ -86,6 +86,8 @@ class Topic(Summary):
     post_stream: Stream
     highest_post_number: int = 0
     accepted_answer: Accepted | None = None
+    """As older forums send it."""
+    accepted_answers: tuple[Accepted, ...] = ()
 
 
 class _Extras(Model):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
 from urllib.parse import urlencode
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, link, say
@@ -23,6 +23,8 @@ from parkour_mcp.sources.discourse.api import Forum, Summary
 from parkour_mcp.sources.discourse.topics import API
 
 _LAST_SEARCH_PAGE = 10
+# Only these go: in a blurb that is not HTML, `vector<int>` is text.
+_HIGHLIGHT = re.compile(r"</?(?:span|b|strong|em|mark)(?:\s[^<>]*)?>")
 _NOTHING = say("try other words or fewer filters, or another list")
 
 
@@ -50,15 +52,10 @@ class _Outcome(Model):
 
 
 class _Results(Model):
+    expects = ("posts", "grouped_search_result")
     posts: list[_Hit] = Field(default_factory=list)
     grouped_search_result: _Outcome = Field(default_factory=_Outcome)
     topics: list[Summary] = Field(default_factory=list)
-
-    @model_validator(mode="after")
-    def _is_a_search(self) -> Self:
-        if not self.model_fields_set:
-            raise ValueError("neither posts nor grouped_search_result is there")
-        return self
 
 
 @dataclass(frozen=True)
@@ -138,7 +135,7 @@ def _hit_row(number: int, hit: _Hit, topic: Summary | None, root: str) -> str:
         *(_about(topic) if topic else ()),
     )
     title = topic.title if topic else f"Topic {hit.topic_id}"
-    return _row(number, title, url, facts, html.unescape(hit.blurb))
+    return _row(number, title, url, facts, html.unescape(_HIGHLIGHT.sub("", hit.blurb)))
 
 
 def _about(topic: Summary) -> list[str]:

@@ -25,8 +25,7 @@ def page_alias(page: int) -> str:
 def document(loaded: Loaded, bodies: Sequence[str], root: str) -> Document:
     topic, posts = loaded.topic, loaded.posts
     url = f"{root}/t/{topic.id}"
-    stated = topic.accepted_answer.post_number if topic.accepted_answer else None
-    accepted = stated or next((post.post_number for post in posts if post.accepted_answer), None)
+    accepted = _accepted(loaded)
     places = {each: at for at, each in enumerate(topic.post_stream.stream)}
     comments = [
         _comment(post, body, accepted, places.get(post.id, post.post_number - 1))
@@ -37,14 +36,22 @@ def document(loaded: Loaded, bodies: Sequence[str], root: str) -> Document:
         ("Views", topic.views),
         ("Tags", topic.tag_names),
         ("Status", "archived" if topic.archived else "closed" if topic.closed else ""),
-        ("Accepted answer", f"[post {accepted}]({url}/{accepted})" if accepted else ""),
+        ("Accepted answer", ", ".join(f"[post {each}]({url}/{each})" for each in accepted)),
     ]
     gaps = _gaps(loaded, url, places)
-    front = API + Front(accepted_answer=accepted) + _progress(loaded, url, gaps)
+    front = sum((Front(accepted_answer=each) for each in accepted), API)
+    front += _progress(loaded, url, gaps)
     return Thread(topic.title, comments, facts, () if loaded.failure else gaps).document(front)
 
 
-def _comment(post: Post, body: str, accepted: int | None, place: int) -> Comment:
+def _accepted(loaded: Loaded) -> list[int]:
+    topic = loaded.topic
+    marked = (post for post in loaded.posts if post.accepted_answer)
+    answers = (topic.accepted_answer, *topic.accepted_answers, *marked)
+    return sorted({each.post_number for each in answers if each and each.post_number})
+
+
+def _comment(post: Post, body: str, accepted: list[int], place: int) -> Comment:
     parent = post.reply_to_post_number
     aliases = [f"post_{post.post_number}", *_HEADING_ANCHOR.findall(post.cooked)]
     return Comment(
@@ -59,8 +66,8 @@ def _comment(post: Post, body: str, accepted: int | None, place: int) -> Comment
     )
 
 
-def _labels(post: Post, accepted: int | None) -> Iterator[str]:
-    if post.accepted_answer or post.post_number == accepted:
+def _labels(post: Post, accepted: list[int]) -> Iterator[str]:
+    if post.post_number in accepted:
         yield "accepted answer"
     if post.post_type == _NOTICE:
         is_code = re.fullmatch(r"[\w.]{1,40}", post.action_code)

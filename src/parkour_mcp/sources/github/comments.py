@@ -42,7 +42,6 @@ class ReviewComment(IssueComment):
     path: str = ""
     diff_hunk: str = ""
     line: int | None = None
-    position: int | None = None
     start_line: int | None = None
     original_line: int | None = None
     original_start_line: int | None = None
@@ -69,7 +68,8 @@ class ReviewComment(IssueComment):
 
     @property
     def is_outdated(self) -> bool:
-        return self.subject_type != "file" and self.line is None and self.position is None
+        """`position` does not tell: an outdated remark's is null or 1."""
+        return self.subject_type != "file" and self.line is None
 
 
 async def load_list(

@@ -22,6 +22,7 @@ M = TypeVar("M", bound=Model)
 
 _LIMIT = 20 * MIB
 _WIKIMEDIA_INTERVAL = 0.3  # 200 requests a minute, counted across all of its wikis
+_WITHOUT_A_CONTACT = 10  # requests a minute
 _MISSING = ("missingtitle", "nosuchrevid", "nosuchpageid")
 _DENIED = ("readapidenied", "permissiondenied")
 
@@ -144,13 +145,14 @@ class Api:
     def _service(self, site: Site) -> Service:
         if not site.is_wikimedia:
             return Service(say("the wiki at {}", link(site.host)))
-        anonymous = not self._context.settings.text("MCP_CONTACT_EMAIL")
-        advice = say("Wikimedia allows more requests once the user sets MCP_CONTACT_EMAIL")
+        anonymous = not self._context.settings.contact
+        advice = say("it allows 200 a minute once the user sets MCP_CONTACT_EMAIL")
         return Service(
             say("Wikimedia"),
             _WIKIMEDIA_INTERVAL,
             limit_hint=advice if anonymous else None,
             wants_contact=True,
+            per_minute=_WITHOUT_A_CONTACT if anonymous else None,
         )
 
     def _failure(

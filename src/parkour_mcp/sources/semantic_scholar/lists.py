@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -46,8 +47,9 @@ class Window:
         self, graph: Graph, path: str, shape: type[Batch[T]], fields: str, query: str | None = None
     ) -> Batch[T]:
         fields = self.fields or fields
+        words = query and re.sub("[-\u2010-\u2013]", " ", query)  # hyphenated, they match nothing
         return await graph.get(
-            path, shape, query=query, fields=fields, offset=self.offset, limit=self.limit
+            path, shape, query=words, fields=fields, offset=self.offset, limit=self.limit
         )
 
     def show(self, page: Batch[T], row: Callable[[int, T], str], empty: Safe) -> Reply:
@@ -65,8 +67,7 @@ async def search(graph: Graph, query: str, window: Window) -> Reply:
         cause = say("only a search's first {} results can be listed", _SEARCH_DEPTH)
         raise BadInput(cause, say("add words to narrow it"))
     window = replace(window, limit=min(window.limit, _SEARCH_DEPTH - window.offset))
-    words = query.replace("-", " ")  # a hyphenated term matches nothing
-    page = await window.load(graph, "paper/search", Batch[Hit], HIT_FIELDS, words)
+    page = await window.load(graph, "paper/search", Batch[Hit], HIT_FIELDS, query)
     if window.offset + window.limit >= _SEARCH_DEPTH:
         page = page.model_copy(update={"next": None})
     return window.show(page, _paper_row, say("use fewer or other words; there are no operators"))

@@ -1,0 +1,1 @@
+"""Web search on Kagi's v1 API."""
