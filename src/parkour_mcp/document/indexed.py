@@ -3,12 +3,13 @@
 import asyncio
 import sys
 import threading
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from parkour_mcp.document import places
 from parkour_mcp.document.model import Document
-from parkour_mcp.document.names import Names
+from parkour_mcp.document.names import Names, defines
 from parkour_mcp.document.regions import Span
 from parkour_mcp.document.sections import Section
 from parkour_mcp.document.slices import Slice, cut_slices
@@ -53,6 +54,23 @@ class Indexed:
         if found is None and (region := places.figure_or_table(self.document, name)):
             return places.with_caption(self.document, region)
         return found
+
+    def slices_of(self, name: str) -> range:
+        """The numbers of those that hold what `find` gives."""
+        found = self.find(name)
+        if found is None:
+            return range(0)
+        span = found[0].own if isinstance(found, list) else found
+        start, end = (span, span + 1) if isinstance(span, int) else span
+        return range(self._slice_at(start), self._slice_at(max(start, end - 1)) + 1)
+
+    def defining(self, name: str) -> list[int]:
+        """The numbers of the slices in which a definition of this name starts."""
+        headed = (each.own for each in self.document.sections if defines(each, name))
+        return [self._slice_at(start) for start, _ in (*headed, *self.names.definitions(name))]
+
+    def _slice_at(self, offset: int) -> int:
+        return max(0, bisect_right(self.slices, offset, key=lambda each: each.span.start) - 1)
 
     @property
     def weight(self) -> int:

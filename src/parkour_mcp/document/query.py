@@ -16,6 +16,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SHOUTED = re.compile(r'"[^"]*"|\b([A-Z]{2,} )?(NOT)\b( [A-Z]{2,}\b)?')
+_NAME = re.compile(r"[-\\$.:@]{0,2}\w[\w.:#$!-]{0,200}")
+_EXCLUDED = re.compile(r'(?<!\S)(?:-\w{3,}|-"[^"]*"|NOT +[a-z]\S*)')
 _FUZZY = re.compile(r"(\w+)~\d?")
 
 
@@ -41,6 +43,23 @@ def parse_query(query: str, is_spelt: Callable[[str], bool]) -> Group:
     if not (group.must or group.should):  # nothing but exclusions: they were meant as words
         return Group(should=group.must_not or [Term(query.strip())])
     return group
+
+
+def exact_name(query: str) -> str | None:
+    """The query, if it is one word, option or qualified name."""
+    name = query.strip().strip('`"').removesuffix("()")
+    return name if _NAME.fullmatch(name) else None
+
+
+def wanted_words(query: str) -> list[str]:
+    """In order, without the operators and without what a minus or NOT excludes."""
+    tokens = _TOKEN.finditer(_EXCLUDED.sub(" ", query) if " " in query.strip() else query)
+    words = (word for each in tokens for word in (each["phrase"] or each["word"] or "").split())
+    return [bare for word in words if word not in ("AND", "OR") and (bare := _bare(word))]
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"^\W+|['’]s$|~\d$|(?<=\w)\W+$", "", word)
 
 
 def _as_phrase(is_spelt: Callable[[str], bool], found: re.Match[str]) -> str:

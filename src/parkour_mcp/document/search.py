@@ -14,11 +14,10 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from parkour_mcp.document.indexed import Indexed
-from parkour_mcp.document.names import defines
-from parkour_mcp.document.query import Group, Term, parse_query
+from parkour_mcp.document.query import Group, Term, exact_name, parse_query
 from parkour_mcp.document.slices import Slice
-from parkour_mcp.document.terms import Weights
-from parkour_mcp.document.words import STOP_WORDS, UNSPACED_RUN, indexable, split_humps
+from parkour_mcp.document.terms import Weights, phrase, rarity
+from parkour_mcp.document.words import STOP_WORDS, UNSPACED_RUN, split_humps
 
 Scores = dict[int, float]
 """By a slice's place among those of all the documents."""
@@ -72,18 +71,16 @@ class _Ranker:
 
     def _phrasing(self, query: str) -> Scores:
         scores = self._group(parse_query(query, self._is_spelt))
-        self._favour_definitions(query.strip(" `()"), scores)
+        if name := exact_name(query):
+            self._favour_definitions(name, scores)
         return scores
 
     def _favour_definitions(self, name: str, scores: Scores) -> None:
         """Uses of a name repeat it more often than its definition does."""
-        if " " in name or not scores:
-            return
-        best = max(scores.values())
-        for place in scores:
-            _, section, part, _ = self._slice(place)
-            if section and part == 1 and defines(section, name):
-                scores[place] += (1 + _NEIGHBOUR) * best
+        best = max(scores.values(), default=1.0)
+        for first, document in zip(self._firsts, self._documents, strict=True):
+            for place in (first + number for number in document.defining(name)):
+                scores[place] = scores.get(place, 0.0) + (1 + _NEIGHBOUR) * best
 
     def _group(self, group: Group) -> Scores:
         required = [self._node(node) for node in group.must]
@@ -94,7 +91,7 @@ class _Ranker:
             if isinstance(first, Term) and isinstance(second, Term):
                 if _is_stop_word(first) and _is_stop_word(second):
                     continue
-                for number, score in self._match(_phrase(f"{first.text} {second.text}")).items():
+                for number, score in self._match(phrase(f"{first.text} {second.text}")).items():
                     if number in total:
                         total[number] += score * _WORD_PAIR
         excluded = {number for node in group.must_not for number in self._node(node, exact=True)}
@@ -108,12 +105,12 @@ class _Ranker:
         if isinstance(node, Group):
             return self._group(node)
         if node.gap:
-            words = " ".join(map(_phrase, node.text.split()))
+            words = " ".join(map(phrase, node.text.split()))
             near = self._match(f"NEAR({words}, {node.gap + len(node.text.split()) - 2})")
             return dict.fromkeys(near, math.log(2 + self._size / (1 + len(near))))
         if node.fuzzy:
             near = self._near(node.text, most=4, likeness=0.72)
-            return _sum([(self._match(_phrase(node.text)), 1.0), (near, 0.5)])
+            return _sum([(self._match(phrase(node.text)), 1.0), (near, 0.5)])
         text = node.text.strip(_PUNCTUATION)
         if not re.search(r"[^\W_]", text):
             return self._literal(node.text)
@@ -124,7 +121,7 @@ class _Ranker:
     def _word(self, text: str, strict: bool) -> Scores:
         """A word, a phrase, or a name with symbols in it, whose exact spelling ranks first."""
         text = re.sub(r"['’]s$", "", text)
-        scores = self._match(_phrase(text))
+        scores = self._match(phrase(text))
         if re.search(r"[^\w\s'’]|_", text) and (literal := self._literal(text)):
             if strict or len(re.sub(r"\W", "", text)) == 1:  # `C++` must not find every `C`
                 scores = {number: score for number, score in scores.items() if number in literal}
@@ -136,15 +133,15 @@ class _Ranker:
     def _approximately(self, word: str) -> Scores:
         """A word that is not there as written: its parts together, its start, a part, a typo."""
         parts = re.findall(r"[^\W_]+", split_humps(word))
-        if len(parts) > 1 and (together := self._match(_phrase(" ".join(parts)))):
+        if len(parts) > 1 and (together := self._match(phrase(" ".join(parts)))):
             return together
         # Covers the start of a camelCase name, and endings that the English stemmer does not know.
-        start = _phrase(word[: max(5, len(word) - 2)]) + "*"
+        start = phrase(word[: max(5, len(word) - 2)]) + "*"
         if len(word) >= 5 and (begun := self._match(start)):
             return _sum([(begun, 2 * _PARTIAL)])
         telling = [part for part in parts if part.lower() not in STOP_WORDS and part != word]
         if telling:
-            return _sum((self._match(_phrase(part)), 2 * _PARTIAL) for part in telling)
+            return _sum((self._match(phrase(part)), 2 * _PARTIAL) for part in telling)
         return self._near(word, most=1, likeness=0.82) if len(word) >= 6 and word.isalpha() else {}
 
     def _unspaced(self, text: str) -> Scores:
@@ -152,11 +149,11 @@ class _Ranker:
         parts: list[tuple[Scores, float]] = []
         for index, run in enumerate(UNSPACED_RUN.split(text)):
             if index % 2 == 0:
-                parts += [(self._match(_phrase(word)), 1.5) for word in re.findall(r"\w+", run)]
+                parts += [(self._match(phrase(word)), 1.5) for word in re.findall(r"\w+", run)]
                 continue
-            pairs = [(self._match(_phrase(a + b)), 1.0) for a, b in dict.fromkeys(pairwise(run))]
+            pairs = [(self._match(phrase(a + b)), 1.0) for a, b in dict.fromkeys(pairwise(run))]
             if len(run) > 2 or not any(scores for scores, _ in pairs):
-                pairs += [(self._match(_phrase(char)), _PARTIAL) for char in dict.fromkeys(run)]
+                pairs += [(self._match(phrase(char)), _PARTIAL) for char in dict.fromkeys(run)]
             parts += pairs
         return _sum(parts)
 
@@ -168,7 +165,7 @@ class _Ranker:
         forms = [word, *(word[:-cut] for cut in (2, 4) if len(word) - cut >= 6)]
         matches = (difflib.get_close_matches(form, known, most, likeness) for form in forms)
         near: list[str] = next(filter(None, matches), [])
-        return _sum((self._match(_phrase(each) + "*"), 2 * _PARTIAL) for each in near)
+        return _sum((self._match(phrase(each) + "*"), 2 * _PARTIAL) for each in near)
 
     def _literal(self, text: str) -> Scores:
         weights = self._pooled(each.terms.literal(text) for each in self._documents)
@@ -178,14 +175,9 @@ class _Ranker:
         return any(each.terms.is_spelt(text) for each in self._documents)
 
     def _match(self, expression: str) -> Scores:
-        """With Lucene's rarity factor, which stays above zero.
-
-        FTS5's gives no weight to a word in half of the slices, which is often the very subject.
-        """
         if expression not in self._matched:
             weights = self._pooled(each.terms.match(expression) for each in self._documents)
-            odds = (self._size - len(weights) + 0.5) / (len(weights) + 0.5)
-            self._matched[expression] = _sum([(weights, math.log(1 + odds))])
+            self._matched[expression] = _sum([(weights, rarity(len(weights), self._size))])
         return self._matched[expression]
 
     def _pooled(self, by_document: Iterable[Weights]) -> Scores:
@@ -194,10 +186,6 @@ class _Ranker:
             for first, weights in zip(self._firsts, by_document, strict=True)
             for number, weight in weights.items()
         }
-
-
-def _phrase(text: str) -> str:
-    return '"' + indexable(text).replace('"', '""') + '"'
 
 
 def _is_stop_word(node: Term | Group) -> bool:

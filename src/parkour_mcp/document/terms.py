@@ -23,12 +23,12 @@ from parkour_mcp.document.words import LINK_TARGET, camel_case_parts, indexable
 Weights = dict[int, float]
 """By slice number: BM25's term weight, which rises with the count towards `_K1 + 1`."""
 
-_SCHEMA = """CREATE VIRTUAL TABLE slices USING fts5(
-    body, heading, content='', tokenize='porter unicode61 remove_diacritics 2')"""
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+_SCHEMA = f"CREATE VIRTUAL TABLE slices USING fts5(head, body, content='', tokenize='{TOKENIZER}')"
 _VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(slices, row)"
-_INSERT = "INSERT INTO slices(rowid, body, heading) VALUES "
+_INSERT = "INSERT INTO slices(rowid, body, head) VALUES "
 _BATCH = 330  # older SQLite takes 999 values in a statement
-_MATCH = "SELECT rowid, -bm25(slices, 1.0, 1.5) FROM slices WHERE slices MATCH ?"
+_MATCH = "SELECT rowid, -bm25({0}, 1.5, 1.0) FROM {0} WHERE {0} MATCH ?"
 _WORDS_FROM = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? || char(1114111)"
 _K1 = 1.2  # how soon repeats stop counting; FTS5's own value
 _FTS5_LEAST_RARITY = 1e-6
@@ -53,13 +53,9 @@ class TermIndex:
                 self._db.execute(_INSERT + ",".join(["(?, ?, ?)"] * len(batch)), [*chain(*batch)])
 
     def match(self, expression: str) -> Weights:
-        """For one FTS5 phrase. FTS5 multiplies by its own rarity factor, which is taken out."""
         self.fill()
         with self._lock:
-            rows = self._db.execute(_MATCH, (expression,)).fetchall()
-        odds = (len(self._slices) - len(rows) + 0.5) / (len(rows) + 0.5)
-        rarity = math.log(odds) if odds > 1 else _FTS5_LEAST_RARITY
-        return {number: score / rarity for number, score in rows}
+            return weights_in(self._db, "slices", expression, len(self._slices))
 
     def literal(self, text: str) -> Weights:
         """The index drops symbols, so these are counted in the text itself."""
@@ -85,6 +81,30 @@ class TermIndex:
         with self._lock:
             self._db.execute(_VOCABULARY)
             return [row[0] for row in self._db.execute(_WORDS_FROM, (initial, initial))]
+
+
+def phrase(text: str) -> str:
+    """As FTS5 is asked for these words."""
+    return '"' + indexable(text).replace('"', '""') + '"'
+
+
+def weights_in(db: sqlite3.Connection, table: str, expression: str, size: int) -> Weights:
+    """For one phrase, in a table of `size` rows with a head and a body.
+
+    FTS5 multiplies by its own rarity factor, which is taken out.
+    """
+    rows = db.execute(_MATCH.format(table), (expression,)).fetchall()
+    odds = (size - len(rows) + 0.5) / (len(rows) + 0.5)
+    factor = math.log(odds) if odds > 1 else _FTS5_LEAST_RARITY
+    return {number: score / factor for number, score in rows}
+
+
+def rarity(holders: int, size: int) -> float:
+    """Lucene's factor, which stays above zero.
+
+    FTS5's gives no weight to a word in half of the slices, which is often the very subject.
+    """
+    return math.log(1 + (size - holders + 0.5) / (holders + 0.5))
 
 
 def _rows(document: Document, slices: list[Slice]) -> Iterator[tuple[int, str, str]]:

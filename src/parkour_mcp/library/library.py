@@ -196,6 +196,7 @@ class Library:
             way.work or (citable and citable.work),
             version=citable and citable.version,
             copies=citable and citable.copies,
+            from_source=holding.from_source,
             was_cached=served.was_cached,
             had_secret=way.shown is not None,
             job=holding.job,

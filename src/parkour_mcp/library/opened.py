@@ -29,6 +29,8 @@ class Opened:
     copies: Sequence[OpenCopy] | None = None
     """Of a record whose text was asked for, where that may be."""
     full_page: bool = False
+    from_source: bool = False
+    """Whether a source read it, through an API."""
     was_cached: bool = True
     had_secret: bool = False
     """Whether hints must use `url`, because the typed address holds a secret."""

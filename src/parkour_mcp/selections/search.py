@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from parkour_mcp.document.search import rank
+from parkour_mcp.document.search import Hit, rank
 from parkour_mcp.envelope import Front, Safe, echo, say
 from parkour_mcp.errors import BadInput
 from parkour_mcp.selections.found import Hits, Listing, Passage, Passages
@@ -27,7 +28,9 @@ class Search:
         return asked[0] if len(asked) == 1 else asked
 
     def take(self, scope: Scope) -> Hits | Listing:
-        ranked = rank([view.indexed for view in scope.views], self.phrasings)
+        return self.among(rank([view.indexed for view in scope.views], self.phrasings), scope)
+
+    def among(self, ranked: Sequence[Hit], scope: Scope) -> Hits | Listing:
         front = Front(search=echo(self.phrasings[0]))
         if isinstance(scope, View):
             front += Front(total_slices=len(scope.indexed.slices))
@@ -43,7 +46,9 @@ class Search:
         if not isinstance(scope, View):
             return Front(hint=say("try fewer or other words"))
         hint = say("try fewer or other words, or see the outline: {}", scope.outline())
-        return Front(hint=hint) + scope.document.whole_front
+        wider = scope.fetch(search=self.asked, scope=say("site"))
+        site = Front(hint=say("search its whole site: {}", wider) if scope.has_site else None)
+        return Front(hint=hint) + site + scope.document.whole_front
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ class View(Frame):
 
     indexed: Indexed
     url: str
+    has_site: bool = False
+    """Whether it is a page among others, which `scope="site"` would search."""
 
     @property
     def document(self) -> Document:

@@ -20,6 +20,7 @@ from parkour_mcp.tools.fetch.arguments import MAX_URLS, OutlineArguments, ReadAr
 from parkour_mcp.tools.fetch.descriptions import OUTLINE_DESCRIPTION, read_description
 from parkour_mcp.tools.fetch.positions import Positions
 from parkour_mcp.tools.fetch.several import Several
+from parkour_mcp.tools.fetch.site import SiteTools
 from parkour_mcp.tools.shelving import Shelving
 from parkour_mcp.toolspec import Tool
 from parkour_mcp.trace import timed
@@ -29,6 +30,7 @@ class FetchTools:
     def __init__(self, context: Context, library: Library, shelving: Shelving) -> None:
         self._library = library
         self._shelving = shelving
+        self._sites = SiteTools(context, library)
         self._positions = Positions(context.clock)
         self._pictures = pictures.Pictures(library, context.workers)
 
@@ -40,6 +42,9 @@ class FetchTools:
         ]
 
     async def _outline(self, given: OutlineArguments) -> Reply:
+        if given.scope == "site":
+            refusals.check_contents(given)
+            return await self._sites.contents(given)
         need = given.need()
         address = self._library.address(given.url, need)
         opened = await self._library.open(address, need)
@@ -54,6 +59,8 @@ class FetchTools:
         refusals.check(given)
         if given.scope == "read":
             return await self._recall(given)
+        if given.scope == "site":
+            return await self._sites.search(given)
         return await (self._read_several if len(given.urls) > 1 else self._read_one)(given)
 
     async def _read_one(self, given: ReadArguments) -> Reply:

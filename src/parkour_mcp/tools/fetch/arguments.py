@@ -27,9 +27,9 @@ T = TypeVar("T")
 
 MAX_URLS = 10
 MAX_PHRASINGS = 5
-_MAX_QUERY = 2000
+MAX_QUERY = 2000
 
-_Query = Annotated[str, Field(max_length=_MAX_QUERY)]
+_Query = Annotated[str, Field(max_length=MAX_QUERY)]
 _Refresh = Annotated[bool, Field(description="Reload instead of using the cached copy")]
 _FullPage = Annotated[bool, Field(description="Keep navigation, footers and sidebars")]
 _RequiresJs = Annotated[bool, Field(description="Render in a browser first")]
@@ -43,6 +43,7 @@ class OutlineArguments(Arguments):
     show: Literal["headings", "links", "figures"] = Field(
         "headings", description="links includes navigation; figures includes tables"
     )
+    scope: Literal["page", "site"] = Field("page", description="site: list the site's pages")
     slice: int = Field(0, description="Window of 100 entries; -1 is the last")
     depth: int | None = Field(None, ge=1, description="Levels to list")
     under: str | None = Field(None, description="List only this section's subtree")
@@ -82,12 +83,14 @@ class ReadArguments(Arguments):
         description="Best passages for a question (BM25). Give a list: the question plus 2-4"
         ' rephrasings in words that the text may use. Also "phrase", +must, -not, AND, OR, fuzzy~',
     )
-    scope: Literal["page", "read"] = Field(
-        "page", description="read: all documents read so far, with no url"
+    scope: Literal["page", "site", "read"] = Field(
+        "page",
+        description="site: search url's whole site by its own index, when you do not know the"
+        " page. read: all documents read so far, with no url",
     )
     find: str | None = Field(
         None,
-        max_length=_MAX_QUERY,
+        max_length=MAX_QUERY,
         description="Every line or table row with this literal text, and their count",
     )
     slices: int | list[int] | None = Field(None, description="Slice numbers, as search shows them")

@@ -5,11 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from parkour_mcp.document import Format
-from parkour_mcp.envelope import FETCH, NextCall, Safe, echo, ident, joined, say
+from parkour_mcp.envelope import FETCH, OUTLINE, NextCall, Safe, echo, ident, joined, say
 from parkour_mcp.envelope.safe import Argument
 from parkour_mcp.errors import BadInput, Unreadable
-from parkour_mcp.selections import OfSeveral, View
-from parkour_mcp.tools.fetch.arguments import MAX_PHRASINGS, MAX_URLS, ReadArguments
+from parkour_mcp.selections import OfSeveral, Sections, View
+from parkour_mcp.tools.fetch.arguments import (
+    MAX_PHRASINGS,
+    MAX_QUERY,
+    MAX_URLS,
+    OutlineArguments,
+    ReadArguments,
+)
 
 _EXAMPLE = say("give a full web address, such as https://example.org/page")
 
@@ -20,8 +26,20 @@ def check(given: ReadArguments) -> None:
         _check_recall(given)
     elif not given.urls:
         raise _without_url(given)
+    elif given.scope == "site":
+        _check_site(given)
     elif len(given.urls) > 1:
         _check_several(given)
+
+
+def check_contents(given: OutlineArguments) -> None:
+    """For the outline of a site."""
+    if given.show != "headings" or given.requires_js:
+        name = say("requires_js") if given.requires_js else say("show")
+        site = NextCall(OUTLINE, url=echo(given.url), scope=say("site"))
+        page = site.but(scope=None, show=echo(given.show), requires_js=given.requires_js or None)
+        cause = say('scope="site" lists pages from an index, so it takes no {}', name)
+        raise BadInput(cause, say("the site's contents: {}; this page alone: {}", site, page))
 
 
 def check_has_text(view: View) -> None:
@@ -63,6 +81,34 @@ def _check_recall(given: ReadArguments) -> None:
             'scope="read" loads nothing, so it takes no {}', joined(map(echo, used), " or ")
         )
         raise BadInput(cause, meant(given, **dict.fromkeys(used)))
+
+
+def _check_site(given: ReadArguments) -> None:
+    first = echo(given.urls[0])
+    if len(given.urls) > 1:
+        one, listed = meant(given, url=first), meant(given, scope=None)
+        ways = say("the first one's site: {}; these pages alone: {}", one, listed)
+        raise BadInput(say('scope="site" takes one url'), ways)
+    if not given.phrasings:
+        raise BadInput(say('scope="site" needs search'), _instead_of_no_search(given))
+    if used := [name for name in ("requires_js", "actions") if getattr(given, name)]:
+        cause = say('scope="site" uses no browser, so it takes no {}', echo(used[0]))
+        plain, one = meant(given, **dict.fromkeys(used)), meant(given, scope=None)
+        raise BadInput(cause, say("the site without it: {}; this page with it: {}", plain, one))
+
+
+def _instead_of_no_search(given: ReadArguments) -> Safe:
+    """No index can say where a text is not, so `find` and `quote` would promise too much."""
+    page = say("this page alone: {}", meant(given, scope=None))
+    name, selection = next(iter(given.selections().items()), ("", None))
+    if name in ("find", "quote", "section"):
+        words = (
+            " ".join(selection.names) if isinstance(selection, Sections) else getattr(given, name)
+        )
+        changes = {name: None, "picture": None, "search": echo(words[:MAX_QUERY])}
+        return say("the best passages: {}; {}", meant(given, **changes), page)
+    listing = NextCall(OUTLINE, url=echo(given.urls[0]), scope=say("site"))
+    return say("the site's contents: {}; {}", listing, page)
 
 
 def _without_url(given: ReadArguments) -> BadInput:

@@ -33,7 +33,9 @@ class Several:
 
     def pooled(self, selection: OfSeveral) -> Reply:
         cautions = (
-            _named(view.front.only(key), view) for view in self.views.values() for key in _CAUTIONS
+            named(view.front.only(key), view.url)
+            for view in self.views.values()
+            for key in _CAUTIONS
         )
         pool = Pool(
             list(self.views.values()),
@@ -69,8 +71,8 @@ def _cost(part: Reply) -> int:
     return tokens(render(Reply(part.front))) + fenced_tokens(part.body) + 2
 
 
-def _named(front: Front, view: View) -> Front:
-    return _prefixed(front, say("{}:", link(view.url)))
+def named(front: Front, url: str) -> Front:
+    return _prefixed(front, say("{}:", link(url)))
 
 
 def _prefixed(front: Front, prefix: Safe) -> Front:

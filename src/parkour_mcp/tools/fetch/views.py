@@ -25,10 +25,16 @@ def view_of(opened: Opened, typed: Safe | None = None, max_tokens: int = DEFAULT
     return View(
         opened.indexed,
         opened.url,
+        has_site=_has_site(opened),
         address=address.but(**arguments_for(opened.job)) if opened.job else address,
         front=front + opened.front,
         max_tokens=max_tokens,
     )
+
+
+def _has_site(opened: Opened) -> bool:
+    is_page = opened.document.format in (Format.HTML, Format.MARKDOWN)
+    return is_page and opened.url.startswith("http") and not (opened.from_source or opened.job)
 
 
 def without_place(typed: str, address: Address) -> Safe:

@@ -1,0 +1,126 @@
+"""Which pages to read for a question, by what the site's index says of them."""
+
+from __future__ import annotations
+
+import math
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from parkour_mcp.document.query import wanted_words
+from parkour_mcp.document.terms import TOKENIZER, Weights, phrase, rarity, weights_in
+from parkour_mcp.document.words import STOP_WORDS, UNSPACED_RUN, indexable, split_humps
+from parkour_mcp.sites.index import ENTRY_BITS, SiteIndex, name_parts
+
+# What a page gets for a word in its title, anywhere in it, and in its best entry.
+_TITLE, _PAGE, _ENTRY = 0.6, 1.0, 0.6
+_PAIR = 0.4  # the weight of two words of the question that stand together
+_PART = 0.5  # the weight of a part of a name
+_SIZE = 0.05  # a page that the index says much about is likelier to be the one
+_MOST_DEFINITIONS = 3
+
+
+class Candidate(NamedTuple):
+    url: str
+    title: str
+    score: float
+    """1 for the best, and 0 for a page that has none of the words."""
+    defined_at: str | None = None
+    """The anchor, which may be empty, at which the index says that the name is defined."""
+
+
+def choose(index: SiteIndex, phrasings: Sequence[str]) -> list[Candidate]:
+    """All of the pages, the best first."""
+    with index.connected() as db:
+        scores = _Scorer(db, index).scores(_terms(phrasings))
+    best = max(scores.values(), default=1.0)
+    order = sorted(enumerate(index.pages), key=lambda each: (-scores[each[0]], -each[1].entries))
+    return [Candidate(page.url, page.title, scores[number] / best) for number, page in order]
+
+
+def defining(index: SiteIndex, name: str) -> list[Candidate]:
+    """The pages on which the index has this very name. Its qualifiers may be in the address."""
+    *qualifiers, last = name_parts(indexable(name))
+    with index.connected() as db:
+        rows = db.execute("SELECT term, page, anchor FROM names WHERE last = ?", (last,)).fetchall()
+    found: list[tuple[tuple[bool, bool, int], Candidate]] = []
+    for term, number, anchor in rows:
+        page = index.pages[number]
+        around = set(re.split(r"\W+", f"{term} {page.url} {page.title}".lower()))
+        is_prose = " " in term.partition("(")[0].strip() and name.isalpha()
+        if around.issuperset(qualifiers) and not is_prose:
+            nearness = (name not in term, name[-len(last) :] not in term, len(name_parts(term)))
+            found.append((nearness, Candidate(page.url, page.title, 1.0, anchor)))
+    found.sort(key=lambda each: each[0])
+    pages: dict[str, Candidate] = {}
+    for _, candidate in found:
+        pages.setdefault(candidate.url, candidate)
+    return list(pages.values())[:_MOST_DEFINITIONS]
+
+
+def _terms(phrasings: Sequence[str]) -> dict[str, float]:
+    """Words and phrases with their weights. One that several phrasings use counts for each."""
+    terms: Counter[str] = Counter()
+    for phrasing in phrasings:
+        words = wanted_words(phrasing)
+        own = {" ".join(pair): _PAIR for pair in pairwise(words) if not all(map(_is_idle, pair))}
+        for word in [word for word in words if not _is_idle(word)] or words:
+            own |= {part: _PART for part in _parts(word) if part not in own} | {word: 1.0}
+        terms.update(own)
+    return terms
+
+
+def _is_idle(word: str) -> bool:
+    return word.lower() in STOP_WORDS and not (len(word) > 1 and word.isupper())
+
+
+def _parts(word: str) -> list[str]:
+    pairs = ["".join(pair) for run in UNSPACED_RUN.findall(word) for pair in pairwise(run)]
+    parts = re.findall(r"[^\W_]{2,}", split_humps(UNSPACED_RUN.sub(" ", word)))
+    return pairs + [part for part in parts if not _is_idle(part)]
+
+
+class _Scorer:
+    def __init__(self, db: sqlite3.Connection, index: SiteIndex) -> None:
+        self._db = db
+        self._pages = index.pages
+        self._sizes = dict.fromkeys(("titles", "pages"), len(index.pages))
+        self._sizes["entries"] = sum(page.entries for page in index.pages)
+
+    def scores(self, terms: dict[str, float]) -> dict[int, float]:
+        """By the page's number."""
+        pages: Counter[int] = Counter()
+        entries: Counter[int] = Counter()
+        for term, weight in terms.items():
+            forms = self._forms(term)
+            in_titles, in_pages, in_entries = (self._match(table, forms) for table in self._sizes)
+            weight *= rarity(len(in_titles.keys() | in_pages.keys()), len(self._pages))
+            pages.update({page: _TITLE * weight * each for page, each in in_titles.items()})
+            pages.update({page: _PAGE * weight * each for page, each in in_pages.items()})
+            entries.update({entry: _ENTRY * weight * each for entry, each in in_entries.items()})
+        ascending = reversed(entries.most_common())
+        pages.update({entry >> ENTRY_BITS: score for entry, score in ascending})
+        for page in pages:
+            pages[page] *= 1 + _SIZE * math.log(self._pages[page].entries)
+        return pages
+
+    def _match(self, table: str, forms: list[str]) -> Weights:
+        weights: Weights = {}
+        for form in forms:
+            weights |= weights_in(self._db, table, form, self._sizes[table])
+        return weights
+
+    def _forms(self, term: str) -> list[str]:
+        """Sphinx lists stems, which SQLite stems again: `databas` is stored as `databa`."""
+        if not term.isalpha() or UNSPACED_RUN.search(term):
+            return [phrase(term)]
+        self._db.executescript(f"""
+            CREATE VIRTUAL TABLE IF NOT EXISTS word USING fts5(text, tokenize='{TOKENIZER}');
+            CREATE VIRTUAL TABLE IF NOT EXISTS stem USING fts5vocab(word, row);
+            DELETE FROM word""")
+        self._db.execute("INSERT INTO word VALUES (?)", (indexable(term),))
+        stems = [stem for (stem,) in self._db.execute("SELECT term FROM stem")]
+        return list(dict.fromkeys(map(phrase, [*stems, term.lower()])))

@@ -1,0 +1,52 @@
+"""Doxygen: lists of pages, topics and classes with their briefs, and names in `search/`."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import urljoin
+
+from parkour_mcp.document import Payload
+from parkour_mcp.envelope import say
+from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.markup import links_of
+
+_INITIALS = re.compile(r'\b0: "([^"]*)"')
+_NAME = re.compile(r"^\s*\['[^']*',\['([^']*)',(.*)", re.MULTILINE)
+_PLACE = re.compile(r"\['([^']*)',\d,'([^']*)'\]")
+
+
+def _root(start: Start) -> str | None:
+    if "doxygen" not in start.source.lower():
+        return None
+    return start.folder_with(r"(?:doxygen|tabs)\.css|dynsections\.js")
+
+
+async def _gather(survey: Survey) -> list[Payload]:
+    lists = await survey.every("pages.html", "annotated.html")
+    topics = await survey.first("modules.html", "topics.html", "files.html")
+    return await survey.front_page() + topics + lists
+
+
+async def _gather_names(survey: Survey, initial: str) -> list[Payload]:
+    """The files are numbered in the order of the initials that `searchdata.js` lists."""
+    for data in await survey.first("search/searchdata.js", html=False):
+        listed = _INITIALS.search(data.body.decode("utf-8", "replace"))
+        if listed and initial in listed[1]:
+            return await survey.first(f"search/all_{listed[1].index(initial):x}.js", html=False)
+    return []
+
+
+def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+    for file in files:
+        yield from _names(file) if file.extension == ".js" else links_of(file)
+
+
+def _names(file: Payload) -> Iterator[Entry]:
+    for name, places in _NAME.findall(file.body.decode("utf-8", "replace")):
+        for path, scope in _PLACE.findall(places):
+            yield Entry(urljoin(file.url, path), "", html.unescape(scope), html.unescape(name))
+
+
+KIND = IndexKind(say("Doxygen index"), _gather, _entries, _root, _gather_names)
