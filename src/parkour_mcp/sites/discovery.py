@@ -203,7 +203,7 @@ def _is_around(start: Start, root: str) -> bool:
 
 
 def _is_html(file: Payload) -> bool:
-    return sniff(opening_text(file.body, file.charset) or "") is Format.HTML
+    return sniff(opening_text(file.body, file.content_type) or "") is Format.HTML
 
 
 def _patience() -> float:

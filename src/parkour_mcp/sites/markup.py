@@ -57,9 +57,7 @@ def _parsed(page: Payload) -> tuple[str, Element, str]:
     """Its source, its tree, and the address that its links are relative to."""
     import turbohtml
 
-    from parkour_mcp.convert.html.encoding import decode
-
-    source = decode(page.body, page.charset)
+    source = page.text()
     root = turbohtml.parse(source, positions=False).select_one("html") or turbohtml.Element("html")
     base = root.select_one("base[href]")
     return source, root, (base and resolve(page.url, base.attr("href") or "")) or page.url
