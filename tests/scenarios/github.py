@@ -22,12 +22,31 @@ def action(name, query, routes, shows, nothing, **options):
     return Scenario(name, "github", arguments, responses(routes), shows, empty=empty, **options)
 
 
-def page(name, url, routes, shows):
-    return Scenario(name, "web_fetch_incisive", {"url": url}, responses(routes), shows)
+def page(name, url, routes, shows, **options):
+    return Scenario(name, "web_fetch_incisive", {"url": url}, responses(routes), shows, **options)
 
 
 TOKEN = {"GITHUB_TOKEN": gh.TOKEN}
+FAILED = gh.check(9, "Test on ice", "failure")
+JOB = gh.job_routes([gh.job_step(1, "Run it", 0, 1, "failure")], gh.job_log((0, "It froze over")))
+CHECKS = gh.check_routes([FAILED], [{"context": "ci/harbour pilot", "state": "error"}])
+RUN = {f"{API}/actions/runs/5": FAILED, f"{API}/actions/runs/5/jobs": {"jobs": [FAILED]}}
+DISCUSSION = gh.discussion(gh.connection([gh.said(1, "Use chart datum.")]))
+TOPICS = gh.connection([DISCUSSION["data"]["repository"]["discussion"]])
 SCENARIOS = [
+    page("checks", f"{WEB}/pull/8/checks", {f"{API}/pulls/8": gh.pull()} | CHECKS, "on ice"),
+    page("check", f"{WEB}/runs/9", {f"{API}/check-runs/9": FAILED} | JOB, "is unset"),
+    page("runs", f"{WEB}/actions", {f"{API}/actions/runs": {"workflow_runs": [FAILED]}}, "on ice"),
+    page("run", f"{WEB}/actions/runs/5", RUN, "/job/9"),
+    page("job", f"{WEB}/actions/runs/5/job/9", JOB, "froze over", env=TOKEN),
+    page("discussion", f"{WEB}/discussions/4", {gh.GRAPHQL: DISCUSSION}, "Use chart", env=TOKEN),
+    page(
+        "discussions",
+        f"{WEB}/discussions",
+        {gh.GRAPHQL: {"data": {"repository": {"discussions": TOPICS}}}},
+        "Which datum",
+        env=TOKEN,
+    ),
     action("search_issues", "cold", {f"{SEARCH}/issues": gh.hits(gh.issue())}, "drifts", NO_HITS),
     action(
         "search_code",
@@ -88,7 +107,7 @@ SCENARIOS = [
     action(
         "commit",
         f"harbour/tides@{SHA}",
-        {f"{API}/commits/{SHA}": gh.commit(files=[gh.changed()])},
+        {f"{API}/commits/{SHA}": gh.commit(files=[gh.changed()])} | gh.check_routes(),
         "level - 1.5",
         gh.failure(409, "Git Repository is empty."),
     ),

@@ -8,6 +8,8 @@ WEB = "https://github.com/harbour/tides"
 API = "https://api.github.com/repos/harbour/tides"
 RAW = "https://raw.githubusercontent.com/harbour/tides"
 SEARCH = "https://api.github.com/search"
+GRAPHQL = "https://api.github.com/graphql"
+LOG_HOST = "https://results.blob.example/9.txt?sig=SECRET"
 TOKEN = "ghp_SECRET"
 SHA = "3f" * 20
 PATCH = "@@ -1,2 +1,2 @@\n def ebb(level):\n-    return level\n+    return level - 1.5"
@@ -124,7 +126,57 @@ def pull_routes(**more):
         f"{API}/pulls/8/files": Response(
             [changed(), changed("NEWS", patch="@@ -0 +1 @@\n+Colder now")]
         ),
+    } | check_routes()
+
+
+def check(id, name, conclusion="success", **more):
+    state = {"status": "completed" if conclusion else "in_progress", "conclusion": conclusion}
+    url = f"{WEB}/actions/runs/5/job/{id}"
+    return {"id": id, "run_id": 5, "name": name, "html_url": url, **state, **more}
+
+
+def check_routes(runs=(), statuses=()):
+    return {
+        f"{API}/commits/{SHA}/check-runs": Response({"check_runs": list(runs)}),
+        f"{API}/commits/{SHA}/status": Response({"statuses": list(statuses)}),
     }
+
+
+def job_step(number, name, started, ended, conclusion="success"):
+    times = {
+        "started_at": f"2026-03-01T01:30:{started:02}.000-08:00",
+        "completed_at": f"2026-03-01T09:30:{ended:02}Z",
+    }
+    return {"number": number, "name": name, "status": "completed", "conclusion": conclusion} | times
+
+
+def job_log(*lines):
+    """Each line is given with its second."""
+    return "\ufeff" + "".join(f"2026-03-01T09:30:{at:02}.1234567Z {text}\r\n" for at, text in lines)
+
+
+def job_routes(steps, log, **more):
+    note = {"path": "src/gauge.py", "start_line": 2, "annotation_level": "failure"}
+    return {
+        f"{API}/actions/jobs/9": Response(check(9, "test", "failure", steps=steps) | more),
+        f"{API}/actions/jobs/9/logs": Response(status=302, headers={"Location": LOG_HOST}),
+        LOG_HOST: text(log),
+        f"{API}/check-runs/9/annotations": Response([note | {"message": "Level is unset."}]),
+    }
+
+
+def connection(nodes, after=None, total=None):
+    paging = {"hasNextPage": bool(after), "endCursor": after}
+    return {"totalCount": total or len(nodes), "pageInfo": paging, "nodes": nodes}
+
+
+def said(id, body, **more):
+    return {"id": f"DC_{id}", "databaseId": id, "author": {"login": "olu"}, "body": body, **more}
+
+
+def discussion(comments, **more):
+    head = {"number": 4, "title": "Which datum?", "author": None, "body": "Chart or mean?"}
+    return {"data": {"repository": {"discussion": head | {"comments": comments} | more}}}
 
 
 def commit(message="Subtract the datum\n\nIt was left in.", **more):

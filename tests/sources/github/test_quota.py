@@ -132,7 +132,7 @@ async def test_a_refusal_is_named(parkour, origin, reply, cause, hint):
 
 
 async def test_a_page_that_no_api_serves_says_so_without_a_request(parkour, origin):
-    for path in ("actions", "discussions/4", "archive/main.zip", "pull/8/checks"):
+    for path in ("actions/caches", "discussions/new", "archive/main.zip", "pull/8/conflicts"):
         answer = await parkour.outline(f"{WEB}/{path}")
         assert answer.is_error and "harbour/tides" in str(answer.calls("hint"))
     advisory = await parkour.read("https://github.com/advisories/GHSA-2222-3333-4444")

@@ -105,7 +105,7 @@ async def test_a_review_takes_one_call_for_each_step_and_five_requests(parkour, 
     assert "Thanks" not in thread.body and "hint" not in thread.front
     files = await parkour.read(f"{PULL}/files")
     assert "Colder now" in files.body and "Thanks" not in files.body and SHA in files.body
-    assert len(origin.requests) == 5
+    assert len(origin.requests) == 7
 
 
 async def test_links_into_a_pull_request_land_on_their_place(parkour, origin):

@@ -100,9 +100,9 @@ def test_a_list_is_a_search(url, kind, terms):
 @pytest.mark.parametrize(
     "url",
     [
-        "/actions/runs/1",
-        "/discussions/4",
-        "/pull/8/checks",
+        "/actions/caches",
+        "/discussions/new",
+        "/pull/8/conflicts",
         "/archive/main.zip",
         "/wiki/_history",
         "/issues/seven",

@@ -20,10 +20,10 @@ async def attempt(work: Awaitable[T]) -> T | ParkourError:
         return error
 
 
-async def attempt_in_time(work: Awaitable[T]) -> T | ParkourError:
+async def attempt_in_time(work: Awaitable[T], share: float = 1 / 3) -> T | ParkourError:
     """Gives up while the call still has time to answer without it."""
     try:
-        async with asyncio.timeout(time_left() / 3):
+        async with asyncio.timeout(time_left() * share):
             return await attempt(work)
     except TimeoutError:
         return Unreachable(say("the service took too long"), say("try again later"))

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import copy
+import json
 import re
 from collections import OrderedDict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Self, TypeVar
 
@@ -32,6 +34,10 @@ _NEXT = re.compile(r'<([^<>]*)>\s*;\s*rel="next"')
 _REUSE_SECONDS = 60  # the max-age that GitHub gives its replies
 _MEMO_BYTES = 16 * MIB
 _PAGE_SECONDS = 20  # no further page is begun with less time than this
+
+
+class Gone(NotFound):
+    """It was there once."""
 
 
 class _Kept(NamedTuple):
@@ -120,6 +126,26 @@ class Api:
         self._memo.put((url, accept), _Kept(response, clock.monotonic()))
         return response
 
+    async def graphql(self, query: str, variables: Mapping[str, object], shape: type[T]) -> T:
+        """What does not exist is null in the data. Any other error is raised."""
+        response = await self.context.http.request(
+            "POST",
+            f"{API}/graphql",
+            service=self.quota.service(Bucket.GRAPHQL),
+            headers={"Content-Type": "application/json"},
+            body=json.dumps({"query": query, "variables": variables}).encode(),
+            credential=self._credential,
+            tolerate=_EXPLAINED,
+        )
+        self.quota.note(Bucket.GRAPHQL, response)
+        if response.status != 200:
+            raise self._error(response)
+        faults = (await parsed(response, _Faults)).errors
+        if said := "\n".join(each.message for each in faults if each.type != "NOT_FOUND"):
+            hint = say("the token may lack a permission, which the user must grant")
+            raise BadReply(say("GitHub did not run the query"), hint, detail=said[:1000])
+        return (await parsed(response, _WithData[shape])).data  # type: ignore[valid-type]
+
     async def raw(self, url: str, limit: Limit = LARGE_LIMIT) -> Response:
         """From a file host, which costs none of the API's quota."""
         return await self.get(url, Bucket.RAW, "*/*", limit)
@@ -162,7 +188,7 @@ class Api:
             case 409:
                 error = NotFound(say("the repository is empty"), say("it has no commits to read"))
             case 410:
-                error = NotFound(say("deleted or switched off on GitHub"), say("look elsewhere"))
+                error = Gone(say("deleted or switched off on GitHub"), say("look elsewhere"))
             case 422:
                 hint = say("correct what its message names")
                 error = BadInput(say("GitHub did not accept the request"), hint)
@@ -186,6 +212,15 @@ def next_page(response: Response) -> str:
 
 class _Fault(Model):
     message: str = ""
+    type: str = ""
+
+
+class _Faults(Model):
+    errors: tuple[_Fault, ...] = ()
+
+
+class _WithData(Model, Generic[T]):
+    data: T
 
 
 class _Failure(Model):

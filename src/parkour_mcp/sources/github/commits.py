@@ -12,7 +12,7 @@ from parkour_mcp.document import Builder, Document, code_block
 from parkour_mcp.envelope import Front, ident, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.net.response import Model, Response
-from parkour_mcp.sources.github import diffs
+from parkour_mcp.sources.github import checks, diffs
 from parkour_mcp.sources.github.api import PAGE, Api, Pages, next_page, parsed
 from parkour_mcp.sources.github.diffs import ChangedFile
 from parkour_mcp.sources.github.models import Repository, User
@@ -91,6 +91,7 @@ async def commit(api: Api, target: Target) -> Document:
         pages = await api.pages(url, Commit, page + 1, diffs.MOST_FILE_PAGES - 1)
     pages.loaded.insert(0, found)
     files = [file for each in pages.loaded for file in each.files]
+    checked = await checks.beside(api, target, found.sha)
     builder = Builder(found.subject or found.sha)
     stats = found.stats
     builder.fields(
@@ -100,14 +101,17 @@ async def commit(api: Api, target: Target) -> Document:
             ("Date", day(found.commit.author.date)),
             ("Parents", ", ".join(parent.sha[:_SHORT] for parent in found.parents)),
             ("Changes", stats and f"+{stats.additions:,} -{stats.deletions:,}"),
+            checked.fact,
         ]
     )
     if message := found.commit.message.strip().partition("\n")[2].strip():
         builder.heading("Message", 2)
         builder.text(code_block(message))
+    checked.write(builder)
     diffs.write_diff(builder, files)
-    front = Front(type=say("commit"), from_page=page if page > 1 else None)
-    return finish(builder, front + unloaded(say("files"), pages, repo.web("commit", target.tail)))
+    front = Front(type=say("commit"), from_page=page if page > 1 else None) + checked.front
+    front += unloaded(say("files"), pages, repo.web("commit", target.tail))
+    return finish(builder, front, checked.calls)
 
 
 async def history(api: Api, target: Target) -> Document:

@@ -15,6 +15,7 @@ from parkour_mcp.sources.base import Context
 
 _LEAST_WAIT = 60  # GitHub's advice when a refusal names no time
 _SECONDARY = re.compile(rb"rate limit|abuse detection", re.IGNORECASE)
+_SPENT = re.compile(rb'"type": ?"RATE_LIMIT(?:ED)?"')  # GraphQL refuses with status 200
 
 
 class Bucket(Enum):
@@ -23,6 +24,7 @@ class Bucket(Enum):
     CORE = "GitHub's API"
     SEARCH = "GitHub's search"
     CODE_SEARCH = "GitHub's code search"
+    GRAPHQL = "GitHub's GraphQL API"
     RAW = "GitHub's file host"
 
 
@@ -69,7 +71,8 @@ class Quota:
             self._allowances[bucket] = _Allowance(remaining, self._clock.monotonic() + until_reset)
         wait = response.retry_after(self._clock.now())
         limited = remaining == 0 or wait is not None or _SECONDARY.search(response.body[:2000])
-        if response.status == 429 or (response.status == 403 and limited):
+        spent = bucket is Bucket.GRAPHQL and _SPENT.search(response.body[:2000])
+        if spent or response.status == 429 or (response.status == 403 and limited):
             raise self._close(bucket, wait or (until_reset if remaining == 0 else None))
         if remaining == 0:
             self._close(bucket, until_reset)  # the next request would only be refused

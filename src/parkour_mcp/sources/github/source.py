@@ -24,7 +24,8 @@ class GitHub(Source):
     declares = (
         Setting(
             "GITHUB_TOKEN",
-            "Opens private repositories and code search; 5,000 requests an hour, not 60.",
+            "Opens private repositories, code search, job logs and Discussions;"
+            " 5,000 requests an hour, not 60.",
             secret=True,
         ),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from pydantic import Field
@@ -15,7 +16,7 @@ from parkour_mcp.errors import NotFound
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.base import Handover
 from parkour_mcp.sources.common.attempts import attempt
-from parkour_mcp.sources.github import comments, diffs
+from parkour_mcp.sources.github import checks, comments, diffs
 from parkour_mcp.sources.github.api import PAGE, Api
 from parkour_mcp.sources.github.comments import IssueComment, Review, ReviewComment, load_list
 from parkour_mcp.sources.github.commits import Commit, commit_row
@@ -40,7 +41,7 @@ class Branch(Model):
 
 class Pull(Issue):
     base: Branch = Field(default_factory=Branch)
-    head: Branch = Field(default_factory=Branch)
+    head: Branch
     merged_by: User = Field(default_factory=User)
     mergeable: bool | None = None
     requested_reviewers: tuple[User, ...] = ()
@@ -78,18 +79,20 @@ async def pull(api: Api, target: Target) -> Document | Handover:
         raise
     url = target.repo.web("pull", target.tail)
     expected = head.changed_files if target.page == 1 else 0
-    (thread, threads, said), (files, pages) = await asyncio.gather(
+    (thread, threads, said), (files, pages), checked = await asyncio.gather(
         _conversation(api, head, address, target.page, url),
         load_list(api, f"{address}/files", list[ChangedFile], 1, expected, MOST_FILE_PAGES),
+        checks.beside(api, target, head.head.sha),
     )
-    builder = thread.builder()
+    builder = replace(thread, facts=[*thread.facts, checked.fact]).builder()
+    checked.write(builder)
     diffs.write_diff(builder, files, threads)
-    front = _front(say("pull request"), head, target) + moved + said
+    front = _front(say("pull request"), head, target) + moved + checked.front + said
     front += unloaded(say("files"), pages, f"{url}/files")
     if files and len(thread.comments) > _CROWDED:
         listed = NextCall(OUTLINE, url=link(url), under=say("files"))
         front += Front(see_also=say("the changed files: {}", listed))
-    return comments.with_whole_threads(finish(builder, front, format=Format.THREAD))
+    return comments.with_whole_threads(finish(builder, front, checked.calls, Format.THREAD))
 
 
 async def _conversation(
@@ -141,6 +144,11 @@ async def pull_commits(api: Api, target: Target) -> Document:
     if commits and (sha := ident(commits[-1].sha, "[0-9a-f]{7,64}")):
         front += Front(hint=say("read one: {}", target.repo.call("commit").but(ref=sha)))
     return list_document(_title(head), map(commit_row, commits), say("pull request commits"), front)
+
+
+async def pull_checks(api: Api, target: Target) -> Document:
+    head, _, _ = await _head(api, target, "pulls", Pull)
+    return await checks.checks_page(api, replace(target, rest=(head.head.sha,)))
 
 
 async def _head(api: Api, target: Target, kind: str, shape: type[Head]) -> tuple[Head, str, Front]:

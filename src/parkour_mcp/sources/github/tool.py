@@ -22,7 +22,7 @@ from parkour_mcp.toolspec import Arguments, Delegate
 
 DESCRIPTION = (
     "Search and read GitHub through its API. repo gives metadata and README; pull_request gives"
-    " comments, reviews and the diff; search_code needs a token."
+    " comments, reviews, checks and the diff; search_code needs a token."
     " For one comment, file diff or definition, pass the URL to {web_fetch_sections}, then"
     " {web_fetch_incisive}."
 )

@@ -21,9 +21,9 @@ async def unserved(api: Api, target: Target) -> NoReturn:
         hint = say("the repository can be read: {}", repo.call("repo"))
     match rest if repo.name else ():
         case ("discussions", *_):
-            cause = say(
-                "GitHub's REST API does not serve Discussions, and its pages are not scraped"
-            )
+            hint = say("the latest discussions can be read: {}", fetch(repo.web("discussions")))
+        case ("actions", *_):
+            hint = say("the latest runs can be read: {}", fetch(repo.web("actions")))
         case ("archive" | "zipball" | "tarball", *_):
             cause = say("an archive cannot be read")
             hint = say("read its files one by one: {}", repo.call("tree"))
@@ -31,6 +31,8 @@ async def unserved(api: Api, target: Target) -> NoReturn:
             hint = say("the pull request can be read: {}", fetch(repo.web("pull", number)))
         case ("wiki", *_):
             hint = say("a wiki's pages can be read: {}", fetch(repo.web("wiki")))
+    if not repo.name and rest[:1] + rest[2:3] == ("orgs", "discussions"):
+        hint = say("an organisation's discussion is read as github.com/OWNER/REPO/discussions/N")
     advisory = ident(rest[-1] if rest else "", r"GHSA(?:-[a-z0-9]{4}){3}")
     elsewhere = advisory and NextCall("packages", action=say("advisory"), query=advisory)
     raise Unreadable(cause, hint, front=Front(see_also=elsewhere))

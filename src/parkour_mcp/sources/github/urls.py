@@ -21,11 +21,15 @@ _NOT_OWNERS = frozenset(
     site solutions sponsors stars team topics trending user-attachments users""".split()  # noqa: SIM905
 )
 _NUMBER = re.compile(r"([0-9]{1,12})(\.diff|\.patch)?")
+_ID = re.compile(r"[0-9]{1,18}")
+_STEP_LINK = re.compile(r"step:([0-9]+)(?::.*)?")
 _GIST_ID = re.compile(r"[0-9a-f]{20,32}|[0-9]{1,12}")
 _SHA = re.compile(r"[0-9a-f]{7,40}")
 _REVIEW_LINK = re.compile(r"(?:discussion_)?r([0-9]+)")
 _DIFF_LINK = re.compile(r"(diff-[0-9a-f]{64})(?:[LR][0-9]+(?:-[LR][0-9]+)?)?")
-_NO_PLACE = re.compile(r"(?:issue|event|commitcomment|ref-\w+)-\w+|issuecomment-new|files_bucket")
+_NO_PLACE = re.compile(
+    r"(?:issue|discussion|event|commitcomment|ref-\w+)-\w+|issuecomment-new|files_bucket"
+)
 _EITHER_KIND = re.compile(r"\b(?:is|type):(?:issue|pr|pull-request)\b")
 _SEARCHES = {"issues": "is:issue", "pullrequests": "is:pr"}
 
@@ -74,6 +78,8 @@ def focus(target: Target, fragment: str) -> str | None:
         return None
     if review := _REVIEW_LINK.fullmatch(fragment):
         return f"rc_{review[1]}"
+    if step := _STEP_LINK.fullmatch(fragment):
+        return f"step-{step[1]}"
     if diff := _DIFF_LINK.fullmatch(fragment):
         return diff[1]
     nowhere = _NO_PLACE.fullmatch(fragment) or (target.kind, fragment) == (
@@ -97,6 +103,8 @@ def _site(path: list[str], query: Query) -> Target:
             return _search("issues", query["q"], query)
         case ["orgs" | "users", name] | ["orgs", name, "repositories"]:
             return _account(name, query)
+        case ["orgs", "community", "discussions", *rest]:  # GitHub's own forum
+            return _site(["community", "community", "discussions", *rest], query)
         case ["user-attachments", "files", _, _]:
             return Target(TargetKind.DOWNLOAD, rest=("github.com", *path))
         case [first, *_] if first.lower() in _NOT_OWNERS:
@@ -104,9 +112,11 @@ def _site(path: list[str], query: Query) -> Target:
         case [name]:
             return _account(name, query)
         case [owner, name, *rest] if repo := Repo.parse(f"{owner}/{name}"):
-            target = _code(rest, query) or _discussion(repo, rest, query) or _changes(rest, query)
             target = (
-                target
+                _code(rest, query)
+                or _builds(rest, query)
+                or _conversation(repo, rest, query)
+                or _changes(rest, query)
                 or _published(repo, rest, query)
                 or Target(TargetKind.UNSERVED, rest=(*rest,))
             )
@@ -145,7 +155,34 @@ def _code(path: list[str], query: Query) -> Target | None:
     return None
 
 
-def _discussion(repo: Repo, path: list[str], query: Query) -> Target | None:
+def _builds(path: list[str], query: Query) -> Target | None:
+    paged, chosen = _only(query, "page"), query.get("check_run_id", "")
+    match path:
+        case ["actions"] | ["actions", "runs"] | ["actions", "workflows", _]:
+            kept = _only(query, "page", "per_page", "query")
+            return Target(TargetKind.RUNS, rest=(*path[2:],), query=kept)
+        case ["actions", "runs", _, *_, "job", job] | ["actions", "jobs", job]:
+            return _numbered(TargetKind.JOB, job, paged)
+        case ["actions", "runs", run]:
+            return _numbered(TargetKind.RUN, run, paged)
+        case ["actions", "runs", run, "attempts", n] if _ID.fullmatch(run) and _ID.fullmatch(n):
+            return Target(TargetKind.RUN, rest=(*path[2:],), query=paged)
+        case ["runs", check] | ["commit", _, "checks", check]:
+            return _numbered(TargetKind.CHECK, check, paged)
+        case ["pull" | "commit", _, "checks"] if chosen:
+            return _numbered(TargetKind.CHECK, chosen, paged)
+        case ["pull", number, "checks"]:
+            return _numbered(TargetKind.PULL_CHECKS, number, paged)
+        case ["commit", sha, "checks"] if _SHA.fullmatch(sha):
+            return Target(TargetKind.CHECKS, rest=(sha,), query=paged)
+    return None
+
+
+def _numbered(kind: TargetKind, number: str, query: Query) -> Target | None:
+    return Target(kind, rest=(number,), query=query) if _ID.fullmatch(number) else None
+
+
+def _conversation(repo: Repo, path: list[str], query: Query) -> Target | None:
     paged = _only(query, "page")
     match path:
         case ["issues", "new"] | ["issues", "new", "choose"]:
@@ -154,6 +191,10 @@ def _discussion(repo: Repo, path: list[str], query: Query) -> Target | None:
             return Target(TargetKind.ISSUE, rest=(found[1],), query=paged)
         case ["pull" | "pulls", number, *more] if found := _NUMBER.fullmatch(number):
             return _pull(found[1], ["files"] if found[2] else more, paged)
+        case ["discussions"] if not query.get("discussions_q"):
+            return Target(TargetKind.DISCUSSIONS, query=_only(query, "after"))
+        case ["discussions", number]:
+            return _numbered(TargetKind.DISCUSSION, number, _only(query, "after", "replies"))
         case ["milestone", number] if _NUMBER.fullmatch(number):
             return Target(
                 TargetKind.MILESTONE, rest=(number,), query=_only(query, "page", "closed")
