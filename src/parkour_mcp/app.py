@@ -16,6 +16,7 @@ from parkour_mcp.net.client import Client
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.net.private import Privacy
 from parkour_mcp.net.transport import GuardedTransport, Transport
+from parkour_mcp.scholar.matching import TitleIndex
 from parkour_mcp.scholar.verify import Verifier
 from parkour_mcp.settings import GENERAL, Settings
 from parkour_mcp.sources.base import Context
@@ -59,7 +60,8 @@ class App:
         self.sources = sources = [source(self.context) for source in SOURCES]
         browser = Browser(settings, guard, seams.clock, KEYS)
         library = Library(self.context, sources, browser, local_files)
-        self.verifier = Verifier(sources, self.context.crossref)
+        openalex = TitleIndex("OpenAlex", self.context.openalex.titled, is_metered=True)
+        self.verifier = Verifier(sources, self.context.crossref, openalex, seams.clock)
         shelf = ShelfTool(self.context, self.verifier)
         tools = [
             *FetchTools(self.context, library, Shelving(self.context)).tools(sources),

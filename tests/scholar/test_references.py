@@ -10,6 +10,7 @@ from parkour_mcp.decoding import decode
 from parkour_mcp.errors import BadInput
 from parkour_mcp.scholar.identifiers import parse_identifier
 from parkour_mcp.scholar.references import read_references
+from parkour_mcp.scholar.tex import untexed
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.titles import is_cited_as, same_title
 from parkour_mcp.scholar.work import Author
@@ -43,6 +44,22 @@ FILES = {
         "UR  - https://a.example/\nhttps://doi.org/10.1234/a_b\nER  -"
     ),
     "word.ris": "TY  – JOUR\nTI  – Müller’s Tides\nDO  - 10.1234/a_b\nER  –",
+    "unordered.ris": "DB  - Catalogue\nTI  - Müller’s Tides\nTY  - JOUR\nDO  - 10.1234/a_b\nER  - ",
+    "pubmed.nbib": (
+        "PMID- 5\nTI  - Müller’s\n      Tides\nLID - S01 [pii]\nLID - 10.1234/a_b [doi]\n"
+        "AB  - Of\n      DNA - and more.\nSO  - Coast Lett. 2020;7(3):e1. doi: 10.1234/a_b.\n"
+    ),
+    "savedrecs.txt": (
+        "FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nAU Meer, A\n   Holm, P\n"
+        "TI Müller’s\n   Tides\nCR Holm P, 2001, DOI 10.1234/other\nDI 10.1234/a_b\nER\n\nEF"
+    ),
+    "savedrecs.tsv": "PT\tAU\tTI\tDI\nJ\tMeer, A; Holm, P\tMüller’s Tides\t10.1234/a_b\n",
+    "scopus.csv": 'Export\n\n"Authors";"Title";"DOI"\n"Meer A.";"Müller’s Tides";10.1234/a_b\n;;\n',
+    "scopus.bib": (
+        "Scopus\nEXPORT DATE: 1 May 2026\n\n@ARTICLE{Meer2020,\ntitle={Müller’s Tides},\n"
+        "funding_text\xa01={A fund},\nfunding_details 2={No},\ndoi={10.1234/a_b}\n}"
+    ),
+    "csl.json": '[{"id": 1, "title": "Müller’s <i>Tides</i>", "DOI": "10.1234/a_b"}]',
     "endnote.enw": "%0 Journal Article\n%T Müller’s Tides\n%R 10.1234/a_b\n",
 }
 LONG = "inflammation of the airways in children who live near the North Sea"
@@ -104,7 +121,7 @@ def test_lists(text, identifiers):
     assert seen(text) == identifiers
 
 
-@pytest.mark.parametrize("text", ["", "@comment{x}", '[{"DOI": "10.1234/a"}]', "<?xml?><xml/>"])
+@pytest.mark.parametrize("text", ["", "@comment{x}", '[{"a": 1}]', '[{"DOI": ', "<?xml?><xml/>"])
 def test_what_is_no_bibliography_is_refused(text):
     with pytest.raises(BadInput):
         read_references(text)
@@ -172,6 +189,19 @@ def test_names(text, author):
     assert Author.parse(text) == author
 
 
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"Nguy{\~\^e}n Th{\d i}", "Nguyễn Thị"),
+        (r"Nguy\~{\^e}n Nguy{\~{\^{e}}}n \'{\i}", "Nguyễn Nguyễn í"),
+        (r"$P \neq NP$ for $3\times3$", "P ≠ NP for 3×3"),
+        (r"{\DJ}ur{\dj}a: 50% of R&D \textendash{} $\upsilon$", "Đurđa: 50% of R&D – υ"),
+    ],
+)
+def test_tex(tex, text):
+    assert untexed(tex) == text
+
+
 PIECES = [
     *'{}()"\\#%,=@$<>&;\n \0ä',
     *(
@@ -191,6 +221,14 @@ PIECES = [
         "ER  -",
         "DO  - ",
         "%0 J",
+        "PMID- 1\nTI  - ",
+        "PT J\n",
+        "title,doi\n",
+        '[{"title":',
+        "[1] ",
+        "Meer, A. ",
+        "(2020). ",
+        " et al.",
         "<sup>",
         "</sup>",
         "https://doi.org/",

@@ -8,7 +8,18 @@ import pytest
 from support import Response
 from support.ietf import EDITOR, RFC
 from support.origin import ToOrigin
-from support.scholar import ARXIV_API, CROSSREF, DOI, TITLE, entry, feed, registered, update
+from support.scholar import (
+    ARXIV_API,
+    CROSSREF,
+    DOI,
+    TITLE,
+    entry,
+    feed,
+    indexes,
+    record,
+    registered,
+    update,
+)
 
 from parkour_mcp.app import App, Seams
 from parkour_mcp.cli import shelf as shelf_command
@@ -55,7 +66,7 @@ async def test_each_entry_gets_its_verdict_and_none_is_shelved(shelf, tmp_path):
         "van der Meer, A. (2025). {}. Coastal Letters, 12(3), 45-67. https://doi.org/{}",
         "[1] A. van der Meer, “{},” Coast. Lett., vol. 12, pp. 45–67, Mar. 2025, doi: {}.",
         "van der Meer AB. {}. Coast Lett. 2025;12(3):45-67. doi:{}",
-        "van der Meer, A.: {}. In: Proceedings of Something Else (2025). {}",
+        "van der Meer, A.: {}. In: Coastal Letters (2025). {}",
         "van der Meer A 2025 {} Coast. Lett. 12 45 {}",
         "- [{}](https://doi.org/{})",
         "*{}* — van der Meer et al. — {}",
@@ -77,7 +88,10 @@ async def test_a_reference_in_prose_must_have_the_title(shelf, style):
         (f"A. van der Meer et al., Coast. Lett. 12, 45 (2025), doi:{DOI}", ["found"]),
         (f"see {DOI}", ["found"]),
         (f"[{DOI}](https://doi.org/{DOI})", ["found"]),
-        (f"My chapter leans on {DOI} and rebuts 10.1234/gone", ["not checked", "retracted"]),
+        (f"My chapter leans on {DOI} and rebuts 10.1234/gone", ["found", "retracted"]),
+        (f"The sea was shown to move twice a day (https://doi.org/{DOI}).", ["found"]),
+        (f"Van der Meer et al. (2025) watched the sea for a year, see {DOI}", ["found"]),
+        (f"Holm, P. (2020). Sandbanks. {DOI} 10.1234/gone", ["not checked", "retracted"]),
     ],
 )
 async def test_prose_without_a_title_is_not_called_an_invention(shelf, line, verdicts):
@@ -93,12 +107,12 @@ async def test_prose_without_a_title_is_not_called_an_invention(shelf, line, ver
         "{0} ({1}). {2}. {3}",
     ],
 )
-async def test_other_authors_and_years_are_remarked_on(shelf, form):
+async def test_other_authors_and_years_differ(shelf, form):
     right = await shelf("verify", form.format("Van der Meer, A.", 2025, TITLE, DOI))
     assert right.body.endswith(f"found — “{TITLE}”") and "warning" not in right.front
     wrong = await shelf("verify", form.format("Smith, J.", 2019, TITLE, DOI))
-    assert "its year is 2025, not 2019" in wrong.body and "1 found with" in wrong.said("warning")
-    assert "not among its authors: Smith" in wrong.body or "by Ada van der Meer" in wrong.body
+    assert "its year is 2025, not 2019" in wrong.body and "1 details differ" in wrong.said("alert")
+    assert "not among its authors: Smith" in wrong.body and "by Ada van der Meer" in wrong.body
 
 
 async def test_an_obsoleted_rfc_is_remarked_on(shelf, origin):
@@ -194,6 +208,25 @@ async def test_exit_codes(cli, origin, tmp_path, text, code):
     if text is not None:
         (tmp_path / "refs").write_text(text, "utf-16")
     assert (await cli("verify", tmp_path / "refs"))[0] == code
+
+
+@pytest.mark.parametrize(
+    ("hits", "year", "codes"),
+    [
+        ([record()], 2025, (0, 0)),
+        ([record()], 2011, (0, 1)),
+        ([], 2025, (0, 1)),
+        (None, 2025, (0, 3)),
+        ([record("10.1234/gone", updated_by=[update("retraction")])], 2025, (1, 1)),
+    ],
+)
+async def test_an_entry_without_an_identifier_fails_only_if_retracted_or_strict(
+    cli, origin, tmp_path, hits, year, codes
+):
+    origin.routes |= indexes(hits) if hits is not None else {}
+    (tmp_path / "refs").write_text(f"van der Meer, A. ({year}). {TITLE}.", "utf-8")
+    runs = [await cli("verify", tmp_path / "refs", *flags) for flags in ([], ["--strict"])]
+    assert tuple(code for code, *_ in runs) == codes
 
 
 async def test_a_terminal_gets_a_progress_bar(cli, tmp_path, monkeypatch):

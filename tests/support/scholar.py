@@ -85,3 +85,17 @@ def indexed(number=1, **fields):
 def indexed_list(*works, total=None, headers=None):
     body = {"meta": {"count": total or len(works)}, "results": list(works)}
     return Response(body, headers=headers or {})
+
+
+def indexes(crossref=(), arxiv=(), europe=(), openalex=()):
+    """The routes of the four searches by title, each with these hits whatever is asked."""
+    return {
+        CROSSREF.rstrip("/"): Response({"message": {"items": list(crossref)}}),
+        ARXIV_API: feed(*arxiv),
+        "https://www.ebi.ac.uk/europepmc/webservices/rest/search": Response(
+            {"hitCount": len(europe), "resultList": {"result": list(europe)}}
+        ),
+        "https://api.openalex.org/works": Response(
+            {"meta": {"count": len(openalex)}, "results": list(openalex)}
+        ),
+    }

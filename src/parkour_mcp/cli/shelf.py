@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from parkour_mcp.cli.reading import Commands
 
 _EXIT_CODES = (
-    "Exits with 1 if an entry is retracted, does not exist or has another title's identifier;"
-    " with 2 if the file cannot be read; with 3 if a service failed or an entry cannot be parsed."
+    "Exits with 1 if an entry is retracted, or if its identifier does not exist or belongs to a"
+    " work with another title or other details; with 2 if the file cannot be read; with 3 if an"
+    " entry cannot be parsed, or a service failed on its identifier."
 )
 
 
@@ -31,7 +32,13 @@ def register(commands: Commands) -> None:
         "file",
         nargs="?",
         metavar="FILE",
-        help="BibTeX, RIS or a list of identifiers; - is standard input (default: the shelf)",
+        help="a reference list or a manager's export; - is standard input (default: the shelf)",
+    )
+    verify.add_argument(
+        "--strict",
+        action="store_true",
+        help="entries without an identifier count too: 1 if one differs or has no match,"
+        " 3 if one is not checked",
     )
 
     for parser in (listed, export):

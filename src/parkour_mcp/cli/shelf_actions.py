@@ -76,9 +76,16 @@ async def _verify(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     counts = Counter(verdict.status for verdict in verdicts)
     tally = (f"{counts[status]} {status.value}" for status in Status if counts[status])
     print(", ".join(tally) or "nothing to check", flush=True)
-    if any(status.is_bad for status in counts):
+    return _exit_status(verdicts, options.strict)
+
+
+def _exit_status(verdicts: Sequence[Verdict], is_strict: bool) -> int:
+    if any(each.is_bad or (is_strict and each.is_doubtful) for each in verdicts):
         return 1
-    return 3 if any(each.may_pass or each.reference.unreadable for each in verdicts) else 0
+    if is_strict:
+        return 3 if any(each.status is Status.NOT_CHECKED for each in verdicts) else 0
+    failed = (each.may_pass and each.reference.identifier for each in verdicts)
+    return 3 if any(failed) or any(each.reference.unreadable for each in verdicts) else 0
 
 
 async def _with_progress(app: App, references: Sequence[Reference]) -> list[Verdict]:

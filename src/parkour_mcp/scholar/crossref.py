@@ -24,6 +24,9 @@ CROSSREF = Service(
     limit_hint=say("setting MCP_CONTACT_EMAIL raises Crossref's limits"),
     wants_contact=True,
 )
+_SEARCHING = replace(CROSSREF, interval=1.0)  # lists have a slower pace than single records
+_WORKS = "https://api.crossref.org/works"
+_CANDIDATES = 5
 _SELF_REPORTING = ("arxiv", "pubmed", "ietf")
 """Sources whose records come with their own notices."""
 _NEVER_RETRACTED = (WorkKind.SOFTWARE, WorkKind.DATASET)  # unless they have a DOI
@@ -33,6 +36,14 @@ _FAILURE_KEPT = 60.0  # so that reading on in a paper does not wait for Crossref
 
 class _Reply(Model):
     message: Item
+
+
+class _Items(Model):
+    items: list[Item]
+
+
+class _ListReply(Model):
+    message: _Items
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class Crossref:
         self._faults: Memo[ParkourError] = Memo(clock)
         self.one_at_a_time = asyncio.Lock()
         """Crossref's public pool allows one request at once."""
+        self._one_search_waiting = asyncio.Lock()  # or a record would queue behind them all
 
     async def record(self, doi: str) -> Work:
         """Raises NotFound for a DOI of another agency too. Recent outcomes are remembered."""
@@ -66,6 +78,16 @@ class Crossref:
         if isinstance(outcome, ParkourError):
             raise outcome.with_traceback(None)
         return outcome
+
+    async def resembling(self, citation: str) -> list[Work]:
+        """Candidates only: for a work that Crossref lacks, the first is confidently another."""
+        asked: dict[str, str | int] = {"query.bibliographic": citation, "rows": _CANDIDATES}
+        async with self._one_search_waiting, self.one_at_a_time:
+            response = await self._http.get(_WORKS, params=asked, service=_SEARCHING)
+        works = [item.work() for item in response.json(_ListReply).message.items]
+        if not all(work.doi for work in works):
+            raise BadReply(say("Crossref answered in an unexpected shape"), say("try again later"))
+        return works
 
     def forget_faults(self) -> None:
         """Let the next check try again where that is quick. A timeout is still remembered."""
@@ -108,7 +130,7 @@ class Crossref:
         return outcome
 
     async def _request(self, doi: str) -> Work:
-        url = "https://api.crossref.org/works/" + doi_path(doi)
+        url = f"{_WORKS}/{doi_path(doi)}"
         response = await self._http.get(url, service=CROSSREF, tolerate=(404,))
         if response.status == 404:
             raise NotFound(say("Crossref has no such DOI"), say("check the DOI"))

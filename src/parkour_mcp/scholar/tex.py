@@ -18,24 +18,25 @@ _ESCAPES = {
 }
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328"
 _ACCENTS = dict(zip("`'^~=u.\"rHvdck", _MARKS, strict=True))
+_NAMED = (
+    "o=ø O=Ø l=ł L=Ł ss=ß ae=æ AE=Æ oe=œ OE=Œ aa=å AA=Å i=ı j=ȷ dj=đ DJ=Đ dh=ð DH=Ð th=þ TH=Þ"
+    " ng=ŋ NG=Ŋ underscore=_ endash=– emdash=— quotesingle=' quoteleft=‘ quoteright=’"
+    " quotedblleft=“ quotedblright=” ell=l hbar=ħ dots=… ldots=… cdots=… ellipsis=… cdot=· times=×"
+    " pm=± mp=∓ div=÷ ne=≠ neq=≠ le=≤ leq=≤ ge=≥ geq=≥ ll=≪ gg=≫ lesssim=≲ gtrsim=≳ sim=∼ simeq=≃"
+    " approx=≈ equiv=≡ propto=∝ to=→ rightarrow=→ leftarrow=← leftrightarrow=↔ infty=∞ sqrt=√"
+    " partial=∂ nabla=∇ sum=∑ prod=∏ int=∫ in=∈ subset=⊂ cup=∪ cap=∩ circ=∘ star=⋆ ast=* prime=′"
+    " otimes=⊗ oplus=⊕ odot=⊙ degree=° registered=® trademark=™ copyright=© S=§ pounds=£ euro=€"
+)
 _SYMBOLS = {
     **{escape[1:-2]: char for char, escape in _ESCAPES.items() if escape.endswith("{}")},
-    **dict(
-        zip(
-            ["o", "O", "l", "L", "ss", "ae", "AE", "oe", "OE", "aa", "AA", "i", "j"],
-            "øØłŁßæÆœŒåÅıȷ",
-            strict=True,
-        )
-    ),
+    **dict(pair.split("=") for pair in _NAMED.split()),
     **{name: name for name in ("TeX", "LaTeX", "log", "ln", "exp", "sin", "cos", "max", "min")},
-    "textunderscore": "_",
-    "textendash": "–",
-    "textemdash": "—",
-    "textquotesingle": "'",
-    "ell": "l",
 }
+_MOST_ACCENTS = 3  # on one letter
+_BARE = r"[^\W\d_][\u0300-\u036f]*"
 _ACCENTED = (
-    r"""\\(?:([`'^~=."])|([urHvdck])(?![a-zA-Z]) ?)(?:\{\\?([a-zA-Z])\}|\\([ij])\b ?|([a-zA-Z]))"""
+    r"""\\(?:([`'^~=."])|([urHvdck])(?![a-zA-Z]) ?)"""
+    rf"(?:\{{\\([ij])\}}|\{{({_BARE})\}}|\\([ij])\b ?|({_BARE}))"
 )
 MATHS = r"(?<!\\)\$(?=[^\s$])[^$]{1,300}(?<=[^\s\\])\$(?![0-9])"
 """Not `$5 and $10`."""
@@ -71,7 +72,9 @@ def with_accents(text: str) -> str:
         mark, base = filter(None, found.groups())
         return unicodedata.normalize("NFC", base + _ACCENTS[mark])
 
-    return re.sub(_ACCENTED, letter, re.sub(rf"\{{{_ACCENTED}\}}", letter, text))
+    for _ in range(_MOST_ACCENTS if "\\" in text else 0):  # the innermost comes first
+        text = re.sub(_ACCENTED, letter, re.sub(rf"\{{{_ACCENTED}\}}", letter, text))
+    return text
 
 
 def untexed(text: str) -> str:
@@ -80,7 +83,10 @@ def untexed(text: str) -> str:
     def piece(found: re.Match[str]) -> str:
         name, char = found[1], found[2]
         if name:
-            return _SYMBOLS.get(name) or _greek(name.removeprefix("text").removeprefix("up"))
+            bare = name.removeprefix("text")
+            symbol = _SYMBOLS.get(name) or _SYMBOLS.get(bare) or _greek(bare)
+            is_relation = len(symbol) == 1 and unicodedata.category(symbol) == "Sm"
+            return symbol + " " * (is_relation and found[0].endswith(" "))
         if char:
             return " " if char in "\\ ,;" else "" if char in "-/()!" else char
         return " " if found[0] == "~" else ""
@@ -90,7 +96,7 @@ def untexed(text: str) -> str:
 
 def _greek(name: str) -> str:
     case = "CAPITAL" if name[:1].isupper() else "SMALL"
-    letter = name.removeprefix("var").upper().replace("LAMBDA", "LAMDA")
+    letter = re.sub("^(?:var|up(?!silon))", "", name).upper().replace("LAMBDA", "LAMDA")
     try:
         return unicodedata.lookup(f"GREEK {case} LETTER {letter}")
     except (KeyError, ValueError):

@@ -19,6 +19,7 @@ from parkour_mcp.net.urls import host_of
 from parkour_mcp.scholar.copies import OpenCopy, TextVersion
 from parkour_mcp.scholar.crossref import Crossref
 from parkour_mcp.scholar.identifiers import Identifier
+from parkour_mcp.scholar.matching import TitleIndex
 from parkour_mcp.scholar.openalex import OpenAlex
 from parkour_mcp.scholar.shelf.shelves import Shelves
 from parkour_mcp.scholar.work import Work
@@ -159,6 +160,10 @@ class Source:
 
     async def prepare(self, identifiers: Sequence[Identifier]) -> None:
         """`look_up` is about to be asked for these: a slow service may fetch them in one go."""
+
+    def title_indexes(self) -> Sequence[TitleIndex]:
+        """Where a reference without an identifier can be searched for."""
+        return ()
 
     def remark(self, url: str) -> Front:
         """What is true now of a document that may come from the cache, such as a low quota."""

@@ -1,4 +1,4 @@
-"""Reading a bibliography: BibTeX, RIS, EndNote's tagged format or a list of identifiers."""
+"""Reading a bibliography, in whichever form a program exported it or a person typed it."""
 
 from __future__ import annotations
 
@@ -6,27 +6,35 @@ import re
 
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadInput
-from parkour_mcp.scholar.references import bibtex, lists, tagged
+from parkour_mcp.scholar.references import bibtex, lists, records
 from parkour_mcp.scholar.references.reference import Reference
+from parkour_mcp.scholar.references.tagged import DIALECTS
 from parkour_mcp.scholar.references.text import unwrapped
 
 __all__ = ["MAX_SIZE", "Reference", "read_references"]
 
 MAX_SIZE = 20_000_000
-_FORMS = say("give BibTeX, RIS, or identifiers such as DOIs, arXiv:1706.03762, PMID:1 or RFC9110")
+_FORMS = say(
+    "give a reference list, BibTeX, RIS, CSL-JSON, or identifiers such as DOIs, arXiv:1706.03762,"
+    " PMID:1 or RFC9110"
+)
 
 
 def read_references(text: str) -> list[Reference]:
-    text = unwrapped(text)
-    if re.match(r'<\?xml|<xml|\{\\rtf|%PDF|PK|(?:\[\s*)?\{\s*"', text):
-        raise BadInput(say("XML, JSON and documents cannot be read as a bibliography"), _FORMS)
-    starts = {
-        bibtex.read: re.search(bibtex.START, text),
-        tagged.read_ris: re.search(tagged.RIS_START, text),
-        tagged.read_endnote: re.search(tagged.ENDNOTE_START, text),
-    }
-    found = {reader: start.start() for reader, start in starts.items() if start}
-    references = min(found, key=found.__getitem__, default=lists.read)(text)
+    references = _read(unwrapped(text))
     if not references:
         raise BadInput(say("there are no references in it"), _FORMS)
     return references
+
+
+def _read(text: str) -> list[Reference]:
+    if re.match(r"<\?xml|<xml|\{\\rtf|%PDF|PK", text):
+        raise BadInput(say("XML and documents cannot be read as a bibliography"), _FORMS)
+    if re.match(records.JSON_START, text):
+        return records.read_csl(text)
+    if (rows := records.read_table(text)) is not None:
+        return rows
+    readers = {bibtex.read: bibtex.START} | {each.read: each.start for each in DIALECTS}
+    starts = {reader: re.search(start, text) for reader, start in readers.items()}
+    found = {reader: start.start() for reader, start in starts.items() if start}
+    return min(found, key=found.__getitem__, default=lists.read)(text)

@@ -6,14 +6,14 @@ import re
 from itertools import pairwise
 
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.scholar.references.reference import Reference, described, reference
+from parkour_mcp.scholar.references.reference import Reference, reference
 from parkour_mcp.scholar.tex import untexed
-from parkour_mcp.scholar.text import plain
 
 START = r"(?<![\w.\\])@[ \t]{0,3}([A-Za-z]{2,30})(\s{0,20}\{|\()"
 _MAX_VALUE = 4000  # also bounds macros that are made of macros
+_PAPERS = ("article", "inproceedings", "conference")
 _NOT_WORKS = ("preamble", "set", "xdata", "control")
-_FIELD = r"([^\s=,{}\"#%]{1,100})\s*=\s*"
+_FIELD = r"([^\s=,{}\"#%][^\n=,{}\"#%]{0,100})\s*=\s*"  # Scopus puts spaces in names
 
 
 class _Broken(Exception):
@@ -72,7 +72,7 @@ class _Parser:
             elif is_work:
                 fields = self._fields(closer)
                 self.first_fields = self.first_fields or fields
-                return _reference(label, name, fields)
+                return _reference(label, name, kind, fields)
             else:
                 self._group(closer)
         except _Broken as fault:
@@ -90,7 +90,7 @@ class _Parser:
             if name is None:
                 rest = one_line(self._text[self._at : self._at + 40])
                 raise _Broken(f"a field was expected at: {rest}" if rest else "it is not closed")
-            fields.setdefault(name[1].lower(), self._value())
+            fields.setdefault(name[1].strip().lower(), self._value())
 
     def _value(self) -> str:
         value = ""
@@ -119,7 +119,7 @@ class _Parser:
         return found
 
 
-def _reference(label: str, key: str, fields: dict[str, str]) -> Reference:
+def _reference(label: str, key: str, kind: str, fields: dict[str, str]) -> Reference:
     def literal(name: str) -> str:
         """Without the escapes that reference managers put even into DOIs and URLs."""
         value = re.sub(r"\\(?:url|href|doi)\b", " ", fields.get(name, ""))
@@ -136,8 +136,25 @@ def _reference(label: str, key: str, fields: dict[str, str]) -> Reference:
         *map(literal, ("url", "journal", "journaltitle", "howpublished", "note", "pmcid")),
     ]
     title = ": ".join(filter(None, (fields.get("title"), fields.get("subtitle"))))
-    found = reference(label, plain(untexed(title)), literal("doi"), others)
-    names = re.split(r"\sand\s(?![^{}]*\})", fields.get("author", ""))
-    if len(fields.get("author", "")) == _MAX_VALUE:  # the last one was cut short
-        names.pop()
-    return described(found, key, map(untexed, names), literal("year") or literal("date"))
+    venues = (fields.get(name) for name in ("journal", "journaltitle", "booktitle"))
+    return reference(
+        label,
+        key=key,
+        title=untexed(title),
+        doi=literal("doi"),
+        others=others,
+        authors=map(untexed, _names(fields.get("author", ""))),
+        date=literal("year") or literal("date"),
+        venue=_venue(next(filter(None, venues), "")),
+        is_paper=kind in _PAPERS,
+    )
+
+
+def _names(field: str) -> list[str]:
+    names = re.split(r"(?i)\sand\s(?![^{}]*\})|;\s", field)
+    return [*names[:-1], "others"] if len(field) == _MAX_VALUE else names  # it was cut short
+
+
+def _venue(field: str) -> str:
+    """Astronomers write `\\apj`, which a style file spells out."""
+    return "" if re.fullmatch(r"\W*\\\w+\W*", field) else untexed(field)

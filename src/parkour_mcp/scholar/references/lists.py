@@ -1,24 +1,22 @@
-"""Identifiers, separated by anything, or a reference list with one reference a line."""
+"""Identifiers, separated by anything, or a reference list in prose."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.identifiers import shown_doi
+from parkour_mcp.scholar.references.prose import described
 from parkour_mcp.scholar.references.reference import Reference, identifiers_in, words_in
-
-_NOT_PROSE = r"(?i)(?:https?://|\bdoi[:.]|\b10\.[0-9]{4,9}/|\barxiv[:.]|\b[a-z-]{2,20}/[0-9]{7})\S*"
+from parkour_mcp.scholar.references.wrapping import items_in
 
 
 def read(text: str) -> list[Reference]:
-    lines = (
-        re.sub(r"^(?:[-*•]|\[?[0-9]{1,4}[.)\]])\s+", "", line.strip()) for line in text.split("\n")
-    )
-    return [each for line in lines if line and line[0] != "#" for each in _line(line)]
+    return [each for item in items_in(text) for each in references_in(item.text)]
 
 
-def _line(line: str) -> list[Reference]:
+def references_in(line: str) -> list[Reference]:
     """Nothing that was meant as an identifier is dropped without a word."""
     line = re.sub(r"\[(?:10\.|doi|arxiv|https?:)[^\s\[\]]{0,400}\]\(", "(", line, flags=re.I)
     line = line.replace("](", "] (")  # a Markdown link's text may be a title
@@ -33,11 +31,11 @@ def _line(line: str) -> list[Reference]:
             for word, identifiers in found
         ]
     named = identifiers_in(line, prose=True)
-    text = one_line(re.sub(_NOT_PROSE, "|", line[:4000]), 2000).rstrip("|([< ")
     shared = len({each.scheme for each in named}) < len(named)
-    cited = [Reference(shown_doi(str(each)), each, line=text, shares_line=shared) for each in named]
+    whole = replace(described(line), shares_line=shared)
+    cited = [replace(whole, label=shown_doi(str(each)), identifier=each) for each in named]
     broken = [_unknown(word) for word, identifiers in found if not identifiers and _is_meant(word)]
-    return cited + broken or [Reference(one_line(line, 80))]
+    return cited + broken or [whole]
 
 
 def _unknown(word: str) -> Reference:

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.identifiers import Identifier, Scheme, parse_identifier
+from parkour_mcp.scholar.text import plain
 
+URL = r"""https?://(?:[^\s<>()\[\]"“”`]|\([^\s<>()]{0,200}\))+(?<![.,;:!?'’*_|])"""
+"""In running text: a bracket or a stop that follows it is not a part of it."""
 _GLUE = r"(?i)\b(doi|pmid|pmcid|arxiv|rfc)(?:: ?| )(?=[0-9]|pmc|[a-z-]{2,12}/)"
 _NEXT = r"(?i)[,;|](?=[\"']?(?:10\.[0-9]{4}|[0-9]{4}\.[0-9]{4}|doi|arxiv|pm[ic]|rfc|https?:|$))"
 _RESOLVER = r"(?i)(doi(?:\.org/|:)10\..*)"
+_AND_OTHERS = r"(?i)(?:,? |^)(?:and others|others|et\.? al\.?|\.\.\.|…)$"
+_LONGEST_FIELD = 2000
+_LONGEST_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Reference:
     """How the report names it: its key, or the text that was given."""
     identifier: Identifier | None = None
     title: str = ""
+    """Of a reference in prose, this is a guess, as are its authors, year and venue."""
     malformed: str = ""
     """What stands in its DOI field and is no DOI."""
     unreadable: str = ""
@@ -28,27 +35,63 @@ class Reference:
     """Of a reference in prose, its text without the identifiers."""
     shares_line: bool = False
     """Whether that text is about other works too."""
+    is_sentence: bool = False
+    """Whether that text only mentions the work, and so does not claim to be its title."""
     key: str = ""
     """The citation key that its owner gave it."""
     authors: tuple[str, ...] = ()
+    has_more_authors: bool = False
+    """Whether it says `et al.`"""
     year: str = ""
+    venue: str = ""
+    url: str = ""
+    is_paper: bool = False
+    """Whether it claims a journal or a conference, which the registries mostly cover."""
+    is_searchable: bool = False
+    """Whether its words may be sent to the registries, if it has no identifier."""
 
 
-def reference(label: str, title: str, doi: str, others: Iterable[str]) -> Reference:
-    """`others` are fields that may hold an identifier, the likeliest first."""
-    found = (each for text in others for each in identifiers_in(text[:2000], prose=True))
-    identifier = parse_identifier(doi) or next(iter(identifiers_in(doi[:2000])), None)
+def reference(
+    label: str,
+    *,
+    key: str = "",
+    title: str,
+    doi: str,
+    others: Sequence[str],
+    authors: Iterable[str],
+    date: str,
+    venue: str,
+    is_paper: bool,
+) -> Reference:
+    """From a record's fields. `others` may hold an identifier or a URL, the likeliest first."""
+    doi, *others = (text[:_LONGEST_FIELD] for text in (doi, *others))
+    identifier = parse_identifier(doi) or next(iter(identifiers_in(doi)), None)
     # Reference managers fill an empty field with `N/A` and the like.
-    if identifier is None and re.search(r"[0-9].*[0-9]", doi[:400]):
-        return Reference(one_line(label, 80), None, one_line(title), one_line(doi, 200))
-    return Reference(one_line(label, 80), identifier or next(found, None), one_line(title))
-
-
-def described(found: Reference, key: str, authors: Iterable[str], date: str) -> Reference:
-    names = (one_line(name, 100) for name in authors)
-    people = tuple(name for name in names if name.lower() not in ("", "others", "et al."))
+    is_malformed = identifier is None and len(re.findall("[0-9]", doi)) > 1
+    elsewhere = (each for text in others for each in identifiers_in(text, prose=True))
+    names = [plain(name[:_LONGEST_NAME]) for name in authors]
+    people = tuple(filter(None, (re.sub(_AND_OTHERS, "", name) for name in names)))
     year = re.search("[0-9]{4}", date)
-    return replace(found, key=key, authors=people, year=year[0] if year else "")
+    title = plain(title)
+    return Reference(
+        one_line(label, 80),
+        None if is_malformed else identifier or next(elsewhere, None),
+        title,
+        malformed=one_line(doi, 200) if is_malformed else "",
+        key=key,
+        authors=people,
+        has_more_authors=any(re.search(_AND_OTHERS, name) for name in names),
+        year=year[0] if year else "",
+        venue=plain(venue[:_LONGEST_FIELD]),
+        url=next(filter(None, map(first_url, others)), ""),
+        is_paper=is_paper,
+        is_searchable=bool(title),
+    )
+
+
+def first_url(text: str) -> str:
+    found = re.search(URL, text)
+    return found[0] if found else ""
 
 
 def words_in(text: str) -> list[str]:

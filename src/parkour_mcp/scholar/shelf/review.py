@@ -48,7 +48,7 @@ def reconcile(rows: Rows, verdicts: Iterable[Verdict], now: datetime) -> list[Ve
             entry = rows.get(row)
             if (standing := _standing(entry, verdict)) != entry.verdict:
                 rows.rewrite(row, replace(entry, verdict=standing))
-            if entry.work.retraction and not verdict.status.is_bad:
+            if entry.work.retraction and (verdict.status is Status.DIFFERS or not verdict.is_bad):
                 remark = str(describe(entry.work.retraction))
                 verdict = replace(verdict, status=Status.RETRACTED, remark=remark, may_pass=False)
         reconciled.append(verdict)

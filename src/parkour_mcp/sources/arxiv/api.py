@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,15 +14,18 @@ from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import MIB
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
-from parkour_mcp.scholar.work import Change, Notice
+from parkour_mcp.scholar.work import Change, Notice, Work
 from parkour_mcp.sources.arxiv import withdrawal
-from parkour_mcp.sources.arxiv.feed import DataCiteRecord, Feed, Paper, read_feed
+from parkour_mcp.sources.arxiv.feed import DataCiteList, DataCiteRecord, Feed, Paper, read_feed
+from parkour_mcp.sources.arxiv.query import spelled
 from parkour_mcp.sources.base import Context
 
 TOOL = "arxiv"
 _API = Service(say("arXiv"), interval=3.0, throttles_with=(406, 429))
 _DATACITE = Service(say("DataCite"), interval=0.6, wants_contact=True)
 _BATCH = 50
+_CANDIDATES = 10
+_DATACITE_SEARCH = 12.0  # seconds
 _SMALL = 200_000  # bytes; a larger feed is parsed in a worker
 
 
@@ -75,6 +79,21 @@ class Api:
             elif feed.total <= len(found):
                 self._missing.put(name, True, 120)
 
+    async def titled(self, title: str) -> list[Work]:
+        """Papers whose titles have these words; from DataCite's copies if the API fails."""
+        words = re.findall(r"\w+(?:['’.]\w+)*", title.lower())  # none is an operator
+        if not words:
+            return []
+        try:
+            asked = spelled("ti:" + " ".join(words))
+            papers = (await self.query({"search_query": asked, "max_results": _CANDIDATES})).papers
+        except (HttpError, Unreachable, BadReply):
+            copies = await optional(self._titled_at_datacite(words), _DATACITE_SEARCH)
+            if copies is None:
+                raise
+            papers = copies
+        return [(await self._with_withdrawal(paper)).work for paper in papers]
+
     async def has_html(self, name: str) -> bool | None:
         """None if arXiv does not say."""
         if (known := self._html.get(name)) is not None:
@@ -101,6 +120,12 @@ class Api:
         url = f"https://api.datacite.org/dois/{ARXIV_DOI}{name}"
         response = await self._context.http.get(url, service=_DATACITE)
         return response.json(DataCiteRecord).paper(name, version)
+
+    async def _titled_at_datacite(self, words: Sequence[str]) -> list[Paper]:
+        asked = {"query": f"titles.title:({' AND '.join(words)})", "prefix": "10.48550"}
+        url = "https://api.datacite.org/dois"
+        response = await self._context.http.get(url, params=asked, service=_DATACITE)
+        return response.json(DataCiteList).papers()
 
     async def _with_withdrawal(self, paper: Paper) -> Paper:
         words = (paper.comment, paper.work.abstract[:300])

@@ -147,6 +147,7 @@ class _Attributes(Model):
 
 
 class _Data(Model):
+    id: str = ""
     attributes: _Attributes
 
 
@@ -172,3 +173,11 @@ class DataCiteRecord(Model):
         latest = f"v{record.version}" if re.fullmatch("[0-9]{1,3}", record.version) else ""
         comment = texts.get("Other", "")
         return Paper(work, version or latest, "", categories, comment, from_datacite=True)
+
+
+class DataCiteList(Model):
+    data: list[_Data]
+
+    def papers(self) -> list[Paper]:
+        named = ((split_arxiv(each.id.lower().removeprefix(ARXIV_DOI)), each) for each in self.data)
+        return [DataCiteRecord(data=each).paper(name[0], "") for name, each in named if name]

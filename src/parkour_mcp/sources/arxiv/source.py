@@ -18,6 +18,7 @@ from parkour_mcp.scholar.identifiers import (
     normalise_doi,
     split_arxiv,
 )
+from parkour_mcp.scholar.matching import TitleIndex
 from parkour_mcp.scholar.work import Work, WorkKind
 from parkour_mcp.sources.arxiv.api import TOOL, Api
 from parkour_mcp.sources.arxiv.feed import Paper
@@ -69,6 +70,9 @@ class Arxiv(Source):
 
     async def prepare(self, identifiers: Sequence[Identifier]) -> None:
         await self._api.prefetch([name for scheme, name in identifiers if scheme is Scheme.ARXIV])
+
+    def title_indexes(self) -> Sequence[TitleIndex]:
+        return [TitleIndex("arXiv", self._api.titled)]
 
     async def _run(self, given: ArxivArguments) -> Reply | Delegate:
         if not given.query.strip():

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 
 from parkour_mcp.calls import optional
 from parkour_mcp.envelope import say
-from parkour_mcp.errors import NotFound, ParkourError
+from parkour_mcp.errors import BadReply, NotFound, ParkourError
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.response import Response
+from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.pubmed.europe import Results
 from parkour_mcp.sources.pubmed.record import EUROPE, NCBI, Record
@@ -18,6 +20,7 @@ from parkour_mcp.sources.pubmed.summary import Summaries
 EUTILS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 EUROPE_API = "https://www.ebi.ac.uk/europepmc/webservices/rest"
 BATCH = 100
+_CANDIDATES = 5
 _SECOND_TRY = 20.0  # seconds
 
 
@@ -51,6 +54,17 @@ class Ncbi:
             return best
         hint = say("check the number; it is not the same as the article's PMID")
         raise NotFound(say("PMC has no such article, or has not released it yet"), hint)
+
+    async def titled(self, title: str) -> list[Work]:
+        words = " ".join(re.findall(r"\w+", title))
+        params = {"query": f'TITLE:"{words}"', "format": "json", "resultType": "core"}
+        response = await self._context.http.get(
+            f"{EUROPE_API}/search", service=EUROPE, params={**params, "pageSize": _CANDIDATES}
+        )
+        works = [each.record().work for each in response.json(Results).results]
+        if works and not any(work.title for work in works):
+            raise BadReply(say("Europe PMC answered in an unexpected shape"), say("try later"))
+        return [work if work.pmid else replace(work, url="") for work in works]
 
     async def _fresh_record(self, pmid: str) -> Record:
         try:

@@ -12,6 +12,7 @@ from parkour_mcp.envelope import Front, link, say
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.scholar.identifiers import Identifier, Scheme
+from parkour_mcp.scholar.matching import TitleIndex
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Ask, Citable, Context, Route, Source
 from parkour_mcp.sources.common.open_copies import copies_of, openness_of, why_no_copy
@@ -64,6 +65,9 @@ class PubMed(Source):
     async def prepare(self, identifiers: Sequence[Identifier]) -> None:
         pmids = [each.value for each in identifiers if each.scheme is Scheme.PMID]
         await optional(self._library.preload(pmids))
+
+    def title_indexes(self) -> Sequence[TitleIndex]:
+        return [TitleIndex("Europe PMC", self._library.titled)]
 
     async def _citation(self, pmid: str, ask: Ask) -> Citable:
         record = await self._library.record(pmid, ask.refresh)

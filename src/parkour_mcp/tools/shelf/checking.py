@@ -52,7 +52,7 @@ class Checking:
             end, total = max(start, end - max(total - counts.tracked, 0)), counts.tracked
         front = stored + _findings(verdicts) + _onward(call, query, verdicts, end, total)
         if call.given.action == "add" and not any(verdict.work for verdict in verdicts):
-            advice = None if "hint" in front else say("check the identifiers")
+            advice = None if "hint" in front else say("check the identifiers and titles")
             front += Front(error=say("nothing was added"), hint=advice)
         return Reply(front, "\n".join(rows), is_error="error" in front)
 
@@ -114,7 +114,8 @@ def _added(outcomes: Sequence[Outcome | None]) -> Safe:
 def _findings(verdicts: Sequence[Verdict]) -> Front:
     counts = Counter(verdict.status for verdict in verdicts)
     tally = {status: say("{} {}", counts[status], status) for status in Status if counts[status]}
-    bad = [said for status, said in tally.items() if status.is_bad]
+    faults = Counter(verdict.status for verdict in verdicts if verdict.is_bad)
+    bad = [say("{} {}", faults[status], status) for status in Status if faults[status]]
     found = (v.work for v in verdicts if v.work and v.status is Status.FOUND)
     doubted = sum(bool(work.doubts) for work in found)
     front = Front(
@@ -124,7 +125,14 @@ def _findings(verdicts: Sequence[Verdict]) -> Front:
     if counts[Status.NO_SUCH] or counts[Status.OTHER_TITLE]:
         front += Front(hint=say("search for those titles; a work that is nowhere may be invented"))
     if odd := sum(verdict.needs_a_look for verdict in verdicts):
-        front += Front(warning=say("{} found with a remark on authors, year or standing", odd))
+        front += Front(warning=say("{} found with a remark on venue or standing", odd))
+    if unsure := sum(verdict.is_doubtful for verdict in verdicts):
+        caution = say(
+            "{} without an identifier could not be borne out; look at each before citing it, though"
+            " books, reports and web pages are often in no registry",
+            unsure,
+        )
+        front += Front(warning=caution)
     doubts = say("{} under an expression of concern or partly retracted", doubted)
     return front + Front(alert=doubts if doubted else None)
 

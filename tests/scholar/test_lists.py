@@ -1,0 +1,78 @@
+"""Reference lists in prose: their styles, and their lines as pages break them."""
+
+import textwrap
+
+import pytest
+
+from parkour_mcp.scholar.references import read_references
+
+WORKS = [
+    ("Tides of the North Sea and their long-term drift", "10.1234/tides.2025.1"),
+    ("Do sandbanks wander? A survey of the U.S. coast", ""),
+    ("On ebb, flood and slack water", "10.1234/ebb-7"),
+]
+STYLES = {
+    "apa": "van der Meer, A. B., Holm, P., & O’Neil, S. (2025). {}. *Coastal Letters*, 12(3), 4.",
+    "harvard": "van der Meer, A.B., Holm, P. and O’Neil, S. (2025) ‘{}’, Coastal Letters, 12.",
+    "vancouver": "van der Meer AB, Holm P, O’Neil S, et al. {}. Coast Lett. 2025;12(3):45-67.",
+    "ieee": "A. B. van der Meer, P. Holm, and S. O’Neil, “{},” Coast. Lett., vol. 12, Mar. 2025.",
+    "nature": "van der Meer, A. B., Holm, P. & O’Neil, S. {}. Coast. Lett. 12, 45–67 (2025).",
+    "chicago": "van der Meer, Ada B., Per Holm, and Sam O’Neil. “{}.” Coastal Letters 12 (2025).",
+    "acl": "Ada B. van der Meer, Per Holm, and Sam O’Neil. 2025. {}. In Coastal Letters, pages 4–6."
+    " Association for Coastal Studies.",
+    "plain": "Ada van der Meer, Per Holm, and Sam O’Neil. {}. Coastal Letters, 12(3):45–67, 2025.",
+    "springer": "van der Meer, A.B., Holm, P., O’Neil, S.: {}. In: Coastal Letters, pp. 4–6 (2025)",
+    "basic": "van der Meer AB, Holm P, O’Neil S (2025) {}. Coast Lett 12:45–67",
+}
+
+
+def entries(style):
+    ends = (f" https://doi.org/{doi}" if doi else "" for _, doi in WORKS)
+    return [STYLES[style].format(title) + end for (title, _), end in zip(WORKS, ends, strict=True)]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_style_gives_its_parts(style):
+    for found, (title, _) in zip(read_references("\n".join(entries(style))), WORKS, strict=True):
+        assert found.title in (title, "Do sandbanks wander?") and found.year == "2025"
+        assert "Meer" in found.authors[0] and len(found.authors) == 3 and "Coast" in found.venue
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    ("marker", "indent", "between"),
+    [("", "", "\n"), ("", "   ", "\n"), ("", "", "\n\n"), ("[{}] ", "", "\n"), ("{}. ", "", "\n")],
+)
+def test_wrapping_makes_no_difference(style, marker, indent, between):
+    whole = read_references("\n".join(entries(style)))
+    for width in range(44, 100, 11):
+        wrapped = between.join(
+            textwrap.fill(marker.format(n) + entry, width, subsequent_indent=indent)
+            for n, entry in enumerate(entries(style), 1)
+        )
+        found = read_references(f"References\n\n{wrapped}")
+        assert [(each.identifier, each.authors, each.title.replace("-", "")) for each in found] == [
+            (each.identifier, each.authors, each.title.replace("-", "")) for each in whole
+        ], wrapped
+
+
+def test_a_list_pasted_from_a_pdf():
+    first, second, third = read_references(
+        "[1] A. Meer. Tides of the north-\nern sea. Coastal Letters,\n2012. doi:10.1234/\ntides.\n"
+        "2012.1\n14\n\n[2] P. Holm. Sandbanks. Quay, 2001. [3] P. Holm. Ebb. Quay,\n2002."
+    )
+    assert (first.title, str(first.identifier)) == (
+        "Tides of the northern sea",
+        "10.1234/tides.2012.1",
+    )
+    assert (second.title, third.title, third.year) == ("Sandbanks", "Ebb", "2002")
+
+
+def test_an_organisation_is_an_author():
+    (found,) = read_references("Office for Tides and Harbours. (2020, May 3). Ebb tables. Quay.")
+    assert (found.authors, found.title) == (("Office for Tides and Harbours",), "Ebb tables")
+
+
+def test_a_remark_above_identifiers_is_not_their_title():
+    found = read_references("These are for chapter two\n10.1234/a\n10.1234/b")
+    assert [each.line for each in found if each.identifier] == ["", ""]
