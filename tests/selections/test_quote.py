@@ -1,4 +1,5 @@
 import pytest
+from support.files import pdf, text
 
 PAGE = """<h1>Trial</h1><p>Intro.</p><h2>Results</h2>
 <p>The drug did <b>not</b> reduce deaths in the 1,204 patients, and it’s “safe” — in
@@ -101,3 +102,78 @@ async def test_a_long_and_repetitive_quotation_stays_in_the_budget(parkour, orig
     quotation = " ".join(f"ho ho ho {'w' if n % 4 else 'x'}{n}" for n in range(280))
     answer = await parkour.read(url, quote=quotation, max_tokens=400)
     assert answer.front["quote"] == "close" and len(answer.text) < 400 * 4
+
+
+@pytest.mark.parametrize(
+    ("markup", "copied"),
+    [
+        ('<p>It is rare.<sup><a href="#n">[14]</a></sup> It heals.', "It is rare.[14] It heals."),
+        ("<p>It is rare.<sup>14</sup> It heals.", "It is rare.14 It heals."),
+        ("<p>It is rare.<sup>14</sup> It heals.", "It is rare. It heals."),
+        ("<ol><li>Wash it<li>Dry it</ol>", "Wash it\nDry it"),
+        ("<ol><li>Wash it<li>Dry it</ol>", "1. Wash it\n2. Dry it"),
+        ("<ul><li>Wash it<li>Dry it</ul>", "• Wash it\n• Dry it"),
+        ("<p>If <i>Y</i><sub><i>i</i></sub> has variance σ<sup>2</sup>.", "If Yi has variance σ2."),
+        ("<p>Here <code>*</code> is not allowed.", "Here * is not allowed."),
+        ("<p>Run:</p><pre class=language-sh>make all</pre>", "Run:\nmake all"),
+        ('<p>Press <img src="k.png" alt="the key"> twice now.', "Press twice now."),
+        ("<p>Five annotators agreed.", "Five anno-\ntators agreed."),
+        ("<p>Five annotators agreed.", "Five anno- tators agreed."),
+        ("<p>A well-known effect.", "A well-\nknown effect."),
+    ],
+)
+async def test_what_a_person_copies_is_exact(parkour, origin, markup, copied):
+    answer = await parkour.read(origin.serve("/", markup), quote=copied)
+    assert answer.front["quote"] == "exact" and "warning" not in answer.front
+
+
+async def test_a_hyphen_may_be_dropped_only_from_a_pdf(parkour, origin):
+    words = "Earlier work on short-form answers."
+    copies = {"/a.pdf": (pdf([text(words, 72)]), "exact"), "/a.html": (f"<p>{words}", "close")}
+    for path, (body, verdict) in copies.items():
+        answer = await parkour.read(origin.serve(path, body), quote=words.replace("-", ""))
+        assert answer.front["quote"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("markup", "quotation"),
+    [
+        ('<p>The flood killed<sup><a href="#n">14</a></sup> people.', "The flood killed 14 people"),
+        ("<p>Those with an index<br>&gt; 30 at entry.", "Those with an index 30 at entry."),
+        ("<p>The therapist was kind.", "The the rapist was kind."),
+        ("<p>Set max_size to nine.", "Set maxsize to nine."),
+        ("<p>Here <code>*</code> is not allowed.", "Here is not allowed."),
+    ],
+)
+async def test_a_mark_is_not_taken_for_a_word_or_the_reverse(parkour, origin, markup, quotation):
+    assert (await parkour.read(origin.serve("/", markup), quote=quotation)).front[
+        "quote"
+    ] != "exact"
+
+
+@pytest.mark.parametrize(
+    ("source", "quotation", "left_out"),
+    [
+        ("It hit &lt;5% of them.", "5% of them.", "<"),
+        ("It hit ≥ <b>5%</b> of them.", "5% of them.", "≥"),
+        ("It holds if n &gt;= 30 at entry.", "30 at entry.", ">="),
+        ("It hit fewer than 5% of them.", "5% of them.", "fewer than"),
+        ("It cost up to $40 each.", "$40 each.", "up to"),
+        ("A dose of 5 mg/kg daily.", "A dose of 5 mg", "/kg"),
+        ("A dose of 5 mg per kilogram.", "A dose of 5 mg", "per kilogram"),
+        ("The loss was 5 million.", "The loss was 5", "million"),
+        ("The drug failed to cut deaths.", "The drug ... cut deaths.", "failed to"),
+        ("The drug failed to cut deaths.", "cut deaths.", "failed to"),
+        ("Das Mittel wirkt nicht.", "Das Mittel wirkt", "nicht"),
+        (
+            "Tea is fine.<h2>Smoke</h2>It harms lungs.",
+            "Tea ... harms lungs.",
+            "is fine. ## Smoke It",
+        ),
+    ],
+)
+async def test_a_cut_that_may_mislead_shows_what_it_left_out(
+    parkour, origin, source, quotation, left_out
+):
+    answer = await parkour.read(origin.serve("/", f"<p>{source}"), quote=quotation)
+    assert answer.front["warning"] and f"left out by the quotation ---\n{left_out}\n" in answer.body

@@ -6,8 +6,9 @@ import io
 
 from PIL import Image
 
+from parkour_mcp.convert.sniffing import signature
 from parkour_mcp.document import Builder, Document, Format, Payload, Role
-from parkour_mcp.envelope import say
+from parkour_mcp.envelope import ident, say
 from parkour_mcp.errors import TooLarge, Unreadable
 
 MAX_PIXELS = 50_000_000
@@ -41,5 +42,6 @@ def open_image(body: bytes) -> Image.Image:
 
 
 def damaged(body: bytes) -> Unreadable:
-    cause = say("the image is damaged, or of a kind that cannot be shown ({} bytes)", len(body))
+    kind = ident(signature(body), r"image/\w+") or say("unknown")
+    cause = say("the image (type {}, {} bytes) is damaged or cannot be shown", kind, len(body))
     return Unreadable(cause, say("look for a PNG or JPEG copy"))

@@ -7,26 +7,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
-from itertools import islice, pairwise
+from enum import Enum
+from itertools import islice
 
+from parkour_mcp.document.caveats import Caveat, gravest_doubt
+from parkour_mcp.document.formats import Format
+from parkour_mcp.document.matching import occurrences
 from parkour_mcp.document.model import Document
 from parkour_mcp.document.regions import Span
-from parkour_mcp.document.wording import (
-    QUOTATION_MARKS,
-    Word,
-    follows_negation,
-    is_struck_out,
-    is_torn_out,
-    negates,
-    words_in,
-)
+from parkour_mcp.document.wording import QUOTATION_MARKS, Word, words_in
 
 MAX_QUOTE = 4000
 _CLOSE_ENOUGH = 0.6
 _LONGEST_ELISION = 400  # in words
 _ELLIPSIS = re.compile(r"\[\s*(?:\.\.\.|…)\s*\]|\.\s?\.\s?\.|…")
 _MOST_PLACES = 50
+_NEAR_WINDOWS = 8
 _MOST_PAIRS = 200_000  # of equal words; aligning more would take minutes
 
 
@@ -36,15 +32,6 @@ class Verdict(Enum):
     NOT_FOUND = "not_found"
 
 
-class Caveat(Enum):
-    """Why the same words may not say the same thing."""
-
-    ELIDED_NEGATION = auto()
-    TORN_OUT = auto()
-    STRUCK_OUT = auto()
-    AFTER_NEGATION = auto()
-
-
 @dataclass(frozen=True)
 class Finding:
     verdict: Verdict
@@ -52,28 +39,32 @@ class Finding:
     differences: tuple[tuple[str, str], ...] = ()
     """Pairs of what the quotation says and what the source says there."""
     caveat: Caveat | None = None
+    left_out: Span | None = None
+    """The source's text that the caveat is about."""
 
 
 def check_quote(document: Document, quote: str, likely: list[Span]) -> Finding:
     """`likely` are the passages that search ranks best; every word of a match is in or near one."""
-    parts = list(filter(None, map(_texts, _ELLIPSIS.split(_unwrapped(quote)))))
+    from_pdf = document.format is Format.PDF
+    pieces = _ELLIPSIS.split(_unwrapped(quote))
+    parts = [words_in(piece, Span(0, len(piece)), from_pdf) for piece in pieces]
+    parts = [part for part in parts if _required(part)]
     if not parts:
         return Finding(Verdict.NOT_FOUND)
     reach = 3 * len(quote) + 200 + (6 * _LONGEST_ELISION if len(parts) > 1 else 0)
-    text = document.text
     windows: list[list[Word]] = []
     doubtful = None
     for span in likely:
-        windows.append(list(words_in(text, _around(document, span, reach))))
-        for match in _matches(parts, windows[-1], text):
+        windows.append(words_in(document.text, _around(document, span, reach), from_pdf))
+        for match in _matches(parts, windows[-1], document):
             if match.caveat is None:
                 return match
             if doubtful is None or match.verdict is Verdict.EXACT:
                 doubtful = match
     if doubtful:
         return doubtful
-    wanted = [word for part in parts for word in part]
-    near = (_closely(wanted, words, text) for words in windows[:8])
+    wanted = [word.text for part in parts for word in _required(part)]
+    near = (_closely(wanted, _required(words), document.text) for words in windows[:_NEAR_WINDOWS])
     score, finding = max(near, key=lambda pair: pair[0], default=(0.0, None))
     return finding if finding and score >= _CLOSE_ENOUGH else Finding(Verdict.NOT_FOUND)
 
@@ -93,52 +84,23 @@ def _around(document: Document, span: Span, reach: int) -> Span:
     return Span(low + 1 if low >= 0 else start, high if high >= 0 else end)
 
 
-def _texts(text: str) -> list[str]:
-    return [word.text for word in words_in(text, Span(0, len(text)))]
+def _required(words: list[Word]) -> list[Word]:
+    return [word for word in words if not word.optional]
 
 
-def _matches(parts: list[list[str]], words: list[Word], source: str) -> Iterator[Finding]:
-    yield from _same_words(parts, words, source)
-    cells = [[word for word in part if word != "|"] or part for part in parts]
-    if cells != parts:  # in a table, bars are markup
-        for match in _same_words(cells, words, source):
-            if match.span and "|" in source[match.span.start : match.span.end]:
-                yield match
-
-
-def _same_words(parts: list[list[str]], words: list[Word], source: str) -> Iterator[Finding]:
-    texts = [word.text for word in words]
-    for first in islice(_places(texts, parts[0], 0, len(texts)), _MOST_PLACES):
-        runs = [range(first, first + len(parts[0]))]
+def _matches(parts: list[list[Word]], words: list[Word], document: Document) -> Iterator[Finding]:
+    for first in islice(occurrences(parts[0], words, range(len(words))), _MOST_PLACES):
+        runs = [first]
         for part in parts[1:]:
-            at = runs[-1].stop
-            if (found := next(_places(texts, part, at, at + _LONGEST_ELISION), None)) is None:
+            starts = range(runs[-1].stop, min(runs[-1].stop + _LONGEST_ELISION, len(words)))
+            if (run := next(occurrences(part, words, starts), None)) is None:
                 break
-            runs.append(range(found, found + len(part)))
+            runs.append(run)
         else:
-            caveat = _caveat(runs, words, source)
-            verdict = Verdict.EXACT if caveat in (None, Caveat.AFTER_NEGATION) else Verdict.CLOSE
-            yield Finding(verdict, Span(words[first].start, words[runs[-1][-1]].end), (), caveat)
-
-
-def _caveat(runs: list[range], words: list[Word], source: str) -> Caveat | None:
-    spans = [Span(words[run[0]].start, words[run[-1]].end) for run in runs]
-    if any(negates(source[one.end : two.start]) for one, two in pairwise(spans)):
-        return Caveat.ELIDED_NEGATION
-    if any(is_torn_out(source, span) for span in spans):
-        return Caveat.TORN_OUT
-    if any(is_struck_out(source, span) for span in spans):
-        return Caveat.STRUCK_OUT
-    return Caveat.AFTER_NEGATION if follows_negation(source, spans[0].start) else None
-
-
-def _places(texts: list[str], part: list[str], start: int, last: int) -> Iterator[int]:
-    size = len(part)
-    return (
-        at
-        for at in range(start, min(last + 1, len(texts)))
-        if texts[at] == part[0] and texts[at : at + size] == part
-    )
+            caveat, left_out = gravest_doubt(document, words, runs) or (None, None)
+            verdict = Verdict.CLOSE if caveat and caveat.changes_the_sense else Verdict.EXACT
+            span = Span(words[first.start].start, words[runs[-1][-1]].end)
+            yield Finding(verdict, span, (), caveat, left_out)
 
 
 def _closely(wanted: list[str], words: list[Word], source: str) -> tuple[float, Finding | None]:

@@ -27,6 +27,8 @@ class Role(Enum):
     """`label` is its caption or description, and `target` its image's address, if it has one."""
     NOTE = auto()
     """A footnote's text, or a note, tip or warning box. `label` is its mark or its title."""
+    RECOGNISED = auto()
+    """A scanned page's text, as OCR read it."""
     LEFT_OUT = auto()
     """Empty, at the place of what is not in the text. `label` says what that is."""
 

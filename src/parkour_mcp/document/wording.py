@@ -1,4 +1,8 @@
-"""A text as the words that a quotation must repeat: no markup, and one spelling of each sign."""
+"""A text as the words that a quotation must repeat, with one spelling of each sign.
+
+What a browser shows, what a PDF viewer copies and what Markdown writes differ in their marks: list
+numbers, footnote marks, raised letters, hyphens at line ends. Those are optional words.
+"""
 
 from __future__ import annotations
 
@@ -11,89 +15,118 @@ from parkour_mcp.document.regions import Span
 from parkour_mcp.document.words import LINK_TARGET, UNSPACED_RUN
 
 QUOTATION_MARKS = "'\"‘’‚‛‹›“”„‟«»"
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SAME = str.maketrans(
     dict.fromkeys(QUOTATION_MARKS, "'")
     | dict.fromkeys("‐‑‒–—―−", "-")
-    | dict(zip("₀₁₂₃₄₅₆₇₈₉" + _RAISED, "0123456789" * 2, strict=True))
+    | dict(zip("₀₁₂₃₄₅₆₇₈₉" + RAISED, "0123456789" * 2, strict=True))
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\xad": ""}
 )
-_LETTER = rf"(?:(?!{UNSPACED_RUN.pattern.replace('(', '(?:')})[^\W_{_RAISED}]|[\u0300-\u036f\xad])"
-_WORD = (
+_LETTER = rf"(?:(?!{UNSPACED_RUN.pattern.replace('(', '(?:')})[^\W_{RAISED}]|[\u0300-\u036f\xad])"
+_KINDS = {
+    "note": r"\[\^(?P<mark>[^\]\s]+)\]:?",
+    "image": rf"!\[(?P<description>[^\[\]\n]*)(?:{LINK_TARGET.pattern})",
+    "markup": (
+        r"^[ \t>]*(?:(?:```+|~~~+)[\w+#-]*$|(?:\|? *:?-{3,}:? *)+\|?$)"
+        rf"|{LINK_TARGET.pattern}|[\[\]`\u200b]|~~|\\(?=\W)|\.\.\.|…|_\{{|(?<=\^)\{{"
+        r"|(?<![^\W_])_+|_+(?![^\W_])"
+    ),
+    "line_start": r"^(?:[ \t]*+(?:>[ \t]?|(?:#{1,6}|[-+*:]|\d{1,3}[.)]) ++))++",
+    "raised": rf"[{RAISED}]+|\^\d+(?!\w|[.,]\d)",
+    "broken": r"(?<=[^\W\d_])(?:[-‐\xad]\s+|[\x02\ufffe]\s*)(?=[^\W\d_])",
+    "loose": (
+        r"(?!(?<=[ `])\*[ `])(?:(?<!\d)\*|\*(?!\d))|[•◦▪●}]|(?<!\d)\^|(?<=\b[^\W\d_])_"
+        r"|\$(?=[A-Za-z\\])|(?<=[A-Za-z}])\$"
+    ),
+    "flag": r"(?<![^\s`(\[])--(?=[a-z])",
     # A number is one word with its decimals, so that `3.5` is never found in `13.5` or `3.55`.
-    rf"(?:(?<![\w.)\]])\.(?=\d))?{_LETTER}+(?:(?<=\d)[.,]\d{_LETTER}*)*"
-    rf"|[{_RAISED}]+|(?P<flag>(?<![^\s`(\[])--(?=[a-z]))|[-‐‑‒–—―−]+|\.\.\.|\S"
-)
-_MARKUP = (
-    rf"{LINK_TARGET.pattern}|\[\^[^\]\s]+\]:?|!?\[|[\]`\u200b]|~~|\\(?=\W)"
-    r"|^[ \t>]*(?:#{1,6} |[-+*] |(?:\|?-{3,})+)|^[ \t>]+"
-    r"|(?!(?<= )\* )(?:(?<!\d)\*+|\*+(?!\d))|(?<![^\W_])_+|_+(?![^\W_])"
-)
-_WORDS = re.compile(f"{_MARKUP}|(?P<word>{_WORD})", re.MULTILINE)
-_LONGEST_ROW = 20_000
-
-# What, directly before or after some words, makes them a part of something else: `non-`, a sign,
-# a power, a range, a group of thousands, `'t`, `%`.
-_BOUND_BEFORE = re.compile(r"(?:(?<!\w-)[-‐‑−^]|\d[–:/])$")
-_BOUND_AFTER = re.compile(
-    r"[-‐‑]\w|['’]t\b|(?<=\d)(?:[–:/]\d| ?[%‰])"
-    # After a longer word or a sentence, a raised number is a footnote's.
-    rf"|(?:(?<=[\d)])|(?<=\w)(?<!\w\w\w))[\^{_RAISED}]"
-)
-_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[ \xa0\u2009\u202f]\d{3}(?!\d)")
-
-_NEGATING = """not never cannot neither nor none nothing nobody without unless except hardly
-nicht kein keine keinen keiner nie ohne ne pas jamais sans non nunca não nem niet geen не нет"""
-_NEGATION = re.compile(
-    rf"\b(?:{'|'.join(_NEGATING.split())})\b|\bno\b(?!\. ?\d)|n['’]t\b"
-    r"|[不没沒]|未(?![来來])|非(?!常)|[無无](?![论論])|ない|ません|なかっ",
-    re.IGNORECASE,
-)
+    "word": rf"(?:(?<![\w.)\]])\.(?=\d))?{_LETTER}+(?:(?<=\d)[.,]\d{_LETTER}*)*|[-‐‑‒–—―−]+|\S",
+}
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()), re.MULTILINE)
+_PLAIN = re.compile(_KINDS["word"])
+_SENTENCE_END = re.compile(r"""[^\W\d_]{2}[)"”’]?[.,;:!?]["”’)]?$""")
+_RUNNING_LINE = re.compile(r"(?![ \t]*(?:[>#|]|[-+*:] |\d{1,3}[.)] )| ).*[^\W\d_]")
+_LONGEST_LINE = 20_000
 
 
 class Word(NamedTuple):
     text: str
     start: int
     end: int
+    optional: bool = False
+    is_mark: bool = False
+    """A footnote's. It is no number in a sentence, so it matches only what is set like a mark."""
+    attached: bool = False
+    """Whether it stands in brackets, or nothing but marks lie between it and the word before."""
+    joins: bool = False
+    """Whether it and the word before may be written as one."""
 
 
-def words_in(text: str, span: Span) -> Iterator[Word]:
-    for found in _WORDS.finditer(text, *span):
-        word = found["word"]
-        if not word or word in ("...", "…") or (word == "|" and _in_table(text, found.start())):
-            continue
-        if word[0] in _RAISED:
-            yield Word("^", found.start(), found.start())
-        same = unicodedata.normalize("NFC", word.translate(_SAME))
-        yield Word("-" if same.startswith("-") and not found["flag"] else same, *found.span())
+def words_in(text: str, span: Span, from_pdf: bool = False) -> list[Word]:
+    """In a PDF any hyphen may have ended a line, where viewers drop it."""
+    words: list[Word] = []
+    end, spaced, before = span.start, True, ""
+    for found in _TOKEN.finditer(text, *span):
+        spaced = spaced or found.start() > end or found.lastgroup == "line_start"
+        end = found.end()
+        for word in _words_of(found, from_pdf):
+            joins = not (spaced or (before[-1:].isdigit() and word.text[:1].isdigit()))
+            in_brackets = text[word.start - 1 : word.start] == "["
+            words.append(word._replace(attached=not spaced or in_brackets, joins=joins))
+            if not word.optional:
+                spaced, before = False, word.text
+    return words
+
+
+def _words_of(found: re.Match[str], from_pdf: bool) -> Iterator[Word]:
+    text, (start, end) = found.string, found.span()
+    match found.lastgroup:
+        case "note":
+            yield from (w._replace(is_mark=True) for w in _each(text, found.span("mark"), True))
+        case "image":
+            yield from _each(text, found.span("description"), True)
+        case "line_start":
+            yield from _each(text, (start, end), not _is_sign_or_number(text, start, end))
+        case "raised":
+            is_mark = bool(_SENTENCE_END.search(text, max(0, start - 6), start))
+            yield Word("^", start, start, optional=not text[start - 1 : start].isdigit())
+            yield Word(_spelt(found[0].lstrip("^")), start, end, is_mark, is_mark)
+        case "broken":
+            yield Word("-", start, start + 1, optional=True)
+        case "loose" | "flag":
+            yield Word(found[0], start, end, optional=found.lastgroup == "loose")
+        case "word":
+            is_hyphen = from_pdf and found[0] in "-‐" and _between_letters(text, start)
+            is_bar = found[0] == "|" and _in_table(text, start)
+            yield Word(_spelt(found[0]), start, end, optional=is_hyphen or is_bar)
+
+
+def _each(text: str, span: tuple[int, int], optional: bool) -> Iterator[Word]:
+    return (Word(_spelt(each[0]), *each.span(), optional) for each in _PLAIN.finditer(text, *span))
+
+
+def _spelt(word: str) -> str:
+    same = unicodedata.normalize("NFC", word.translate(_SAME))
+    return "-" if same.startswith("-") else same
+
+
+def _is_sign_or_number(text: str, start: int, end: int) -> bool:
+    """What looks like a list's or a quotation's mark, but goes on with the sentence above."""
+    has_number = any(map(str.isdigit, text[start : end + 1]))
+    above = _line_before(text, start - 1) if start and has_number else ""
+    return bool(_RUNNING_LINE.fullmatch(above.rstrip(" \\")))
+
+
+def _between_letters(text: str, at: int) -> bool:
+    around = text[max(0, at - 2) : at] + text[at + 1 : at + 3]
+    return len(around) == 4 and around.isalpha()
 
 
 def _in_table(text: str, at: int) -> bool:
-    floor = max(0, at - _LONGEST_ROW)
-    start = max(floor, text.rfind("\n", floor, at) + 1)
-    return text[start : start + 12].lstrip(" >").startswith("|") and text[at - 1 : at] != "\\"
+    row = _line_before(text, at + 1)
+    return row[:12].lstrip(" >").startswith("|") and not row.endswith("\\|")
 
 
-def is_torn_out(text: str, span: Span) -> bool:
-    """Whether the span begins or ends in the middle of a compound or of a number."""
-    return bool(
-        _BOUND_BEFORE.search(text, max(0, span.start - 2), span.start)
-        or _BOUND_AFTER.match(text, span.end)
-        or _THOUSANDS.match(text, span.end)
-        or _THOUSANDS.match(text, max(0, span.start - 1))
-    )
-
-
-def is_struck_out(text: str, span: Span) -> bool:
-    start = text.rfind("\n", 0, span.start) + 1
-    struck = re.compile(r"~~(?=[^\s~])[^~\n]+~~").finditer(text, start, span.end + 2000)
-    return any(each.start() < span.end and each.end() > span.start for each in struck)
-
-
-def negates(text: str) -> bool:
-    return bool(_NEGATION.search(LINK_TARGET.sub("", text)))
-
-
-def follows_negation(text: str, at: int) -> bool:
-    before = text[max(0, at - 30) : at].rstrip(" \n*_`[")
-    return any(found.end() == len(before) for found in _NEGATION.finditer(before))
+def _line_before(text: str, end: int) -> str:
+    floor = max(0, end - _LONGEST_LINE)
+    return text[max(floor, text.rfind("\n", floor, end) + 1) : end]

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from urllib.parse import quote as percent_encode
 
 from parkour_mcp.document import Document, Format, Span
+from parkour_mcp.document.caveats import Caveat
 from parkour_mcp.document.indexed import Indexed
-from parkour_mcp.document.quotes import Caveat, Finding, Verdict, check_quote
+from parkour_mcp.document.quotes import Finding, Verdict, check_quote
 from parkour_mcp.document.search import rank
 from parkour_mcp.document.words import LINK_TARGET
 from parkour_mcp.envelope import Front, echo, say
@@ -18,11 +19,14 @@ from parkour_mcp.selections.view import Scope, View
 
 _CANDIDATES = 40
 _LINK_WORDS = 4
-_CAVEATS = {
+CAVEATS = {
     Caveat.ELIDED_NEGATION: say("the elision leaves out a negation; quote the passage whole"),
-    Caveat.TORN_OUT: say("the quotation starts or ends inside a compound or a number"),
+    Caveat.JOINS_SECTIONS: say("the elision joins words from two sections; quote them apart"),
+    Caveat.TORN_OUT: say("the quotation is cut from a sign, a unit or the rest of a compound"),
     Caveat.STRUCK_OUT: say("the source has struck these words out"),
-    Caveat.AFTER_NEGATION: say("in the source a negation stands directly before these words"),
+    Caveat.BESIDE_NEGATION: say("in the source a negation stands directly beside these words"),
+    Caveat.PART_OF_A_QUANTITY: say("the quotation cuts a number from its comparison or its unit"),
+    Caveat.RECOGNISED: say("checked against OCR text, which may be misread; see the picture"),
 }
 
 
@@ -66,7 +70,7 @@ class Quote:
 
     def _advice(self, scope: Scope, finding: Finding) -> Front:
         if finding.caveat:
-            return Front(warning=_CAVEATS[finding.caveat])
+            return Front(warning=CAVEATS[finding.caveat])
         if finding.verdict is Verdict.CLOSE:
             return Front(warning=say("the source's wording differs; quote it as the fence has it"))
         if finding.verdict is Verdict.EXACT:

@@ -17,7 +17,7 @@ def write_quotation(scope: Scope, found: Quotation, room: int) -> Reply:
     view, span = scope.views[found.document], found.span
     if span is None:
         return Reply(found.front, scope.titled(""))
-    document, closing = view.document, _closing(found, room)
+    document, closing = view.document, _closing(view.document, found, room)
     room = max(1, room - fenced_tokens("\n".join(closing)))
     context = _context(document, span, min(_CONTEXT, room)) if found.link else span
     shown = Span(context.start, fit(document, context, room))
@@ -31,10 +31,13 @@ def write_quotation(scope: Scope, found: Quotation, room: int) -> Reply:
     return Reply(found.front, scope.titled("\n".join(lines), [shown]))
 
 
-def _closing(found: Quotation, room: int) -> list[str]:
+def _closing(document: Document, found: Quotation, room: int) -> list[str]:
     lines = [_difference(pair) for pair in found.finding.differences[: min(12, max(1, room // 60))]]
     if lines:
         lines[:0] = ["", "--- differences ---"]
+    if left_out := found.finding.left_out:
+        words = document.text[left_out.start : left_out.end]
+        lines += ["", "--- left out by the quotation ---", one_line(words, max(60, room))]
     return [*lines, "", f"Link: {found.link}"] if found.link else lines
 
 
