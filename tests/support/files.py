@@ -3,9 +3,10 @@
 import base64
 import io
 import textwrap
-import zipfile
 
 from PIL import Image
+
+from support.office import zipped
 
 FONTS = {"roman": "Helvetica", "bold": "Helvetica-Bold", "mono": "Courier"}
 PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
@@ -104,11 +105,7 @@ def docx(body, prolog="", extra=None):
         "word/styles.xml": f"<w:styles {names}>{styles}</w:styles>",
         **(extra or {}),
     }
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
+    return zipped(members)
 
 
 def image(size=(40, 20), colour="red", kind="PNG", mode="RGB", **options):

@@ -33,9 +33,8 @@ def convert(payload: Payload) -> Document:
 
 def choose(payload: Payload) -> Format:
     """A file's signature outranks its label, since no other converter could read it."""
-    for each in Format:
-        if each.traits.signature and each.traits.signature(payload.body):
-            return each
+    if signed := Format.by_signature(payload.body):
+        return signed
     opening = sniffing.opening_text(payload.body, payload.content_type)
     sniffed = sniffing.sniff(opening) if opening else None
     if not sniffed and (claimed := _claimed_binary(payload, opening)):

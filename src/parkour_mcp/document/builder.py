@@ -55,9 +55,14 @@ class Builder:
         self._headings.append(Heading(title, level, self.length, anchor, one_line(entry)))
         self._append(f"{'#' * min(level, 6)} {one_line(line) or title}")
 
-    def anchor(self, name: str) -> None:
-        """Name the block that is added next."""
-        self._anchors.setdefault(name, self.length)
+    def anchor(self, name: str, at: int | None = None) -> None:
+        """Name the block that is added next, or an offset in it."""
+        self._anchors.setdefault(name, self.length if at is None else at)
+
+    def left_out(self, what: str) -> None:
+        """Mark the end of the last block as the place of something that is not in the text."""
+        end = max(0, self.length - 2)
+        self._regions.extend(Regions([Region(Role.LEFT_OUT, end, end, what)]))
 
     def page(self) -> None:
         """Start a page with the block that is added next."""

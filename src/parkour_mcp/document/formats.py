@@ -7,6 +7,8 @@ from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple, Self
 
+_ZIP_TRAILER = 66_000
+
 
 class Traits(NamedTuple):
     converter: str = ""
@@ -36,8 +38,20 @@ def _is_image(body: bytes) -> bool:
     return bool(re.match(starts, body, re.DOTALL))
 
 
+def _starting(start: bytes) -> Callable[[bytes], bool]:
+    return lambda body: bool(re.match(start, body, re.DOTALL))
+
+
 def _zip_with(member: bytes) -> Callable[[bytes], bool]:
-    return lambda body: body.startswith(b"PK\x03\x04") and member in body
+    entry = re.compile(rb"PK(?:\x01\x02.{42}|\x03\x04.{26})" + member, re.DOTALL | re.IGNORECASE)
+    return lambda body: body.startswith(b"PK\x03\x04") and bool(entry.search(_zip_index(body)))
+
+
+def _zip_index(body: bytes) -> bytes:
+    """A zip's own list of members, without those of any zip inside it. All, if it is cut short."""
+    end = body.rfind(b"PK\x05\x06", -_ZIP_TRAILER)
+    start = int.from_bytes(body[end + 16 : end + 20], "little")
+    return body[start:] if end >= 0 and start < end else body
 
 
 class Format(Enum):
@@ -56,14 +70,15 @@ class Format(Enum):
     DOCX = (
         "docx",
         Traits(
-            "docx",
+            "office.docx",
             "DOCX",
             "vnd.openxmlformats-officedocument.wordprocessingml.document",
-            ".docx",
+            ".docx .docm .dotx",
             is_markdown=True,
-            signature=_zip_with(b"word/document"),
+            signature=_zip_with(rb"word/document\d*\.xml"),
         ),
     )
+    COMPOUND = "binary office", Traits("office.binary", signature=_starting(rb"\xd0\xcf\x11\xe0"))
     IMAGE = "image", Traits("image", is_markdown=True, signature=_is_image)
     MARKDOWN = (
         "markdown",
@@ -89,6 +104,10 @@ class Format(Enum):
     CSV = "csv", Traits("data", "", "csv tab-separated-values", ".csv .tsv")
     FEED = "feed", Traits("feed", "feeds", is_markdown=True)
     CODE = "code", Traits("code", "source code")
+
+    @classmethod
+    def by_signature(cls, body: bytes) -> Format | None:
+        return next((e for e in cls if e.traits.signature and e.traits.signature(body)), None)
 
     @property
     def is_markdown(self) -> bool:

@@ -1,0 +1,87 @@
+"""A zip in memory, of which no more than a set amount is ever unpacked."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from parkour_mcp.convert.archive import limits
+from parkour_mcp.document import Format
+from parkour_mcp.envelope import Safe, say
+from parkour_mcp.errors import Unreadable
+
+_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_ENCRYPTED = 1
+_CHUNK = 1 << 18
+
+
+@dataclass
+class Allowance:
+    """What is repeated is charged each time, so a small file cannot make a huge text."""
+
+    what: Safe
+    limit: int
+    spent: int = 0
+
+    def spend(self, size: int) -> None:
+        self.spent += size
+        if self.spent > self.limit:
+            raise limits.too_large(self.what, self.limit)
+
+
+class Zip:
+    def __init__(self, body: bytes, format: Format, allowance: Allowance | None = None) -> None:
+        self.format = format
+        self.allowance = allowance or Allowance(say("the {} file", format), limits.MAX_DOCUMENT)
+        limits.check_members(body.count(_DIRECTORY_ENTRY), format)  # before they become objects
+        try:
+            self._archive = _opened(body)
+        except _FAULTS:
+            raise limits.damaged(format) from None
+        paths = ((each.filename.replace("\\", "/"), each) for each in self._archive.infolist())
+        self.members = {path: each for path, each in paths if path and not path.endswith("/")}
+        self._by_lower_case = {path.lower(): path for path in self.members}
+
+    def find(self, path: str) -> str | None:
+        """A member's own spelling of its path: documents refer to theirs in any letter case."""
+        return path if path in self.members else self._by_lower_case.get(path.lower())
+
+    def is_encrypted(self, path: str) -> bool:
+        return bool(self.members[path].flag_bits & _ENCRYPTED)
+
+    def read(self, path: str) -> bytes:
+        if path in self.members and self.members[path].file_size > limits.MAX_MEMBER:
+            raise limits.too_large(say("a member"), limits.MAX_MEMBER)
+        return b"".join(self.chunks(path))
+
+    def chunks(self, path: str) -> Iterator[bytes]:
+        """zipfile gives no more than the size that the member declares."""
+        if path not in self.members:
+            raise limits.damaged(self.format)
+        member = self.members[path]
+        if self.is_encrypted(path):
+            cause = say("the {} file is encrypted with a password", self.format)
+            raise Unreadable(cause, say("look for a copy without a password"))
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # zipfile unpacks the other methods without any bound.
+            cause = say("a member is packed by zip method {}, not by deflate", member.compress_type)
+            raise Unreadable(cause, say("unpack it with another program"))
+        self.allowance.spend(member.file_size)
+        try:
+            with self._archive.open(member) as stream:
+                while chunk := stream.read(_CHUNK):
+                    yield chunk
+        except _FAULTS:
+            raise limits.damaged(self.format) from None
+
+
+def _opened(body: bytes) -> zipfile.ZipFile:
+    """macOS writes names in UTF-8 without saying so."""
+    try:
+        return zipfile.ZipFile(io.BytesIO(body), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(io.BytesIO(body))

@@ -1,0 +1,1 @@
+"""Word, Excel and PowerPoint files, and what the three have in common."""

@@ -1,0 +1,92 @@
+"""The blocks that Office content is read into, and their way into a Document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from parkour_mcp.convert.office.package import Package
+from parkour_mcp.document import Builder, Document, Format, Role
+from parkour_mcp.document.thread import quoted, signature
+from parkour_mcp.envelope import Front
+from parkour_mcp.envelope.fence import one_line
+
+LEFT, ABOVE = "←", "↑"
+"""Stand in a merged cell whose text is too long to repeat."""
+_REPEATED_UP_TO = 60
+_MARKDOWN_MARKER = re.compile(r"-|[0-9]{1,9}[.)]")
+_DAY = len("2026-01-31")
+_DEEPEST_INDENT = 9
+
+
+class Block(NamedTuple):
+    text: str
+    role: Role | None = None
+    label: str = ""
+    target: str = ""
+
+
+class Writer(Builder):
+    """Marks the place of what the package's readers have left out."""
+
+    def __init__(self, package: Package, title: str = "") -> None:
+        super().__init__(title)
+        self._package = package
+        self._marked = 0
+
+    def add(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            self.text(*block)
+            self._mark_omissions()
+
+    def finish(self, format: Format, title: str, front: Front | None = None) -> Document:
+        self._mark_omissions()
+        document = self.build(self._package.warning() + (front or Front()), format)
+        return replace(document, title=title)
+
+    def _mark_omissions(self) -> None:
+        for omission in dict.fromkeys(self._package.omitted[self._marked :]):
+            self.left_out(omission.value)
+        self._marked = len(self._package.omitted)
+
+
+def table(package: Package, rows: Iterable[Sequence[str]], label: str = "") -> Block:
+    """The first row is the header. Empty rows are dropped."""
+    filled = [row for row in rows if any(row)]
+    if not filled:
+        return Block("")
+    width = max(map(len, filled))
+    package.spend(len(" | ") * width * len(filled))
+    lines = [f"| {' | '.join(map(_cell, row))} |{'  |' * (width - len(row))}" for row in filled]
+    lines.insert(1, "|" + "---|" * width)
+    return Block("\n".join(lines), Role.TABLE, label)
+
+
+def repeated(text: str, arrow: str) -> str:
+    """What the further cells of a merged one hold."""
+    return text if len(text) <= _REPEATED_UP_TO else arrow
+
+
+def in_a_cell(blocks: Iterable[Block]) -> str:
+    lines = (line for block in blocks for line in block.text.split("\n"))
+    return "\n".join(line for line in lines if line and not line.startswith("|---|"))
+
+
+def list_item(marker: str, text: str, depth: int) -> str:
+    """Markdown only counts in digits, so `(b)` or `4.2` follows a bullet."""
+    indent = "   " * min(depth, _DEEPEST_INDENT)
+    opening = marker if _MARKDOWN_MARKER.fullmatch(marker) else f"- {marker}"
+    return f"{indent}{opening} {text}".rstrip().replace("\n", f"\n{indent}   ")
+
+
+def comment(author: str, date: str, about: str, text: str) -> Block:
+    details = ", ".join(filter(None, (signature(author), one_line(date)[:_DAY], about)))
+    return Block(f"Comment by {details}:\n\n{quoted(text)}", Role.NOTE, "Comment")
+
+
+def _cell(text: str) -> str:
+    if "|" in text:
+        text = text.replace("\\|", "|").replace("|", "\\|")
+    return text if text.isprintable() else "<br>".join(map(one_line, text.splitlines()))
