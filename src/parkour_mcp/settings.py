@@ -35,6 +35,11 @@ GENERAL = (
     Setting("MCP_CONTACT_EMAIL", "A contact address, sent only to the APIs that ask for one."),
     Setting("PLAYWRIGHT_BROWSER", "`auto` (default), `chromium`, `firefox` or `webkit`."),
     Setting("MCP_AUTO_INSTALL_BROWSER", "`1` lets the first render download a missing browser."),
+    Setting(
+        "PARKOUR_OCR",
+        "Tesseract's languages for scanned pages, such as `eng+deu`, or `off`. By default, the"
+        " installed ones if there are at most three, else English.",
+    ),
     Setting("PARKOUR_DATA_DIR", "Where the shelf is stored, instead of the user's data folder."),
     Setting(
         "PARKOUR_SHELF",

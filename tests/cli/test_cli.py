@@ -135,3 +135,13 @@ def test_read_writes_a_picture_to_a_file(cli, tmp_path):
 def test_it_reads_in_a_removed_folder(cli, origin):
     script = f"mkdir gone && cd gone && rmdir ../gone && exec {shlex.join(COMMAND)} read $0"
     assert "Søby" in cli(origin.serve("/", PAGE), command=["sh", "-c", script]).stdout
+
+
+def test_read_takes_lists_and_traces_without_credentials(cli, env, origin):
+    env["PARKOUR_LOG"] = "debug"
+    urls = [origin.serve("/a", PAGE) + "?api_key=SECRET", origin.serve("/b", "<p>A squall.")]
+    done = cli("read", *urls, "--search", "squall", "--search", "small range")
+    assert "A squall." in Answer(done.stdout).body and "Søby" in done.stdout
+    for fact in ("route", "cache", f"{origin.base}/b", "status=200", "format=html", "ms"):
+        assert fact in done.stderr
+    assert "SECRET" not in done.stderr

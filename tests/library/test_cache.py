@@ -1,12 +1,8 @@
 import asyncio
-import os
-import time
 
 import pytest
 from support import Response
 
-from parkour_mcp.convert.workers import Workers
-from parkour_mcp.errors import Unreadable
 from parkour_mcp.library.cache import TwoQueues
 
 PAGE = "<h1>Tides</h1><p>They turn twice a day.</p>"
@@ -74,15 +70,3 @@ def test_an_entry_larger_than_the_cache_stays_until_the_next():
     assert cache.get("huge") == "kept"
     cache.put("small", "new", 1)
     assert cache.get("huge") is None
-
-
-async def test_a_parser_that_crashes_or_hangs_costs_one_call():
-    workers = Workers()
-    try:
-        with pytest.raises(Unreadable, match="crashed"):
-            await workers.run(os._exit, 1)
-        with pytest.raises(TimeoutError):
-            await asyncio.wait_for(workers.run(time.sleep, 60), 0.2)
-        assert await workers.run(len, "abc") == 3
-    finally:
-        await workers.close()

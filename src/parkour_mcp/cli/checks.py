@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from parkour_mcp import __version__
 from parkour_mcp.app import KEYS, App
+from parkour_mcp.convert import ocr
 from parkour_mcp.convert.code.languages import LANGUAGES
 from parkour_mcp.envelope import link
 from parkour_mcp.errors import ParkourError
@@ -32,6 +33,7 @@ async def report(app: App, online: bool) -> int:
         problems = _print("Keys", _keys(settings))
         problems += _print("Tools", _tools(app))
         problems += _print("Browsers", _browsers(settings))
+        problems += _print("OCR", await _ocr(settings))
         problems += _print("Grammars", _grammars())
         problems += _print("Network", _network(settings))
         problems += _print("Shelf", await _shelf(app))
@@ -85,6 +87,19 @@ def _browsers(settings: Settings) -> Iterator[Finding]:
             yield Finding(engine.value, advice, named)
         else:
             yield Finding(engine.value, "not installed")
+
+
+async def _ocr(settings: Settings) -> list[Finding]:
+    try:
+        tesseract = await ocr.Tesseract.find(settings)
+    except ParkourError as error:
+        is_wanted = (settings.text(ocr.SETTING) or "off").lower() != "off"
+        return [Finding("tesseract", f"{error.cause}; {error.hint}", is_wanted)]
+    return [
+        Finding("tesseract", tesseract.path),
+        Finding("languages", ", ".join(tesseract.installed)),
+        Finding("used", "+".join(tesseract.languages)),
+    ]
 
 
 def _grammars() -> Iterator[Finding]:

@@ -18,6 +18,7 @@ WHOLE_PAGE = (0.0, 0.0, 1.0, 1.0)
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the page from its top left."""
 
+_OCR_SIDE = 2800  # about 250 dots an inch
 _JPEG_QUALITY = 85
 _SHRINK = 0.8
 _MARGIN = 0.01  # of the page, so that a box does not touch what it holds
@@ -45,10 +46,18 @@ def of_member(archive: bytes, path: str, most_bytes: int) -> Picture:
 
 
 def of_page(pdf: bytes, number: int, box: Box, most_bytes: int) -> Picture:
-    return _encoded(drawn_page(pdf, number, box, LONGEST_SIDE), most_bytes)
+    return _encoded(_drawn_page(pdf, number, box, LONGEST_SIDE), most_bytes)
 
 
-def drawn_page(pdf: bytes, number: int, box: Box, longest_side: int) -> Image:
+def for_ocr(pdf: bytes, number: int) -> bytes:
+    written = io.BytesIO()
+    _drawn_page(pdf, number, WHOLE_PAGE, _OCR_SIDE).convert("L").save(
+        written, "png", compress_level=1
+    )
+    return written.getvalue()
+
+
+def _drawn_page(pdf: bytes, number: int, box: Box, longest_side: int) -> Image:
     """Pages count from 1."""
     import pypdfium2
 

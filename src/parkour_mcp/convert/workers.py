@@ -62,6 +62,7 @@ class Workers:
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
         self._places = {size: asyncio.Semaphore(count) for size, count in _PLACES.items()}
+        self._is_closed = False
         self._stopping: set[asyncio.Future[None]] = set()
 
     def warm_up(self) -> None:
@@ -85,12 +86,16 @@ class Workers:
         return cast(T, result)
 
     async def close(self) -> None:
+        """Jobs that are running or waiting fail."""
+        self._is_closed = True
         for worker in (*self._idle, *self._busy):
             self._retire(worker)
         self._idle.clear()
         await asyncio.gather(*self._stopping)
 
     async def _exchange(self, job: object) -> object:
+        if self._is_closed:
+            return Unreadable(say("the server is shutting down"), say("try again"))
         while self._idle and self._idle[-1].process.poll() is not None:
             self._retire(self._idle.pop())
         worker = self._idle.pop() if self._idle else _Worker()

@@ -72,6 +72,13 @@ class Indexed:
     def _slice_at(self, offset: int) -> int:
         return max(0, bisect_right(self.slices, offset, key=lambda each: each.span.start) - 1)
 
+    def span_of(self, name: str) -> Span | None:
+        """All that a name covers. An anchor covers one character."""
+        target = self.find(name)
+        if isinstance(target, int):
+            return Span(target, target + 1)
+        return target[0].whole if isinstance(target, list) else target
+
     @property
     def weight(self) -> int:
         """Bytes of memory, estimated as if every index had been built."""

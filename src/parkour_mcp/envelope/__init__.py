@@ -11,6 +11,7 @@ from parkour_mcp.envelope.safe import (
     ident,
     joined,
     link,
+    numbered,
     say,
 )
 
@@ -27,5 +28,6 @@ __all__ = [
     "ident",
     "joined",
     "link",
+    "numbered",
     "say",
 ]

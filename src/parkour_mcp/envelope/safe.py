@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum
+from itertools import groupby
 from typing import LiteralString, TypeAlias
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ OUTLINE = "web_fetch_sections"
 MAX_LINK = 300
 MAX_ECHO = 300
 MAX_IDENT = 200
+_MOST_RANGES = 8
 _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -81,6 +83,17 @@ def joined(values: Iterable[Value], separator: LiteralString = ", ") -> Safe:
     for value in values:
         parts += [separator, *as_safe(value).parts]
     return Safe(tuple(parts[1:]))
+
+
+def numbered(noun: LiteralString, numbers: Sequence[int]) -> Safe:
+    """`page 3`, or `pages 1-4, 9`. The numbers are in order."""
+    runs = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    spans = [[number for _, number in run] for _, run in runs]
+    ranges = [say("{}-{}", span[0], span[-1]) if span[1:] else span[0] for span in spans]
+    name = Safe((noun + "s" * (len(numbers) > 1),))
+    if len(ranges) > _MOST_RANGES:
+        return say("{} {}, among them {}", len(numbers), name, joined(ranges[:_MOST_RANGES]))
+    return say("{} {}", name, joined(ranges))
 
 
 def echo(argument: str) -> Safe:

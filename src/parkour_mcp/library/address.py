@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from parkour_mcp.net.urls import normalise
 
@@ -35,7 +37,9 @@ def _place(fragment: str) -> str:
 
 
 def _existing_file(typed: str) -> Path | None:
+    """By its path, or by the `file:` address that answers and their hints give it."""
     try:
+        typed = url2pathname(urlsplit(typed).path) if typed.startswith("file://") else typed
         path = Path(typed).expanduser()
         return path if path.is_file() else None
     except (OSError, ValueError, RuntimeError):

@@ -19,6 +19,7 @@ from parkour_mcp.library.loader import Loader
 from parkour_mcp.library.need import Need, Request
 from parkour_mcp.library.opened import Opened
 from parkour_mcp.library.papers import FullTexts, as_publishers_page
+from parkour_mcp.library.scans import Reading, Scans
 from parkour_mcp.net.browser import Browser, Job
 from parkour_mcp.net.client import MAX_REDIRECTS
 from parkour_mcp.net.transport import proxy_for
@@ -78,6 +79,7 @@ class Library:
         self._sources = sources
         self._holdings = Holdings(context.clock)
         self._loader = Loader(context, sources, browser, self._holdings)
+        self._scans = Scans(context, self._holdings)
         self._local_files = local_files
         self._full_texts = FullTexts(self._open_one, context.clock)
 
@@ -99,8 +101,8 @@ class Library:
         opened = self._opened(served, way)
         payload = None if served.holding.from_source else _trimmed_from(opened)
         if need.full_page or (payload and not await _suffices(opened, need)):
-            return await self._full_page(opened, payload, need)
-        return opened
+            opened = await self._full_page(opened, payload, need)
+        return await self._scans.read(opened, need)
 
     async def open_all(
         self, addresses: Sequence[Address | str], need: Need, at_once: int = AT_ONCE
@@ -117,8 +119,9 @@ class Library:
     def held(self) -> list[Opened]:
         """The documents that are in memory, the newest first. No request is made."""
         newest: dict[tuple[str, Job | None, bool], Opened] = {}
+        recognised = {each.url: each.indexed for each in reversed(self.kept(Reading))}
         for holding in self._holdings.of_type(Holding):
-            content = holding.content
+            content = recognised.get(holding.url, holding.content)
             if isinstance(content, Indexed) and content.document.format is not Format.IMAGE:
                 original = content.document.original
                 full = bool(original and original.full_page)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from parkour_mcp.document import Span
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.net.browser import Job, Shot, Step
 from parkour_mcp.sources.base import Ask, Handover
@@ -26,6 +27,8 @@ class Need:
     """The picture that such a render is to take."""
     is_met_by: Callable[[Indexed], bool] | None = None
     """If the main content does not meet it and the full page does, that is opened instead."""
+    reads: Callable[[Indexed], Sequence[Span]] | None = None
+    """Where scanned pages are to be read. Without it they are read until `is_met_by` holds."""
 
 
 @dataclass(frozen=True)

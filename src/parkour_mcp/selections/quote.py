@@ -11,6 +11,7 @@ from parkour_mcp.document import Document, Format, Span
 from parkour_mcp.document.caveats import Caveat
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.quotes import Finding, Verdict, check_quote
+from parkour_mcp.document.scans import unread_scans
 from parkour_mcp.document.search import rank
 from parkour_mcp.document.words import LINK_TARGET
 from parkour_mcp.envelope import Front, echo, say
@@ -75,6 +76,8 @@ class Quote:
             return Front(warning=say("the source's wording differs; quote it as the fence has it"))
         if finding.verdict is Verdict.EXACT:
             return Front()
+        if any(unread_scans(view.document) for view in scope.views):
+            return Front(warning=say("the words may be on a scanned page that was not read"))
         search = scope.fetch(search=echo(self._words[:200])) if self._words else scope.fetch()
         hint = say("do not cite these words from this source; see what it does say: {}", search)
         return Front(hint=hint) + (

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from parkour_mcp.document import Format, Section, Span
 from parkour_mcp.document.cutting import block_start
 from parkour_mcp.document.indexed import Indexed
+from parkour_mcp.document.scans import unread_scans
 from parkour_mcp.envelope import Front, NextCall, Safe, echo, say
 from parkour_mcp.envelope.tokens import fenced_tokens
 from parkour_mcp.selections.found import Listing, Passage, Passages
@@ -24,6 +25,8 @@ class Whole:
     def take(self, view: View) -> Passages | Listing:
         document = view.document
         if not document.text or document.text.isspace():
+            if unread_scans(document):
+                return Listing(document.whole_front)
             return Listing(document.whole_front + Front(note=say("the document is empty")))
         front = document.whole_front if not self.offset else Front()
         return Passages([Passage(Span(0, len(document.text)))], view.fetch(), self.offset, front)

@@ -48,10 +48,8 @@ def _named(indexed: Indexed, name: str) -> Iterator[Sight]:
         yield from _of_region(document, region)
     elif pages := places.page_numbers(document, name):
         yield from map(OnPage, pages)
-    elif (target := indexed.find(name)) is not None:
-        start = target if isinstance(target, int) else 0
-        span = target[0].whole if isinstance(target, list) else target
-        yield from _in_span(document, span if isinstance(span, Span) else Span(start, start + 1))
+    elif span := indexed.span_of(name):
+        yield from _in_span(document, span)
 
 
 def _in_span(document: Document, span: Span, is_named: bool = True) -> Iterator[Sight]:

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
 from parkour_mcp.convert.pdf.model import PdfPage
-from parkour_mcp.envelope import Front, Safe, joined, say
+from parkour_mcp.envelope import Front, Safe, numbered, say
 
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
-_MOST_RANGES = 8
 
 
 def is_garbled(page: PdfPage) -> bool:
@@ -29,10 +27,6 @@ def warnings(pages: Sequence[PdfPage], total: int, damaged: bool, is_xfa: bool) 
         said.append(say("it is an XFA form, whose fields and their values are not read"))
     if failed := _listed([page for page in pages if page.failed]):
         said.append(say("damaged and not read: {}", failed))
-    if scanned := _listed([page for page in pages if page.pictured]):
-        said.append(
-            say("scanned or mostly pictures, which are not read (there is no OCR): {}", scanned)
-        )
     if garbled := _listed([page for page in pages if is_garbled(page)]):
         said.append(say("garbled, because a font does not say what its letters are: {}", garbled))
     return sum((Front(warning=each) for each in said), Front())
@@ -45,11 +39,4 @@ def blank_pages(pages: Sequence[PdfPage]) -> Front:
 
 
 def _listed(pages: Sequence[PdfPage]) -> Safe | None:
-    runs = groupby(enumerate(page.number + 1 for page in pages), lambda pair: pair[1] - pair[0])
-    spans = [[number for _, number in run] for _, run in runs]
-    ranges = [say("{}-{}", span[0], span[-1]) if span[1:] else span[0] for span in spans]
-    if len(ranges) > _MOST_RANGES:
-        return say("{} pages, among them {}", len(pages), joined(ranges[:_MOST_RANGES]))
-    if len(pages) == 1:
-        return say("page {}", ranges[0])
-    return say("pages {}", joined(ranges)) if pages else None
+    return numbered("page", [page.number + 1 for page in pages]) if pages else None

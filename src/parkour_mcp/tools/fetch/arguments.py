@@ -6,7 +6,10 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
+from parkour_mcp.document import Span
+from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.quotes import MAX_QUOTE
+from parkour_mcp.envelope.tokens import CHARS_PER_TOKEN
 from parkour_mcp.library import Need
 from parkour_mcp.net.browser.job import MAX_STEPS, Shot, Step
 from parkour_mcp.selections import (
@@ -146,7 +149,20 @@ class ReadArguments(Arguments):
             steps=tuple(self.actions or ()) if self.requires_js or self.actions else None,
             shot=Shot() if self.picture and isinstance(selection, Whole) else None,
             is_met_by=selection.is_met_by if isinstance(selection, Sections | Quote) else None,
+            reads=None if isinstance(selection, Quote) else self._reach,
         )
+
+    def _reach(self, indexed: Indexed) -> list[Span]:
+        """The parts of a document that the answer can come from."""
+        selection, whole = self.selection(), Span(0, len(indexed.document.text) + 1)
+        if not isinstance(selection, Whole | Sections):
+            return [whole]
+        _, _, fragment = self.urls[0].partition("#")
+        names = _texts(self.section) or _texts(fragment and f"#{fragment}")
+        parts = list(filter(None, map(indexed.span_of, names))) or [whole]
+        starts = (max(part.start, selection.offset) for part in parts)
+        reach = self.max_tokens * CHARS_PER_TOKEN
+        return [Span(at, min(part.end, at + reach)) for at, part in zip(starts, parts, strict=True)]
 
 
 def _listed(given: T | list[T] | None) -> tuple[T, ...]:
