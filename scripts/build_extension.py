@@ -49,6 +49,18 @@ OPTIONS = {
         "description": "Downloads one the first time a page needs JavaScript and none is found.",
         "default": False,
     },
+    "PARKOUR_PRIVATE_HOSTS": {
+        "type": "string",
+        "title": "Private hosts",
+        "description": "Hosts on your own network that may be read: wiki.corp, localhost:3000",
+        "default": "",
+    },
+    "PARKOUR_CA_FILE": {
+        "type": "file",
+        "title": "Company certificate authority",
+        "description": "Optional. Trusted beside the system's certificates.",
+        "default": "",
+    },
     "MCP_CONTACT_EMAIL": {
         "type": "string",
         "title": "Contact e-mail",

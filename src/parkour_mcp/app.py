@@ -53,12 +53,12 @@ class App:
         seams: Seams | None = None,
     ) -> None:
         seams = seams or Seams()
-        guard = seams.guard or (Guard(allows=None) if settings.allow_private else Guard())
+        guard = seams.guard or Guard.configured(settings)
         transport = seams.transport or GuardedTransport(settings, guard)
-        http = Client(settings, transport, seams.clock, Privacy(guard))
+        http = Client(settings, transport, seams.clock, Privacy(guard, settings))
         self.context = Context(settings, http, Workers(), seams.clock)
         self.sources = sources = [source(self.context) for source in SOURCES]
-        browser = Browser(settings, guard, seams.clock, KEYS)
+        browser = Browser(settings, guard, http, seams.clock, KEYS)
         library = Library(self.context, sources, browser, local_files)
         openalex = TitleIndex("OpenAlex", self.context.openalex.titled, is_metered=True)
         self.verifier = Verifier(sources, self.context.crossref, openalex, seams.clock)

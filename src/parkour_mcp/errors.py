@@ -62,6 +62,8 @@ class Unreachable(ParkourError):
 
 class HttpError(ParkourError):
     status = 0
+    url = ""
+    """After redirects."""
 
 
 class RateLimited(HttpError):

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import LiteralString, NamedTuple
 
-from parkour_mcp.decoding import decode
 from parkour_mcp.envelope import Safe, echo, say
 
 
@@ -28,6 +27,10 @@ GENERAL = (
         "PARKOUR_HTTP_TOKEN",
         "The bearer token that `--transport http` then demands of clients.",
         secret=True,
+    ),
+    Setting(
+        "PARKOUR_PRIVATE_HOSTS",
+        "The hosts that may have a private address: `wiki.corp, localhost:3000, *.dev.example`.",
     ),
     Setting(
         "MCP_ALLOW_PRIVATE_IPS", "`1` permits loopback, private, link-local and reserved addresses."
@@ -54,6 +57,7 @@ GENERAL = (
     Setting("HTTPS_PROXY", "Proxy for https URLs."),
     Setting("ALL_PROXY", "Proxy for both; may be `socks5://`."),
     Setting("NO_PROXY", "Comma-separated hosts that are reached directly."),
+    Setting("PARKOUR_CA_FILE", "A company's certificate authority, trusted beside the system's."),
     Setting("SSL_CERT_FILE", "A PEM file of certificates to trust instead of the system's."),
     Setting("SSL_CERT_DIR", "A folder of such certificates."),
 )
@@ -84,7 +88,7 @@ class Settings:
 
     def key(self, name: str) -> str | None:
         """A credential from its variable, else from its file. A placeholder is no key."""
-        for value in (self.text(name), _read_key(self.key_file(name))):
+        for value in (self.text(name), _usable(read_secret(self.key_file(name)))):
             if value and not value.startswith(UNDECRYPTED):
                 return value
         return None
@@ -132,15 +136,23 @@ def _usable(value: str) -> str | None:
     return None if not value or (value.startswith("${") and value.endswith("}")) else value
 
 
-def _read_key(path: Path) -> str | None:
+def read_secret(path: Path) -> str:
+    """Its text, once the file has been closed to other users."""
+    with contextlib.suppress(OSError):
+        if readable_by_others(path) and path.is_file():
+            path.chmod(0o600)
+    return read_config(path)
+
+
+def read_config(path: Path) -> str:
+    """Empty if the file cannot be read."""
     try:
         data = path.read_bytes()
     except OSError:
-        return None
-    if readable_by_others(path):
-        with contextlib.suppress(OSError):
-            path.chmod(0o600)
-    return _usable(decode(data))  # PowerShell's `>` writes UTF-16
+        return ""
+    # PowerShell's `>` writes UTF-16, and Notepad may add a byte order mark.
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return data.decode(encoding, "replace")
 
 
 def readable_by_others(path: Path) -> bool:

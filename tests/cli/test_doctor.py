@@ -61,3 +61,14 @@ async def test_online_asks_each_free_service_once(doctor, origin, tmp_path):
     assert status == 1 and "! arXiv answered, but not as expected" in text
     assert text.count("answered as expected") == len(expected) - 1 == len(origin.requests) - 1
     assert not any("kagi" in url or "semanticscholar" in url for url in origin.urls)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX")
+async def test_private_hosts_and_their_headers_are_listed_without_the_values(doctor, tmp_path):
+    path = tmp_path / "headers.ini"
+    path.write_text("[wiki.corp]\nCookie: id=sesame\n[*.corp]\nX-Key: sesame", "utf-8")
+    path.chmod(0o644)
+    status, text = await doctor(PARKOUR_PRIVATE_HOSTS="Wiki.corp:8443, 10.0.0.0/8")
+    assert status == 1 and "sesame" not in text and "readable by others" in text
+    assert "refused, but for wiki.corp:8443" in text and "10.0.0.0/8 is not a host" in text
+    assert "wiki.corp gets Cookie" in text and "section 2 does not name one host" in text

@@ -46,7 +46,7 @@ async def test_one_private_address_among_public_ones_refuses_the_host():
         return [ip_address("1.1.1.1"), ALLOWED]
 
     with pytest.raises(Refused):
-        await Guard(resolver=resolver).addresses("mixed.test")
+        await Guard(resolver=resolver).addresses("mixed.test", 443)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
+import asyncio
+import contextlib
 import gzip
-import shutil
 import ssl
-import subprocess
 
 import pytest
-from support import Origin, Response, connect
+from support import Response, connect
 
+from parkour_mcp.app import Seams
 from parkour_mcp.net.urls import normalise
 
 MIB = 1 << 20
@@ -15,7 +16,7 @@ PRIVATE = {"MCP_ALLOW_PRIVATE_IPS": "1"}
 @pytest.mark.parametrize(
     ("url", "cause"),
     [
-        ("", "empty"),
+        ("<>", "empty"),
         ("ftp://example.org/", "scheme ftp"),
         ("javascript:alert(1)", "scheme javascript"),
         ("file:///etc/hosts", "local files"),
@@ -125,21 +126,52 @@ async def test_the_deadline_names_the_slow_step(start, origin):
         assert "while fetching from 127.0.0.1" in (await parkour.read(url)).said("error")
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs the openssl command")
-async def test_a_certificate_is_checked_and_ssl_cert_file_is_honoured(tmp_path):
-    key, certificate = tmp_path / "key.pem", tmp_path / "cert.pem"
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
-    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
-    files = ["-keyout", key, "-out", certificate]
-    subprocess.run([*command.split(), *names, *files], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    with Origin(tls=tls) as origin:
-        url = origin.serve("/", "<p>Secure.</p>").replace("http:", "https:")
-        async with connect(tmp_path, PRIVATE) as parkour:
-            assert "certificate is not trusted" in (await parkour.read(url)).said("error")
-        async with connect(tmp_path, PRIVATE | {"SSL_CERT_FILE": str(certificate)}) as parkour:
-            assert (await parkour.read(url)).body == "Secure."
+async def test_a_certificate_is_checked_and_a_companys_authority_can_be_added(secure, tmp_path):
+    url, der = secure.serve("/", "<p>Secure.</p>"), tmp_path / "exported.cer"
+    der.write_bytes(ssl.PEM_cert_to_DER_cert(secure.certificate.read_text("ascii")))
+
+    async def read(**env):
+        async with connect(tmp_path, PRIVATE | {k: str(v) for k, v in env.items()}) as parkour:
+            return await parkour.read(url)
+
+    refused = await read()
+    assert "not trusted" in refused.said("error") and "PARKOUR_CA_FILE" in refused.said("hint")
+    assert (await read(SSL_CERT_FILE=secure.certificate)).body == "Secure."
+    assert (await read(PARKOUR_CA_FILE=der)).body == "Secure."
+    assert "PEM or DER" in (await read(PARKOUR_CA_FILE=__file__)).said("error")
+
+
+@pytest.mark.parametrize("how", ["cancelled", "stalled"])
+async def test_a_download_that_is_given_up_closes_its_connection(tmp_path, how):
+    began, closed = asyncio.Event(), asyncio.Event()
+
+    async def serve(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n<p>The start")
+        began.set()
+        with contextlib.closing(writer), contextlib.suppress(ConnectionError):
+            await reader.read()
+        closed.set()
+
+    seams = Seams(deadline=60 if how == "cancelled" else 1)
+    async with (
+        await asyncio.start_server(serve, "127.0.0.1", 0) as server,
+        connect(tmp_path, PRIVATE, seams) as parkour,
+        asyncio.timeout(20),
+    ):
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+        call = asyncio.create_task(parkour.read(url))
+        await began.wait()
+        if how == "cancelled":
+            call.cancel()
+        await closed.wait()
+        assert how == "cancelled" or "timed out" in (await call).said("error")
+
+
+async def test_http_2_is_not_offered_since_its_downloads_cannot_be_stopped(secure, tmp_path):
+    secure.tls.set_alpn_protocols(["h2", "http/1.1"])
+    async with connect(tmp_path, PRIVATE | {"PARKOUR_CA_FILE": str(secure.certificate)}) as parkour:
+        assert (await parkour.read(secure.serve("/", "<p>Secure.</p>"))).body == "Secure."
 
 
 async def test_a_redirect_to_a_fragment_lands_there(parkour, origin):

@@ -49,7 +49,8 @@ class Origin(ThreadingHTTPServer):
         super().__init__((host, 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
-        self.base = f"http://{host}:{self.server_port}"
+        self.scheme = "https" if tls else "http"
+        self.base = f"{self.scheme}://{host}:{self.server_port}"
         self.routes = {}
         self.requests = []
         self.fallback = Response("Not Found", 404, content_type="text/plain")
@@ -103,7 +104,7 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        scheme = self.headers.get("X-Test-Scheme", "http")
+        scheme = self.headers.get("X-Test-Scheme", self.server.scheme)
         url = f"{scheme}://{self.headers['Host']}{self.path}" if self.path[0] == "/" else self.path
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         response = self.server.respond(Request(self.command, url, self.headers, body))

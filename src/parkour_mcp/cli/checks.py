@@ -7,6 +7,7 @@ import os
 import platform
 import stat
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from parkour_mcp import __version__
@@ -16,8 +17,11 @@ from parkour_mcp.convert.code.languages import LANGUAGES
 from parkour_mcp.envelope import link
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.net.browser import engines
+from parkour_mcp.net.host_headers import FILE, parse_headers
+from parkour_mcp.net.hosts import host_list
+from parkour_mcp.net.tls import CERTIFICATE_SETTINGS, trusting
 from parkour_mcp.scholar.shelf.shelves import summary
-from parkour_mcp.settings import UNDECRYPTED, Settings, readable_by_others
+from parkour_mcp.settings import UNDECRYPTED, Settings, read_config, readable_by_others
 
 
 class Finding(NamedTuple):
@@ -36,6 +40,7 @@ async def report(app: App, online: bool) -> int:
         problems += _print("OCR", await _ocr(settings))
         problems += _print("Grammars", _grammars())
         problems += _print("Network", _network(settings))
+        problems += _print("Private sites", _private_sites(settings))
         problems += _print("Shelf", await _shelf(app))
         if online:
             problems += _print("Services", await _services(app))
@@ -60,10 +65,9 @@ def _keys(settings: Settings) -> Iterator[Finding]:
         if problem:
             places = ["passed by the client still encrypted, and so ignored"]
         if os.path.isfile(path):
-            mode = stat.filemode(path.stat().st_mode)
-            exposed = readable_by_others(path)
-            places.append(f"file {path} ({mode}{', readable by others' if exposed else ''})")
-            problem = problem or exposed
+            file = _secret_file(name, path)
+            places.append(file.text)
+            problem = problem or file.is_problem
         yield Finding(name, "; ".join(places) or "not set", problem)
 
 
@@ -121,11 +125,40 @@ def _network(settings: Settings) -> Iterator[Finding]:
         yield Finding(f"{scheme.upper()}_PROXY", value if scheme == "no" else str(link(address)))
     if not settings.proxies:
         yield Finding("proxy", "none")
-    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+    for name in CERTIFICATE_SETTINGS:
         if path := settings.text(name):
-            missing = not os.path.exists(path)
+            missing = not os.path.exists(os.path.expanduser(path))
             yield Finding(name, f"{path}{' does not exist' * missing}", missing)
-    yield Finding("private addresses", "allowed" if settings.allow_private else "refused")
+    try:
+        trusting(settings)
+    except ParkourError as error:
+        yield Finding("certificates", str(error.cause), is_problem=True)
+
+
+def _private_sites(settings: Settings) -> Iterator[Finding]:
+    listed = host_list(settings.text("PARKOUR_PRIVATE_HOSTS"))
+    named = ", ".join(str(host) for host in listed.values() if host)
+    limited = f"refused, but for {named}" if named else "refused"
+    yield Finding("private addresses", "allowed" if settings.allow_private else limited)
+    for typed in (typed for typed, host in listed.items() if host is None):
+        yield Finding("PARKOUR_PRIVATE_HOSTS", f"{typed} is not a host or host:port", True)
+    path = settings.config_dir / FILE
+    if not os.path.isfile(path):
+        yield Finding("headers", f"none; they go in {path}")
+        return
+    yield _secret_file("headers", path)
+    entries, faults = parse_headers(read_config(path))
+    yield from (
+        Finding("headers", f"{each.host} gets {', '.join(each.headers)}") for each in entries
+    )
+    yield from (Finding("headers", str(fault), is_problem=True) for fault in faults)
+
+
+def _secret_file(subject: str, path: Path) -> Finding:
+    fault = ", readable by others" if readable_by_others(path) else ""
+    fault += "" if os.access(path, os.R_OK) else ", not readable by you"
+    mode = stat.filemode(path.stat().st_mode)
+    return Finding(subject, f"file {path} ({mode}{fault})", bool(fault))
 
 
 async def _shelf(app: App) -> list[Finding]:

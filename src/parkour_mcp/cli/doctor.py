@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def register(commands: Commands) -> None:
     parser = commands.add_parser(
         "doctor",
-        help="report keys, browsers, grammars, proxy and shelf",
+        help="report keys, browsers, grammars, proxy, private sites and shelf",
         epilog="Exits with 1 if it finds a problem.",
     )
     parser.add_argument(

@@ -126,27 +126,25 @@ class Client:
         await self.pacer.turn(service)
         cookies = httpx2.Cookies()  # some sites redirect until they see their cookie
         for _ in range(MAX_REDIRECTS + 1):
+            shown = self.privacy.shown(request.url)
             with (
                 step(say("fetching from {}", link(host_of(request.url)))),
-                timed("request", method=request.method, url=request.url) as facts,
+                timed("request", method=request.method, url=shown) as facts,
             ):
                 response = await self._send(request, service, cookies)
                 facts.update(status=response.status, bytes=len(response.body))
             location = response.headers.get("location")
             if not (request.follow and location and response.status in _REDIRECTS):
                 return response
-            request = _redirected(request, response.status, location)
-            self.privacy.note_redirect(response.url, request.url)
-        raise BadReply(
-            say("more than {} redirects", MAX_REDIRECTS),
-            say("the site may be in a loop or need a login; use another source"),
-        )
+            sent, request = request.url, _redirected(request, response.status, location)
+            self.privacy.note_redirect(sent, request.url)
+        raise too_many_redirects()
 
     async def _send(self, request: _Request, service: Service, cookies: httpx2.Cookies) -> Response:
         outgoing = self._build(request, service)
         spend(request.url)
         if cookies:
-            cookies.set_cookie_header(outgoing)
+            _add_cookies(outgoing, cookies)
         try:
             reply = await self._transport.handle_async_request(outgoing)
             reply.request = outgoing
@@ -159,7 +157,9 @@ class Client:
         if request.credential:  # error pages sometimes quote the key that they reject
             secret = request.credential.value.split()[-1].encode()
             body = body.replace(secret, b"[credential]") if reply.status_code >= 400 else body
-        return Response(request.url, reply.status_code, reply.headers, body, service.name)
+        body = self.privacy.blanked(body) if self.privacy.covers(request.url) else body
+        url = self.privacy.shown(request.url)
+        return Response(url, reply.status_code, reply.headers, body, service.name)
 
     def _build(self, request: _Request, service: Service) -> httpx2.Request:
         headers = {
@@ -167,6 +167,7 @@ class Client:
             "Accept": "*/*",
             "Accept-Encoding": "gzip, deflate, br, zstd",
             **request.headers,
+            **self.privacy.headers_for(request.url),
         }
         if (credential := request.credential) and credential.applies_to(request.url):
             if not (credential.value.isascii() and credential.value.isprintable()):
@@ -194,6 +195,20 @@ class Client:
         return USER_AGENT
 
 
+def too_many_redirects() -> BadReply:
+    hint = say("the site may be in a loop or need a login; use another source")
+    return BadReply(say("more than {} redirects", MAX_REDIRECTS), hint)
+
+
+def _add_cookies(outgoing: httpx2.Request, cookies: httpx2.Cookies) -> None:
+    """What a redirect has set goes beside the cookies that were given, and wins over them."""
+    given = outgoing.headers.pop("Cookie", "")
+    cookies.set_cookie_header(outgoing)
+    pairs = (each.strip() for each in f"{given};{outgoing.headers.get('Cookie', '')}".split(";"))
+    if by_name := {each.partition("=")[0]: each for each in pairs if each}:
+        outgoing.headers["Cookie"] = "; ".join(by_name.values())
+
+
 def _service(request: _Request) -> Service:
     return request.service or Service(link(host_of(request.url)), cool_down=10)
 
@@ -203,6 +218,9 @@ def _redirected(request: _Request, status: int, location: str) -> _Request:
     if url is None:
         cause = say("the site redirects to something that is not an http or https URL")
         raise Refused(cause, say("use another source"), detail=location[:300])
+    if host_of(url) != host_of(request.url):
+        kept = {k: v for k, v in request.headers.items() if k not in ("Cookie", "Authorization")}
+        request = replace(request, headers=kept)
     if request.method == "POST" and status in (301, 302, 303):
         return replace(request, url=url, method="GET", body=b"")
     if request.body and host_of(url) != host_of(request.url):
@@ -243,7 +261,7 @@ def _translate(error: Exception, host: Safe) -> Unreachable:
     if tls := _tls_cause(error):
         invalid = isinstance(tls, ssl.SSLCertVerificationError)
         why = say("its certificate is not trusted") if invalid else say("the handshake broke off")
-        hint = say("check the URL; behind a company proxy, the user may need to set SSL_CERT_FILE")
+        hint = say("check the URL; for a company's own authority, the user can set PARKOUR_CA_FILE")
         return Unreachable(say("TLS failed for {}: {}", host, why), hint)
     if isinstance(error, httpx2.ProxyError):
         hint = say("the user should check HTTPS_PROXY and NO_PROXY")

@@ -5,13 +5,14 @@ from __future__ import annotations
 import asyncio
 import re
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from parkour_mcp.envelope import link, say
 from parkour_mcp.errors import Refused, Unreachable
-from parkour_mcp.net.hosts import canonical
+from parkour_mcp.net.hosts import HostPattern, canonical, host_list
+from parkour_mcp.settings import Settings
 
 Address = IPv4Address | IPv6Address
 
@@ -56,6 +57,12 @@ def _number(part: str) -> int:
     return int(part, 8 if part.startswith("0") else 10)
 
 
+def is_loopback(host: str) -> bool:
+    """By its spelling alone: what a name resolves to can change."""
+    address = literal_address(host)
+    return address.is_loopback if address else canonical(host).rpartition(".")[2] == "localhost"
+
+
 async def look_up(host: str) -> list[Address]:
     async with asyncio.timeout(LOOKUP_SECONDS):
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
@@ -67,34 +74,48 @@ class Guard:
     allows: Callable[[Address], bool] | None = is_public
     """None allows every address."""
     resolver: Callable[[str], Awaitable[list[Address]]] = look_up
+    listed: Sequence[HostPattern] = ()
+    """The hosts that may have any address."""
     _found_private: set[str] = field(default_factory=set, init=False)
+
+    @classmethod
+    def configured(cls, settings: Settings) -> Guard:
+        listed = host_list(settings.text("PARKOUR_PRIVATE_HOSTS")).values()
+        return cls(None if settings.allow_private else is_public, listed=[*filter(None, listed)])
 
     def knows_as_private(self, host: str) -> bool:
         """Whether a look-up of this name has given an address that is not public."""
         return canonical(host) in self._found_private
 
-    async def addresses(self, host: str) -> list[Address]:
+    async def addresses(self, host: str, port: int) -> list[Address]:
         """The checked addresses of a host. Dial these: a second look-up could give others."""
         found = await self._resolve(host)
+        if any(each.matches(host, port) for each in self.listed):
+            return found
         if self.allows and not all(map(self.allows, found)):
+            entry = HostPattern(canonical(host), None if port in (80, 443) else port)
             raise Refused(
                 say("{} is a private, loopback or reserved address", link(host)),
-                say("if this host is meant, the user can set MCP_ALLOW_PRIVATE_IPS=1"),
+                say(
+                    "if this host is meant, the user can add {} to PARKOUR_PRIVATE_HOSTS"
+                    " (MCP_ALLOW_PRIVATE_IPS=1 opens every private address)",
+                    link(str(entry)),
+                ),
             )
         return found
 
-    async def check_for_proxy(self, host: str) -> None:
+    async def check_for_proxy(self, host: str, port: int) -> None:
         """A proxy does its own look-up, so a name that is unknown here is left to it."""
         if self.allows:
             try:
-                await self.addresses(host)
+                await self.addresses(host, port)
             except Unreachable:
                 return
 
     async def _resolve(self, host: str) -> list[Address]:
         if literal := literal_address(host):
             return [literal]
-        if host.rstrip(".").lower().rpartition(".")[2] == "localhost":
+        if is_loopback(host):
             return [IPv4Address("127.0.0.1"), IPv6Address("::1")]
         try:
             found = await self.resolver(host)

@@ -47,8 +47,9 @@ class HostPattern(NamedTuple):
         return ("*." if self.wildcard else "") + name + (f":{self.port}" if self.port else "")
 
 
-def entries(listed: str) -> list[str]:
-    return re.findall(r"[^\s,;]+", listed)
+def host_list(typed: str | None) -> dict[str, HostPattern | None]:
+    """Each entry as it was typed, with what it names."""
+    return {each: HostPattern.parse(each) for each in re.findall(r"[^\s,;]+", typed or "")}
 
 
 def canonical(host: str) -> str:

@@ -96,7 +96,7 @@ class Response:
         name = ident(phrase, r"[\w '-]+") or say("error")
         cause = say("{} answered HTTP {} {}", self.service, self.status, name)
         error = HttpError(cause, _advice(self.status), detail=self.extract())
-        error.status = self.status
+        error.status, error.url = self.status, self.url
         return error
 
 

@@ -13,9 +13,13 @@ import httpx2
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotConfigured
 from parkour_mcp.net.guard import Guard
+from parkour_mcp.net.tls import trusting
+from parkour_mcp.net.urls import port_of
 from parkour_mcp.settings import Settings
 
 Transport = httpx2.AsyncBaseTransport
+
+_LIMITS = httpx2.Limits(max_connections=64, max_keepalive_connections=16)
 
 
 def proxy_for(url: str, settings: Settings) -> str | None:
@@ -27,16 +31,24 @@ def proxy_for(url: str, settings: Settings) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
+def unknown_proxy() -> NotConfigured:
+    return NotConfigured(
+        say("the proxy setting is not an http, https or socks5 URL"),
+        say("the user should correct HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"),
+    )
+
+
 class GuardedTransport(Transport):
     def __init__(self, settings: Settings, guard: Guard) -> None:
         self._settings = settings
         self._guard = guard
-        self._pools: dict[str | None, httpx2.AsyncHTTPTransport] = {}
+        self._pools: dict[str | None, Transport] = {}
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         proxy = proxy_for(str(request.url), self._settings)
         if proxy:
-            await self._guard.check_for_proxy(request.url.raw_host.decode("ascii"))
+            host = request.url.raw_host.decode("ascii")
+            await self._guard.check_for_proxy(host, port_of(str(request.url)))
         if proxy not in self._pools:
             self._pools[proxy] = self._new_pool(proxy)
         return await self._pools[proxy].handle_async_request(request)
@@ -44,30 +56,17 @@ class GuardedTransport(Transport):
     async def aclose(self) -> None:
         await asyncio.gather(*(pool.aclose() for pool in self._pools.values()))
 
-    def _new_pool(self, proxy: str | None) -> httpx2.AsyncHTTPTransport:
-        from parkour_mcp.net.dialling import GuardedBackend  # httpcore2 is slow to load
+    def _new_pool(self, proxy: str | None) -> Transport:
+        """HTTP/1.1 only: httpcore2 never tells an HTTP/2 server that a download was given up."""
+        from parkour_mcp.net.dialling import DirectTransport  # httpcore2 is slow to load
 
-        limits = httpx2.Limits(max_connections=64, max_keepalive_connections=16)
+        if not proxy:
+            return DirectTransport(self._guard, self._tls, _LIMITS)
         try:
-            pool = httpx2.AsyncHTTPTransport(self._tls, http2=True, limits=limits, proxy=proxy)
+            return httpx2.AsyncHTTPTransport(self._tls, limits=_LIMITS, proxy=proxy)
         except (ValueError, httpx2.InvalidURL):
-            raise NotConfigured(
-                say("the proxy setting is not an http, https or socks5 URL"),
-                say("the user should correct HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"),
-            ) from None
-        if not proxy:  # httpx2 has no public way to choose the backend
-            pool._pool._network_backend = GuardedBackend(self._guard)
-        return pool
+            raise unknown_proxy() from None
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
-        file, folder = self._settings.text("SSL_CERT_FILE"), self._settings.text("SSL_CERT_DIR")
-        if not (file or folder):
-            return httpx2.create_ssl_context(trust_env=False)
-        try:
-            return ssl.create_default_context(cafile=file, capath=folder)
-        except OSError:
-            raise NotConfigured(
-                say("the certificates in SSL_CERT_FILE or SSL_CERT_DIR cannot be loaded"),
-                say("the user should correct or unset that variable"),
-            ) from None
+        return trusting(self._settings)

@@ -74,3 +74,8 @@ def resolve(base: str, reference: str) -> str | None:
 
 def host_of(url: str) -> str:
     return (urlsplit(url).hostname or "").rstrip(".")
+
+
+def port_of(url: str) -> int:
+    parts = urlsplit(url)
+    return parts.port or (443 if parts.scheme == "https" else 80)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from dataclasses import replace
 from ipaddress import ip_address
 
 import psutil
@@ -49,6 +50,7 @@ def names():
 def start(clock, names, tmp_path):
     def new_server(deadline=60, **env):
         guard = Guard(allows=lambda address: address == ALLOWED, resolver=names)
+        guard = replace(guard, listed=Guard.configured(Settings(env, tmp_path, tmp_path)).listed)
         needed = ("PATH", "PLAYWRIGHT_", "PROGRAMFILES", "LOCALAPPDATA", "XDG_CACHE_HOME")
         inherited = {name: value for name, value in os.environ.items() if name.startswith(needed)}
         variables = inherited | {"PLAYWRIGHT_BROWSER": "chromium"} | env

@@ -5,15 +5,15 @@ from __future__ import annotations
 import asyncio
 import base64
 import contextlib
-import ssl
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from parkour_mcp.envelope import link, say
-from parkour_mcp.errors import NotConfigured, Unreachable
+from parkour_mcp.errors import Unreachable
 from parkour_mcp.net.guard import Guard
-from parkour_mcp.net.transport import proxy_for
+from parkour_mcp.net.tls import trusting
+from parkour_mcp.net.transport import proxy_for, unknown_proxy
 from parkour_mcp.settings import Settings
 
 BROKEN = (OSError, EOFError, asyncio.LimitOverrunError, ValueError)
@@ -39,13 +39,13 @@ async def dial(url: SplitResult, guard: Guard, settings: Settings) -> Line:
     """An https URL stands for any tunnel."""
     host, port = url.hostname or "", url.port or 80
     if proxy := proxy_for(url.geturl(), settings):
-        await guard.check_for_proxy(host)
+        await guard.check_for_proxy(host, port)
         return await _through(proxy, url, settings)
-    addresses = (await guard.addresses(host))[:4]
+    addresses = (await guard.addresses(host, port))[:4]
     for address in addresses:
-        patience = _SECONDS if address == addresses[-1] else _SECONDS_BEFORE_NEXT_ADDRESS
+        seconds = _SECONDS if address == addresses[-1] else _SECONDS_BEFORE_NEXT_ADDRESS
         with contextlib.suppress(OSError):
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(seconds):
                 return Line(*await asyncio.open_connection(str(address), port))
     raise Unreachable(
         say("could not connect to {}", link(host)), say("try again later, or use another source")
@@ -62,15 +62,12 @@ async def _through(proxy: str, url: SplitResult, settings: Settings) -> Line:
         via = urlsplit(proxy)
         port = via.port or _PROXY_PORTS[via.scheme]
     except (KeyError, ValueError):
-        raise NotConfigured(
-            say("the proxy setting is not an http, https or socks5 URL"),
-            say("the user should correct HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"),
-        ) from None
+        raise unknown_proxy() from None
     login = (unquote(via.username), unquote(via.password or "")) if via.username else None
     headers = [b"Proxy-Authorization: " + basic(*login)] if login else []
     try:
         async with asyncio.timeout(_SECONDS):
-            tls = _tls(settings) if via.scheme == "https" else None
+            tls = trusting(settings) if via.scheme == "https" else None
             line = Line(*await asyncio.open_connection(via.hostname, port, ssl=tls))
             with _closed_on_failure(line):
                 if via.scheme.startswith("socks"):
@@ -91,11 +88,6 @@ def _closed_on_failure(line: Line) -> Iterator[None]:
     except BaseException:
         line.writer.transport.abort()
         raise
-
-
-def _tls(settings: Settings) -> ssl.SSLContext:
-    file, folder = settings.text("SSL_CERT_FILE"), settings.text("SSL_CERT_DIR")
-    return ssl.create_default_context(cafile=file, capath=folder)
 
 
 async def _connect(line: Line, url: SplitResult, headers: list[bytes]) -> None:

@@ -11,6 +11,7 @@ from parkour_mcp.calls import step
 from parkour_mcp.clock import Clock
 from parkour_mcp.envelope import say
 from parkour_mcp.net.browser.job import Job, Rendering
+from parkour_mcp.net.client import Client
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.settings import Settings
 
@@ -24,12 +25,13 @@ _IDLE_CHECK = 1.0
 
 class Browser:
     def __init__(
-        self, settings: Settings, guard: Guard, clock: Clock, keys: Container[str]
+        self, settings: Settings, guard: Guard, http: Client, clock: Clock, keys: Container[str]
     ) -> None:
         """`keys` names the variables that the browser does not inherit."""
         self._keys = keys
         self._settings = settings
         self._guard = guard
+        self._http = http
         self._clock = clock
         self._places = asyncio.Semaphore(MAX_PAGES)
         self._starting = asyncio.Lock()
@@ -101,7 +103,7 @@ class Browser:
             raise error
         from parkour_mcp.net.browser.process import Process
 
-        return Process(installation, front, self._guard, settings, self._keys)
+        return Process(installation, front, self._guard, self._http, settings, self._keys)
 
     def _rest(self, keep_warm: bool) -> None:
         if keep_warm and self._process and not self._process.is_broken:

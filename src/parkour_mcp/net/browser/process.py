@@ -14,8 +14,9 @@ from parkour_mcp.errors import NotConfigured, Unreadable
 from parkour_mcp.net.browser.engines import Engine, Installation
 from parkour_mcp.net.browser.options import launch_options
 from parkour_mcp.net.browser.proxy import USER, Proxy
+from parkour_mcp.net.browser.relay import Relay
 from parkour_mcp.net.browser.tab import Tab
-from parkour_mcp.net.client import USER_AGENT
+from parkour_mcp.net.client import USER_AGENT, Client
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.settings import Settings
 
@@ -28,12 +29,14 @@ class Process:
         installation: Installation,
         front: Front,
         guard: Guard,
+        http: Client,
         settings: Settings,
         keys: Container[str],
     ) -> None:
         self.front = Front(browser=installation.engine) + front
         self._installation = installation
         self._guard = guard
+        self._http = http
         self._settings = settings
         self._keys = keys
         self._stuck = False
@@ -60,7 +63,8 @@ class Process:
         try:
             async with Proxy(self._guard, self._settings) as proxy, self._context(proxy) as context:
                 is_other = self._installation.engine is not Engine.CHROMIUM
-                yield await Tab.open(context, proxy, self._guard, check_all=is_other)
+                with contextlib.closing(Relay(self._http, self._settings, proxy)) as relay:
+                    yield await Tab.open(context, proxy, relay, self._guard, check_all=is_other)
         except Error:
             hint = say("try once more, or read the page without requires_js")
             raise Unreadable(say("the browser crashed on this page"), hint) from None

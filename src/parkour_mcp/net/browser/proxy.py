@@ -60,6 +60,12 @@ class Proxy:
             del self.failures[next(iter(self.failures))]
         self.failures[host] = error
 
+    def count(self, downloaded: int) -> None:
+        self._downloaded += downloaded
+        if self._downloaded > MAX_DOWNLOAD:
+            cause = say("the page loads more than the limit of {} MiB", MAX_DOWNLOAD // MIB)
+            raise TooLarge(cause, say("read it without requires_js"))
+
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if len(self._connections) >= _MAX_CONNECTIONS or not self._server.is_serving():
             writer.close()
@@ -114,10 +120,7 @@ class Proxy:
 
     async def _download(self, site: Line, browser: Line) -> None:
         while chunk := await site.reader.read(_CHUNK):
-            self._downloaded += len(chunk)
-            if self._downloaded > MAX_DOWNLOAD:
-                cause = say("the page loads more than the limit of {} MiB", MAX_DOWNLOAD // MIB)
-                raise TooLarge(cause, say("read it without requires_js"))
+            self.count(len(chunk))
             browser.writer.write(chunk)
             await browser.writer.drain()
 

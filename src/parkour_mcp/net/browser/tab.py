@@ -14,8 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 from parkour_mcp.envelope import Safe, ident, link, say
 from parkour_mcp.errors import BadReply, ParkourError, Refused, TooLarge, Unreachable, Unreadable
 from parkour_mcp.net.browser.proxy import Proxy
+from parkour_mcp.net.browser.relay import Relay
 from parkour_mcp.net.guard import Guard
-from parkour_mcp.net.urls import host_of
+from parkour_mcp.net.urls import host_of, port_of
 
 T = TypeVar("T")
 
@@ -32,8 +33,9 @@ def script(name: str) -> str:
 class Tab:
     page: Page
 
-    def __init__(self, proxy: Proxy, guard: Guard, check_all: bool) -> None:
+    def __init__(self, proxy: Proxy, relay: Relay, guard: Guard, check_all: bool) -> None:
         self._proxy = proxy
+        self._relay = relay
         self._guard = guard
         self._check_all = check_all
         self._popups = 0
@@ -48,10 +50,10 @@ class Tab:
 
     @classmethod
     async def open(
-        cls, context: BrowserContext, proxy: Proxy, guard: Guard, check_all: bool
+        cls, context: BrowserContext, proxy: Proxy, relay: Relay, guard: Guard, check_all: bool
     ) -> Self:
         """`check_all` is for engines that might bypass a proxy for loopback."""
-        tab = cls(proxy, guard, check_all)
+        tab = cls(proxy, relay, guard, check_all)
         tab.page, *_ = await asyncio.gather(
             context.new_page(), context.add_init_script(script("prepare"))
         )
@@ -136,12 +138,15 @@ class Tab:
         allowed = request.resource_type not in self.skipped
         if allowed and (self._check_all or self._is_navigation(request)):
             try:
-                await self._guard.check_for_proxy(host_of(request.url))
+                await self._guard.check_for_proxy(host_of(request.url), port_of(request.url))
             except Refused as refusal:
                 self._proxy.record(host_of(request.url), refusal)
                 allowed = False
         with contextlib.suppress(Error):  # the page may have gone
-            await (route.continue_() if allowed else route.abort("aborted"))
+            if allowed and self._relay.takes(request, self._is_navigation(request)):
+                await self._relay.answer(route, request)
+            else:
+                await (route.continue_() if allowed else route.abort("aborted"))
 
     def _is_navigation(self, request: Request) -> bool:
         if not request.is_navigation_request():

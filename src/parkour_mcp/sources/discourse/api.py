@@ -131,7 +131,7 @@ class Forum:
             wait = response.retry_after(self._context.clock.now()) or refusal.extras.wait_seconds
             return self._context.http.pacer.cool_down(self.service, wait)
         if refusal.error_type == "not_logged_in":
-            return needs_login()
+            return self.needs_login()
         if response.status in (404, 410):
             if not (detail or refusal.error_type or HEADER in response.headers):
                 cause = say("{} answered HTTP {}", link(host_of(self.root)), response.status)
@@ -149,11 +149,10 @@ class Forum:
         error.detail = detail or error.detail
         return error
 
-
-def needs_login() -> ParkourError:
-    """Not an HttpError, after which the plain page would be read: that is the login form."""
-    cause = say("the forum shows this only to people who are logged in")
-    return ParkourError(cause, say("Parkour cannot log in; use another source"))
+    def needs_login(self) -> ParkourError:
+        """Not an HttpError, after which the plain page would be read: that is the login form."""
+        cause = say("the forum shows this only to people who are logged in")
+        return ParkourError(cause, self._context.http.privacy.how_to_sign_in(self.root))
 
 
 def _refusal(response: Response) -> _Refusal:

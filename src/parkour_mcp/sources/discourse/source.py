@@ -20,7 +20,7 @@ from parkour_mcp.sources.base import Ask, Context, Route, Source
 from parkour_mcp.sources.common.posts import page_number
 from parkour_mcp.sources.discourse import lists, loading, topics
 from parkour_mcp.sources.discourse.addresses import Address, split
-from parkour_mcp.sources.discourse.api import HEADER, Forum, needs_login
+from parkour_mcp.sources.discourse.api import HEADER, Forum
 from parkour_mcp.sources.discourse.markup import bodies
 from parkour_mcp.toolspec import Arguments, Delegate, Tool
 
@@ -72,7 +72,9 @@ class Discourse(Source):
         if address.topic is not None:
             return self._topic_route(ask, address, address.topic)
         if address.rest == "/login":  # where a private forum sends every visitor
-            return Route(f"discourse:{ask.url}", _refuse_login)
+            return Route(
+                f"discourse:{ask.url}", partial(_refuse_login, Forum(self.context, address.root))
+            )
         if address.list_path or (address.rest == "/search" and ask.query.get("q")):
             return Route(f"discourse:{ask.url}", partial(self._list, ask, address))
         return None
@@ -140,8 +142,8 @@ class Discourse(Source):
         self._forums.put(address.forum, True, math.inf)
 
 
-async def _refuse_login() -> Document:
-    raise needs_login()
+async def _refuse_login(forum: Forum) -> Document:
+    raise forum.needs_login()
 
 
 def _base(given: ForumArguments) -> Address:

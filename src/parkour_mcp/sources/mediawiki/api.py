@@ -164,7 +164,8 @@ class Api:
             return self._context.http.pacer.cool_down(service, wait)
         if fault.code in _DENIED:
             cause = say("{} does not let visitors read this through its API", service.name)
-            return HttpError(cause, say("it needs a login; use another source"), detail=detail)
+            hint = self._context.http.privacy.how_to_sign_in(page.site.api)
+            return HttpError(cause, hint, detail=detail)
         if fault.code in (*_MISSING, "invalidtitle", "pagecannotexist"):
             return _not_found(fault.code, page, detail)
         code = ident(fault.code, r"[a-z][\w-]{1,50}") or say("an error")
