@@ -8,6 +8,7 @@ from parkour_mcp.calls import time_left
 from parkour_mcp.envelope import Front, NextCall, Safe, say
 from parkour_mcp.library import Opened
 from parkour_mcp.memo import Memo
+from parkour_mcp.scholar.crossref import Checked
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, safe_doi
 from parkour_mcp.scholar.notices import announce
 from parkour_mcp.scholar.page_tags import declared_paper
@@ -21,6 +22,7 @@ from parkour_mcp.sources.base import Context
 
 _LOCK_WAIT = 2.0  # reading goes on while another process holds the store
 _DAY = 86_400
+_PRIVATE = say("the document is private; opening its DOI would check it")
 
 
 class Shelving:
@@ -33,14 +35,16 @@ class Shelving:
         work = work_of(opened)
         if work is None:
             return Front()
-        front = await self._track(work, in_part and bool(self._shelved.get(names(work)[0])))
+        crossref = self._context.crossref
+        checked = Checked(work, _PRIVATE) if opened.is_private else await crossref.check(work)
+        reading_on = in_part and bool(self._shelved.get(names(work)[0]))
+        front = await self._track(work, checked, reading_on)
         if not in_part:
-            self._context.crossref.forget_faults()  # so that opening it again checks again
+            crossref.forget_faults()  # so that opening it again checks again
         return front
 
-    async def _track(self, opened: Work, reading_on: bool) -> Front:
+    async def _track(self, opened: Work, checked: Checked, reading_on: bool) -> Front:
         """Reading on in a work does not bring it back once the user has removed it."""
-        checked = await self._context.crossref.check(opened)
         entry = Entry(checked.work, self._context.clock.now())
 
         def keep(rows: Rows) -> tuple[Work | None, Counts]:
