@@ -44,12 +44,12 @@ def test_type_then_content_then_name(name, content_type, body, expected):
     ("name", "content_type", "body", "named"),
     [
         ("a", "image/png", b"\x89PNG\r\n\x1a\n" + b"x" * 40, "image/png"),
-        ("a", BINARY, b"PK\x03\x04" + bytes(44), "application/zip"),
+        ("a", BINARY, b"\x7fELF" + bytes(44), "application/x-executable"),
         ("a.ts", "video/mp2t", b"G\x00\x11\x10\x00\x00\x01\x02" * 6, "video/mp2t"),
         ("a", "audio/ogg", b"x" * 48, "audio/ogg"),
         ("a", None, bytes(48), "unknown"),
     ],
-    ids=["png", "zip", "video", "audio", "zeros"],
+    ids=["png", "program", "video", "audio", "zeros"],
 )
 async def test_anything_else_is_named_with_its_size(
     parkour, origin, name, content_type, body, named

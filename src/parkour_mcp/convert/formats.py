@@ -18,7 +18,8 @@ _NEVER_TEXT = (
     r"(?:image|audio|video|font|model)/.*"
     r"|application/(?:x-)?(?:g?zip|tar|7z.*|rtf|postscript|wasm|msword|epub.*|vnd\.(?:ms-|open|oas).*)"
 )
-_UNSPECIFIC = ("", "application/octet-stream", "binary/octet-stream", "text/plain")
+_UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
+_UNSPECIFIC = (*_UNTYPED, "text/plain")
 
 
 def convert(payload: Payload) -> Document:
@@ -49,6 +50,12 @@ def choose(payload: Payload) -> Format:
     if chosen is Format.JSON and (payload.extension == ".ipynb" or sniffing.is_notebook(opening)):
         return Format.NOTEBOOK
     return chosen
+
+
+def declared_binary(media_type: str) -> bool:
+    """Whether the type is that of a format with a signature, or says nothing."""
+    declared = _by_type(Payload(b"", "", media_type))
+    return bool(declared.traits.signature) if declared else media_type in _UNTYPED
 
 
 def _claimed_binary(payload: Payload, opening: str | None) -> Format | None:

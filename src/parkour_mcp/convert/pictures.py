@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import io
-import zipfile
 from contextlib import closing
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
+from parkour_mcp.convert.archive.zipped import Zip
+from parkour_mcp.document import Format
 from parkour_mcp.envelope import Picture
-from parkour_mcp.net.client import LARGE_LIMIT
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -41,8 +42,8 @@ def of_image(body: bytes, most_bytes: int) -> Picture:
 
 
 def of_member(archive: bytes, path: str, most_bytes: int) -> Picture:
-    with zipfile.ZipFile(io.BytesIO(archive)) as files, files.open(path) as member:
-        return of_image(member.read(LARGE_LIMIT), most_bytes)
+    files = Zip(archive, Format.ZIP)
+    return of_image(files.read(files.find(path) or unquote(path)), most_bytes)
 
 
 def of_page(pdf: bytes, number: int, box: Box, most_bytes: int) -> Picture:

@@ -71,7 +71,8 @@ class Workers:
             self._idle.append(_Worker())
 
     async def convert(self, payload: Payload) -> Document:
-        return (await self.run(convert, payload)).with_original(payload)
+        document = await self.run(convert, payload)
+        return document if document.original else document.with_original(payload)
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a module-level function in a worker. Arguments and result must be picklable."""

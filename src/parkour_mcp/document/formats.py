@@ -8,6 +8,8 @@ from enum import Enum
 from typing import NamedTuple, Self
 
 _ZIP_TRAILER = 66_000
+_TAR = rb".{257}ustar(?:\x0000|  \0)"
+_COMPRESSED = rb"\x1f\x8b|BZh[1-9]1AY&SY|\xfd7zXZ\0"
 
 
 class Traits(NamedTuple):
@@ -24,6 +26,8 @@ class Traits(NamedTuple):
     """Whether it leaves out something that `full_page` keeps."""
     signature: Callable[[bytes], bool] | None = None
     """How a binary format is known by its content."""
+    has_members: bool = False
+    """Whether its sections are files, which are read in their own formats."""
 
 
 def _is_pdf(body: bytes) -> bool:
@@ -45,6 +49,12 @@ def _starting(start: bytes) -> Callable[[bytes], bool]:
 def _zip_with(member: bytes) -> Callable[[bytes], bool]:
     entry = re.compile(rb"PK(?:\x01\x02.{42}|\x03\x04.{26})" + member, re.DOTALL | re.IGNORECASE)
     return lambda body: body.startswith(b"PK\x03\x04") and bool(entry.search(_zip_index(body)))
+
+
+def _is_epub(body: bytes) -> bool:
+    """Compressed scores and other containers have the first file too."""
+    has_container, has_package = _zip_with(rb"META-INF/container\.xml"), rb"(?i)\.opf"
+    return has_container(body) and bool(re.search(has_package, _zip_index(body)))
 
 
 def _zip_index(body: bytes) -> bytes:
@@ -76,6 +86,54 @@ class Format(Enum):
             ".docx .docm .dotx",
             is_markdown=True,
             signature=_zip_with(rb"word/document\d*\.xml"),
+        ),
+    )
+    XLSX = (
+        "xlsx",
+        Traits(
+            "office.xlsx",
+            "XLSX",
+            "vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            ".xlsx .xlsm .xltx",
+            is_markdown=True,
+            trims=True,
+            signature=_zip_with(rb"xl/workbook\d*\.(?:xml|bin)"),
+        ),
+    )
+    PPTX = (
+        "pptx",
+        Traits(
+            "office.pptx",
+            "PPTX",
+            "vnd.openxmlformats-officedocument.presentationml.presentation",
+            ".pptx .pptm .ppsx .potx",
+            is_markdown=True,
+            signature=_zip_with(rb"ppt/presentation\d*\.xml"),
+        ),
+    )
+    EPUB = (
+        "epub",
+        Traits("epub", "EPUB", "", ".epub", True, signature=_is_epub),
+    )
+    ZIP = (
+        "zip",
+        Traits(
+            "archive.contents",
+            "archives",
+            "zip zip-compressed java-archive",
+            ".zip .whl .jar",
+            signature=_starting(rb"PK(?:\x03\x04|\x05\x06)"),
+            has_members=True,
+        ),
+    )
+    TAR = (
+        "tar",
+        Traits("archive.contents", "", "tar", ".tar", signature=_starting(_TAR), has_members=True),
+    )
+    COMPRESSED = (
+        "compressed",
+        Traits(
+            "archive.contents", "", "gzip bzip2 xz", ".gz .tgz", signature=_starting(_COMPRESSED)
         ),
     )
     COMPOUND = "binary office", Traits("office.binary", signature=_starting(rb"\xd0\xcf\x11\xe0"))

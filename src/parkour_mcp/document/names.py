@@ -19,7 +19,7 @@ _ORDINAL = re.compile(r"@([0-9]{1,9})")
 _OUTLINE_LINE = re.compile(r".*\(#([^\s()]+)\)(?: ~.*)?")
 _NTH = re.compile(r"(.+?)\s*[(\[]([0-9]{1,4})[)\]]")
 _NUMBERING = re.compile(
-    r"(?:(?:section|chapter|appendix|annex|part|§)\s*([0-9]+|[A-Z]\b)|([0-9]+|[A-Z](?=[.)])))"
+    r"(?:(?:section|chapter|appendix|annex|part|slide|§)\s*([0-9]+|[A-Z]\b)|([0-9]+|[A-Z](?=[.)])))"
     r"((?:\.[0-9]+)*)[.):]?(?:\s+|$)",
     re.IGNORECASE,
 )

@@ -9,6 +9,9 @@ from enum import Enum, auto
 from itertools import chain
 from typing import NamedTuple
 
+MEMBER = "member="
+"""Starts a target or a fragment that is a path inside the document's own file."""
+
 
 class Span(NamedTuple):
     start: int

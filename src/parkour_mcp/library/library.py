@@ -16,6 +16,7 @@ from parkour_mcp.errors import BadInput, BadReply, ParkourError, Unreachable
 from parkour_mcp.library.address import Address
 from parkour_mcp.library.holdings import Holding, Holdings, K, Kept, Load, Served
 from parkour_mcp.library.loader import Loader
+from parkour_mcp.library.members import open_member
 from parkour_mcp.library.need import Need, Request
 from parkour_mcp.library.opened import Opened
 from parkour_mcp.library.papers import FullTexts, as_publishers_page
@@ -98,8 +99,8 @@ class Library:
     async def _open_one(self, address: Address | str, need: Need) -> Opened:
         address = Address.parse(address) if isinstance(address, str) else address
         served, way = await (self._read_file if address.file else self._follow)(address, need)
-        opened = self._opened(served, way)
-        payload = None if served.holding.from_source else _trimmed_from(opened)
+        opened = await open_member(self._opened(served, way), self._loader)
+        payload = None if opened.from_source else _trimmed_from(opened)
         if need.full_page or (payload and not await _suffices(opened, need)):
             opened = await self._full_page(opened, payload, need)
         return await self._scans.read(opened, need)
@@ -130,9 +131,9 @@ class Library:
                 newest.setdefault((holding.url, holding.job, holding.from_source), opened)
         return list(newest.values())
 
-    async def converted(self, payload: Payload) -> Indexed:
+    async def converted(self, payload: Payload, url: str) -> Indexed:
         """Bytes that are already here as a document, which is cached like any other."""
-        return await self._loader.converted(payload)
+        return await self._loader.converted(payload, url)
 
     async def keep(self, key: Hashable, need: Need, load: Load[K]) -> Kept[K]:
         """Something other than a document, such as a site's index, in the same bounded cache."""
@@ -220,7 +221,8 @@ class Library:
 
     async def _full_page(self, opened: Opened, payload: Payload | None, need: Need) -> Opened:
         """Unless it was asked for, it is taken only if it has what the main content lacks."""
-        indexed = await self.converted(replace(payload, full_page=True)) if payload else None
+        whole = payload and replace(payload, full_page=True)
+        indexed = await self.converted(whole, opened.url) if whole else None
         full = replace(opened, indexed=indexed or opened.indexed, full_page=True)
         return full if need.full_page or await _suffices(full, need) else opened
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import urldefrag
 
-from parkour_mcp.document import Document, Payload
+from parkour_mcp.document import Document, Format, Payload
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import BadInput, HttpError, ParkourError
@@ -75,13 +75,23 @@ class Loader:
             raise BadInput(say("the file cannot be opened"), say("check its permissions")) from None
         return Served(await self._convert(Payload(body, url)), False, Front())
 
-    async def converted(self, payload: Payload) -> Indexed:
+    async def converted(self, payload: Payload, url: str) -> Indexed:
         """Another reading of bytes that are already here, such as the full page."""
+        convert = partial(self._context.workers.convert, payload)
+        return await self._derived(("converted", hash(payload), url), url, convert)
 
+    async def member(self, archive: Payload, format: Format, path: str, url: str) -> Indexed:
+        from parkour_mcp.convert.archive.contents import read_member  # with its decompressors
+
+        read = partial(self._context.workers.run, read_member, archive, format, path)
+        return await self._derived(("member", hash(archive), url), url, read)
+
+    async def _derived(
+        self, key: Hashable, url: str, make: Callable[[], Awaitable[Document]]
+    ) -> Indexed:
         async def load(_: Holding | None) -> Holding:
-            return Holding(Indexed(await self._context.workers.convert(payload)), payload.url)
+            return Holding(Indexed(await make()), url)
 
-        key = ("converted", hash(payload))
         content = (await self._holdings.get(key, Need(keeps_positions=True), load)).holding.content
         assert isinstance(content, Indexed)
         return content

@@ -39,6 +39,8 @@ class Opened:
     elements: Sequence[str] = ()
     """A line for each of a rendered page's interactive elements."""
     screenshot: bytes = b""
+    member: str = ""
+    """Of a file in an archive, the `#member=…` that ends `url`."""
     is_private: bool = False
     """From a private host or a local file: nothing of it, not even `url`, goes to a service."""
 

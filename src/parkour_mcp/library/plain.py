@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from functools import partial
 
 from parkour_mcp.convert.challenge import is_challenge
+from parkour_mcp.convert.formats import declared_binary
+from parkour_mcp.document import Format
 from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, link, say
 from parkour_mcp.envelope.safe import MAX_LINK
 from parkour_mcp.errors import HttpError, TooLarge
@@ -17,7 +19,6 @@ from parkour_mcp.sources.base import Ask
 
 _ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
-_UNSPECIFIC = ("", "application/octet-stream", "binary/octet-stream")
 _ARCHIVE = "https://web.archive.org/web/"
 
 
@@ -53,10 +54,13 @@ def validators_of(response: Response) -> dict[str, str]:
 
 
 def _plain_limit(headers: Mapping[str, str], start: bytes) -> int:
-    """A PDF is large for its text, so it has the higher limit even when read whole."""
+    """A binary file is large for its text, so it has the higher limit even when read whole."""
     media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
-    may_be_pdf = b"%PDF-" in start if start else media_type in _UNSPECIFIC
-    return LARGE_LIMIT if may_be_pdf or media_type.endswith("pdf") else PLAIN_LIMIT
+    if start:  # a PDF's signature may need its end too
+        is_binary = Format.by_signature(start) or b"%PDF-" in start
+    else:  # servers give files the strangest types, but seldom one of text
+        is_binary = declared_binary(media_type) or media_type.startswith("application/vnd.")
+    return LARGE_LIMIT if is_binary else PLAIN_LIMIT
 
 
 def advise(error: HttpError, ask: Ask, privacy: Privacy) -> None:

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 from parkour_mcp.convert.pictures import WHOLE_PAGE, Box
 from parkour_mcp.document import Document, Format, Region, Role, Span, places
 from parkour_mcp.document.indexed import Indexed
+from parkour_mcp.document.regions import MEMBER
 from parkour_mcp.net.browser import Shot
 from parkour_mcp.net.urls import is_web
 
@@ -71,8 +72,8 @@ def _of_region(document: Document, region: Region) -> Iterator[Sight]:
     target = region.target
     if is_web(target) or document.format is Format.IMAGE:
         yield AtAddress(target)
-    elif target.startswith("member="):
-        yield InMember(target.removeprefix("member="))
+    elif target.startswith(MEMBER):
+        yield InMember(target.removeprefix(MEMBER))
     elif document.format is Format.PDF:
         yield _on_page(target, document.page_at(region.start) or 1)
     elif document.format is Format.HTML:

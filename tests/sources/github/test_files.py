@@ -50,12 +50,8 @@ async def test_blame_gives_the_file_and_its_history(parkour, origin):
 
 
 async def test_a_binary_is_refused_with_its_size(parkour, origin):
-    origin.serve(
-        f"{RAW}/main/a.png", b"\x89PNG\r\n\x1a\n\0\0" + bytes(990), content_type="image/png"
-    )
-    assert "binary file of 1000 bytes" in (await parkour.read(f"{WEB}/blob/main/a.png")).said(
-        "error"
-    )
+    origin.serve(f"{RAW}/main/a.o", b"\x7fELF\r\n\x1a\n\0\0" + bytes(990), content_type="image/png")
+    assert "binary file of 1000 bytes" in (await parkour.read(f"{WEB}/blob/main/a.o")).said("error")
 
 
 async def test_an_lfs_pointer_is_never_shown_as_the_file(parkour, origin):

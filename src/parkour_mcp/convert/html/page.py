@@ -136,8 +136,13 @@ def _parse(payload: Payload) -> turbohtml.Document:
         return parser.close()
     text = payload.text()
     if _is_xhtml(payload):
-        text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
+        text = with_end_tags(text)
     return turbohtml.parse(text, positions=False)
+
+
+def with_end_tags(xhtml: str) -> str:
+    """To an HTML parser, `<a/>` only opens an element."""
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", xhtml)
 
 
 def _is_xhtml(payload: Payload) -> bool:

@@ -69,6 +69,10 @@ def repeated(text: str, arrow: str) -> str:
     return text if len(text) <= _REPEATED_UP_TO else arrow
 
 
+def joined(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(block.text for block in blocks if block.text)
+
+
 def in_a_cell(blocks: Iterable[Block]) -> str:
     lines = (line for block in blocks for line in block.text.split("\n"))
     return "\n".join(line for line in lines if line and not line.startswith("|---|"))

@@ -71,7 +71,9 @@ def displayed(stored: str, code: str, from_1904: bool = False) -> str:
         return stored
     if not math.isfinite(number):
         return stored
-    clause, shows_sign = _clause_for(number, _clauses(code))
+    clauses = _clauses(code)
+    clause, shows_sign = _clause_for(number, clauses)
+    shows_sign |= clause.tokens == clauses[0].tokens  # `0;[Red]0` shows it by colour alone
     if clause.is_date:
         return as_date(number, clause.tokens, from_1904) or _general(number)
     text = " ".join(_as_number(abs(number), clause.tokens).split())

@@ -23,6 +23,7 @@ from parkour_mcp.convert.office.package import (
 from parkour_mcp.convert.office.runs import Look, Run, Shift
 from parkour_mcp.convert.office.symbols import as_drawn, is_symbol_font
 from parkour_mcp.document import Role
+from parkour_mcp.document.regions import MEMBER
 from parkour_mcp.envelope.fence import one_line
 
 _COUNTS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter"}
@@ -90,7 +91,7 @@ class Drawings:
 
     def _inside(self, element: Element, inherited: Sequence[Element]) -> Iterator[Block]:
         names = element if element.tag == "shape" else _names_of(element)
-        if is_true(names.get("hidden")):
+        if is_hidden(element):
             if any(each.text for each in element.iter("t")):
                 self._package.omitted.append(Omission.HIDDEN_TEXT)
             return
@@ -104,7 +105,7 @@ class Drawings:
     def _picture(self, element: Element) -> Block:
         name = element.get("embed") or element.get("id") or element.get("link")
         image = self._part.related(name)
-        target = f"member={image.path}" if image else self._part.address(name)
+        target = MEMBER + image.path if image else self._part.address(name)
         self._package.spend(len(target) + len(self._description))
         if not target:
             return Block(f"![{self._description}]" if self._description else "")
@@ -187,6 +188,10 @@ class Drawings:
             waiting += [(each, depth + bool(text)) for each in below.pop(name, [])[::-1]]
         yield Block(f"Diagram: {self._description}".strip())
         yield Block("\n".join(items), Role.LIST)
+
+
+def is_hidden(shape: Element) -> bool:
+    return is_true(_names_of(shape).get("hidden"))
 
 
 def _names_of(shape: Element) -> Element:

@@ -72,10 +72,13 @@ class Part:
     def records(self, container: str) -> Iterator[Element]:
         return records(self.package.archive, self.path, container)
 
+    def required_tree(self) -> Element:
+        return whole_tree(self.package.archive, self.path)
+
     def tree(self) -> Element:
         """A part that cannot be read is announced, and does not cost the others."""
         try:
-            return whole_tree(self.package.archive, self.path)
+            return self.required_tree()
         except limits.Damaged:
             self.package.omitted.append(Omission.DAMAGED)
             return NOTHING

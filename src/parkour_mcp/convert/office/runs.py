@@ -20,6 +20,10 @@ class Shift(Enum):
     RAISED = "^"
     LOWERED = "_"
 
+    @classmethod
+    def named(cls, alignment: str) -> Shift:
+        return {"superscript": cls.RAISED, "subscript": cls.LOWERED}.get(alignment, cls.NONE)
+
 
 class Look(NamedTuple):
     link: str = ""

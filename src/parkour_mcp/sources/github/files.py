@@ -37,7 +37,7 @@ _LFS_POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\s.{0,900}?^size ([0-9]{1,18})\s*", re.S | re.M
 )
 _LINK_TEXT = re.compile(rb"(?=.*[A-Za-z]{2})(?=.*[./])[\w./@+-]+")
-_READABLE_BINARIES = (b"%PDF-", b"\xff\xfe", b"\xfe\xff")
+_WIDE_TEXT = (b"\xff\xfe", b"\xfe\xff")
 
 
 async def file(api: Api, target: Target) -> Document:
@@ -122,7 +122,7 @@ def decoded(entry: DirectoryEntry) -> bytes | None:
 
 async def _download(api: Api, url: str) -> bytes:
     def limit(headers: Mapping[str, str], start: bytes) -> int:
-        readable = start.startswith(_READABLE_BINARIES) or url.lower().endswith(".docx")
+        readable = Format.by_signature(start) or start.startswith(_WIDE_TEXT)
         if b"\0" in start and not readable:  # the rest need not be downloaded
             length = headers.get("content-length", "")
             known = re.fullmatch("[0-9]{1,18}", length) and "content-encoding" not in headers

@@ -15,7 +15,7 @@ from parkour_mcp.library import Address, Library, Need, Opened
 from parkour_mcp.selections import OfSeveral, Pool, Quote, Sections, Selection, View, Whole, write
 from parkour_mcp.selections.sights import sights
 from parkour_mcp.sources.base import Context, Source
-from parkour_mcp.tools.fetch import pictures, refusals, views
+from parkour_mcp.tools.fetch import members, pictures, refusals, views
 from parkour_mcp.tools.fetch.arguments import MAX_URLS, OutlineArguments, ReadArguments
 from parkour_mcp.tools.fetch.descriptions import OUTLINE_DESCRIPTION, read_description
 from parkour_mcp.tools.fetch.positions import Positions
@@ -48,6 +48,9 @@ class FetchTools:
         need = given.need()
         address = self._library.address(given.url, need)
         opened = await self._library.open(address, need)
+        for url in members.addresses(opened, given.url, [given.under or ""]):
+            meant = {"url": url, "under": None, "refresh": False}
+            return await self._outline(given.model_copy(update=meant))
         view = await self._view(opened, given.url, address, need, NextCall(OUTLINE))
         refusals.check_has_text(view)
         reply = await _answer(view, given.selection())
@@ -67,6 +70,9 @@ class FetchTools:
         typed, need = given.urls[0], given.need()
         address = self._library.address(typed, need)
         opened = await self._library.open(address, need)
+        if urls := members.addresses(opened, typed, given.section_names):
+            meant = {"url": urls, "section": None, "refresh": False}
+            return await self._read(given.model_copy(update=meant))
         view = await self._view(opened, typed, address, need, NextCall(FETCH))
         view = replace(view, max_tokens=given.max_tokens)
         if not given.picture:
@@ -76,6 +82,8 @@ class FetchTools:
                 view, front=view.front + self._positions.check(opened, view, given.offset)
             )
         selection = _at_its_place(given, opened, typed) or given.selection()
+        if selection == Whole():
+            view = replace(view, front=view.front + members.other_selections(opened, view))
         view = views.with_elements(view, opened, _elements_wanted(given, selection))
         answer = partial(self._illustrated, opened) if given.picture else _answer
         reply = await answer(view, selection)
@@ -138,7 +146,7 @@ class FetchTools:
     ) -> View:
         """Shelves the work that was opened, if it is one."""
         reading_on = need.targeted or need.keeps_positions or bool(address.fragment)
-        view = views.view_of(opened, views.without_place(typed, address))
+        view = views.view_of(opened, views.without_place(typed, address, opened.member))
         front = view.front + await self._shelving.shelve(opened, reading_on)
         return replace(view, front=front + views.rendering_hint(opened, typed, address, tool))
 

@@ -117,13 +117,17 @@ class ReadArguments(Arguments):
         return tuple(dict.fromkeys(each.strip() for each in _texts(self.url)))
 
     @property
+    def section_names(self) -> tuple[str, ...]:
+        return _texts(self.section)
+
+    @property
     def phrasings(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(_texts(self.search)))
 
     def selections(self) -> dict[str, Sections | Search | Find | Slices | Quote]:
         """Those that were asked for, by the name of their argument."""
         offset = self.offset or 0
-        names, numbers = _texts(self.section), _listed(self.slices)
+        names, numbers = self.section_names, _listed(self.slices)
         offered: dict[str, tuple[object, Sections | Search | Find | Slices | Quote]] = {
             "section": (names, Sections(names, self.auto_expand, offset)),
             "search": (self.phrasings, Search(self.phrasings, offset)),

@@ -37,8 +37,9 @@ def _has_site(opened: Opened) -> bool:
     return is_page and opened.url.startswith("http") and not (opened.from_source or opened.job)
 
 
-def without_place(typed: str, address: Address) -> Safe:
-    return echo(typed.strip().partition("#")[0] + address.app_route)
+def without_place(typed: str, address: Address, member: str = "") -> Safe:
+    """A member's path is outside text, but percent-encoded and short like any link."""
+    return echo(typed.strip().partition("#")[0] + address.app_route + member)
 
 
 def with_place(typed: str, opened: Opened) -> Safe:

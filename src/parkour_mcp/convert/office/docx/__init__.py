@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -68,7 +67,7 @@ class _Reading:
     def _write_notes(self, notes: Notes) -> None:
         while notes.unwritten:
             label, note = notes.unwritten.popleft()
-            text = _joined(self._story(notes.part).blocks(note))
+            text = blocks.joined(self._story(notes.part).blocks(note))
             own_mark = re.match(rf"(?:\^\{{?)?{re.escape(label)}\}}?\s", text)
             text = text[own_mark.end() :] if own_mark and not label.isalnum() else text
             indented = re.sub(r"\n(?=.)", "\n    ", text)
@@ -81,7 +80,7 @@ class _Reading:
             for each in comments:
                 passage = self._file.passages.of(each.get("id", ""))
                 author, date = each.get("author", ""), each.get("date", "")
-                text = _joined(self._story(part).blocks(each))
+                text = blocks.joined(self._story(part).blocks(each))
                 self._writer.add(
                     [blocks.comment(author, date, passage and f"on “{passage}”", text)]
                 )
@@ -92,7 +91,3 @@ class _Reading:
         if worded := dict.fromkeys(text for text in texts if not _PAGE_NUMBER.fullmatch(text)):
             self._writer.heading(title, 1)
             self._writer.add([Block(quoted("\n\n".join(worded)))])
-
-
-def _joined(read: Iterable[Block]) -> str:
-    return "\n\n".join(block.text for block in read if block.text)

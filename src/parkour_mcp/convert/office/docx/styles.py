@@ -16,7 +16,6 @@ _BODY_TEXT = 9  # the outline level that is none
 _LONGEST_CHAIN = 30
 _LEAST_SHIFT = 3  # half points; less than this only evens out a line
 _TOGGLES = ("b", "i", "strike", "dstrike", "vanish")
-_SHIFTS = {"superscript": Shift.RAISED, "subscript": Shift.LOWERED}
 
 _Settings = Mapping[str, str]
 
@@ -101,7 +100,7 @@ class Styles:
             bold=is_on("b", from_paragraph=False),
             italic=is_on("i", from_paragraph=False),
             code="code" in inner,
-            shift=_SHIFTS.get(settings.get("vertAlign", ""), Shift.NONE),
+            shift=Shift.named(settings.get("vertAlign", "")),
         )
         nudge = _nudge(settings["position"]) if "position" in settings else Shift.NONE
         return Font(look, settings.get("rFonts", ""), is_on("vanish"), nudge)
