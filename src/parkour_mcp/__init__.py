@@ -1,3 +1,3 @@
 """Parkour: exact, navigable web reading for language models."""
 
-__version__ = "3.0.0"
+__version__ = "3.1.0"

@@ -64,7 +64,7 @@ def build_server(app: App) -> Server[Any]:
     ) -> types.ReadResourceResult:
         resource = next((each for each in app.resources if each.uri == wanted.uri), None)
         if resource is None:
-            raise MCPError(types.INVALID_PARAMS, "There is no such resource.")
+            raise MCPError(types.INVALID_PARAMS, "There is no such resource.", {"uri": wanted.uri})
         try:
             reply = await resource.read()
         except ParkourError as error:
