@@ -23,13 +23,26 @@ def clock():
     return FakeClock()
 
 
+@pytest.fixture(scope="session")
+def _shared_workers():
+    yield (workers := [])
+    for worker in workers:
+        worker.stop()
+
+
 @pytest.fixture
-def start(origin, clock, tmp_path):
+def idle_workers(request, _shared_workers):
+    """A test that changes the environment, or reads a worker's stderr, starts its own."""
+    return None if {"monkeypatch", "capfd"} & {*request.fixturenames} else _shared_workers
+
+
+@pytest.fixture
+def start(origin, clock, tmp_path, idle_workers):
     """`async with start(KAGI_API_KEY="k") as parkour`: upper-case names are settings."""
 
     def new_server(deadline=60, **options):
         env = {name: options.pop(name) for name in list(options) if name.isupper()}
-        seams = Seams(ToOrigin(origin), clock=clock, deadline=deadline)
+        seams = Seams(ToOrigin(origin), clock=clock, deadline=deadline, idle_workers=idle_workers)
         return connect(tmp_path, env, seams, **options)
 
     return new_server

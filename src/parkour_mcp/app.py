@@ -9,7 +9,7 @@ from typing import Self
 
 from parkour_mcp.calls import DEADLINE
 from parkour_mcp.clock import Clock
-from parkour_mcp.convert.workers import Workers
+from parkour_mcp.convert.workers import Worker, Workers
 from parkour_mcp.library import Library
 from parkour_mcp.net.browser import Browser
 from parkour_mcp.net.client import Client
@@ -40,6 +40,8 @@ class Seams:
     guard: Guard | None = None
     clock: Clock = field(default_factory=Clock)
     deadline: float = DEADLINE
+    idle_workers: list[Worker] | None = None
+    """Real ones, passed from one server to the next: starting them is most of a test's time."""
 
 
 class App:
@@ -56,7 +58,7 @@ class App:
         guard = seams.guard or Guard.configured(settings)
         transport = seams.transport or GuardedTransport(settings, guard)
         http = Client(settings, transport, seams.clock, Privacy(guard, settings))
-        self.context = Context(settings, http, Workers(), seams.clock)
+        self.context = Context(settings, http, Workers(seams.idle_workers), seams.clock)
         self.sources = sources = [source(self.context) for source in SOURCES]
         browser = Browser(settings, guard, http, seams.clock, KEYS)
         library = Library(self.context, sources, browser, local_files)

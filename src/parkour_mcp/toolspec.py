@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Generic, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -46,6 +47,7 @@ class Arguments(BaseModel):
         return not cls.model_fields[name].is_required()
 
     @classmethod
+    @cache
     def input_schema(cls) -> dict[str, Any]:
         """The JSON schema without what costs tokens and teaches nothing."""
         schema = cls.model_json_schema()

@@ -30,7 +30,7 @@ def size_of(arguments: Iterable[object]) -> int:
     return sum(len(each) for each in contents if isinstance(each, bytes | str))
 
 
-class _Worker:
+class Worker:
     def __init__(self) -> None:
         # -P keeps the user's working directory off the import path.
         command = [sys.executable, "-P", "-m", "parkour_mcp.convert.worker"]
@@ -58,9 +58,11 @@ class _Worker:
 
 
 class Workers:
-    def __init__(self) -> None:
-        self._idle: list[_Worker] = []
-        self._busy: set[_Worker] = set()
+    def __init__(self, lent: list[Worker] | None = None) -> None:
+        """Idle workers that are `lent` go back to that list, and outlive this pool."""
+        self._idle = [] if lent is None else lent
+        self._owns_idle = lent is None
+        self._busy: set[Worker] = set()
         self._places = {size: asyncio.Semaphore(count) for size, count in _PLACES.items()}
         self._is_closed = False
         self._stopping: set[asyncio.Future[None]] = set()
@@ -68,7 +70,7 @@ class Workers:
     def warm_up(self) -> None:
         """Start a worker now, so that it loads while the download runs."""
         if not self._idle and not self._busy:
-            self._idle.append(_Worker())
+            self._idle.append(Worker())
 
     async def convert(self, payload: Payload) -> Document:
         document = await self.run(convert, payload)
@@ -89,9 +91,10 @@ class Workers:
     async def close(self) -> None:
         """Jobs that are running or waiting fail."""
         self._is_closed = True
-        for worker in (*self._idle, *self._busy):
+        for worker in self._busy:
             self._retire(worker)
-        self._idle.clear()
+        while self._owns_idle and self._idle:
+            self._retire(self._idle.pop())
         await asyncio.gather(*self._stopping)
 
     async def _exchange(self, job: object) -> object:
@@ -99,7 +102,7 @@ class Workers:
             return Unreadable(say("the server is shutting down"), say("try again"))
         while self._idle and self._idle[-1].process.poll() is not None:
             self._retire(self._idle.pop())
-        worker = self._idle.pop() if self._idle else _Worker()
+        worker = self._idle.pop() if self._idle else Worker()
         reusable = False
         self._busy.add(worker)
         try:
@@ -112,7 +115,7 @@ class Workers:
             else:
                 self._retire(worker)
 
-    def _retire(self, worker: _Worker) -> None:
+    def _retire(self, worker: Worker) -> None:
         worker.process.kill()
         stopping = asyncio.get_running_loop().run_in_executor(None, worker.stop)
         self._stopping.add(stopping)

@@ -47,14 +47,15 @@ def names():
 
 
 @pytest.fixture
-def start(clock, names, tmp_path):
+def start(clock, names, tmp_path, idle_workers):
     def new_server(deadline=60, **env):
         guard = Guard(allows=lambda address: address == ALLOWED, resolver=names)
         guard = replace(guard, listed=Guard.configured(Settings(env, tmp_path, tmp_path)).listed)
         needed = ("PATH", "PLAYWRIGHT_", "PROGRAMFILES", "LOCALAPPDATA", "XDG_CACHE_HOME")
         inherited = {name: value for name, value in os.environ.items() if name.startswith(needed)}
         variables = inherited | {"PLAYWRIGHT_BROWSER": "chromium"} | env
-        return connect(tmp_path, variables, Seams(guard=guard, clock=clock, deadline=deadline))
+        seams = Seams(guard=guard, clock=clock, deadline=deadline, idle_workers=idle_workers)
+        return connect(tmp_path, variables, seams)
 
     return new_server
 
