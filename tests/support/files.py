@@ -30,11 +30,12 @@ def rule(x0, y0, x1, y1):
     return f"{x0} {792 - y0} m {x1} {792 - y1} l S\n"
 
 
-def pdf(pages, bookmarks=(), encrypted=False, annotations=(), form=None, catalog=""):
+def pdf(pages, bookmarks=(), encrypted=False, annotations=(), form=None, catalog="", **more):
     """Pages are content streams. A bookmark is (title, page from 0, y or None, children).
 
     `annotations` are the entries of each one on the first page. With `form`, the further entries
-    of an AcroForm, the widgets among them are its fields.
+    of an AcroForm, the widgets among them are its fields. `more` may give further
+    `resources`, entries of each `page`, and `objects`, which are numbered from 4.
     """
     objects = {1: f"<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R {catalog} >>", 2: "", 3: ""}
 
@@ -42,12 +43,15 @@ def pdf(pages, bookmarks=(), encrypted=False, annotations=(), form=None, catalog
         objects[len(objects) + 1] = body
         return len(objects)
 
+    for body in more.get("objects", ()):
+        add(body)
     fonts = " ".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{face} /Encoding /WinAnsiEncoding >>"
         for name, face in FONTS.items()
     )
     streams = [add(f"<< /Length {len(each)} >>\nstream\n{each}\nendstream") for each in pages]
-    kids = [add(f"<< /Type /Page /Parent 2 0 R /Contents {each} 0 R >>") for each in streams]
+    page = f"/Type /Page /Parent 2 0 R {more.get('page', '')}"
+    kids = [add(f"<< {page} /Contents {each} 0 R >>") for each in streams]
     marks = {f"{add(f'<< /Rect [72 72 200 90] {each} >>')} 0 R": each for each in annotations}
     if marks:
         objects[kids[0]] = objects[kids[0]].replace(">>", f"/Annots [{' '.join(marks)}] >>")
@@ -56,7 +60,8 @@ def pdf(pages, bookmarks=(), encrypted=False, annotations=(), form=None, catalog
         objects[1] = objects[1].replace(">>", f"/AcroForm << /Fields [{fields}] {form} >> >>")
     objects[2] = (
         f"<< /Type /Pages /Count {len(kids)} /Kids [{' '.join(f'{kid} 0 R' for kid in kids)}]"
-        f" /MediaBox [0 0 612 792] /Resources << /Font << {fonts} >> >> >>"
+        f" /MediaBox [0 0 612 792] /Resources << /Font << {fonts} >>"
+        f" {more.get('resources', '')} >> >>"
     )
 
     def outline(marks, parent):

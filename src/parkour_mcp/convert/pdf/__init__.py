@@ -29,6 +29,7 @@ MAX_PAGES = 1000
 _NO_TITLE = re.compile(
     r"\(?(?:untitled|anonymous|unknown).*|microsoft .*|.*\.\w{3,4}|\W*", re.IGNORECASE
 )
+_LAYER = re.compile(rb"/OC")
 _ELSEWHERE = say("look for another copy, or for an HTML version")
 
 
@@ -39,7 +40,8 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
             with suppress(pypdfium2.PdfiumError):  # each widget is then read by itself
                 pdf.init_forms()
         total = len(pdf)
-        pages = [read_page(pdf, number) for number in range(min(total, MAX_PAGES))]
+        has_layers = bool(_LAYER.search(payload.body))
+        pages = [read_page(pdf, number, has_layers) for number in range(min(total, MAX_PAGES))]
         marks = bookmarks.useful(list(read_bookmarks(pdf)))
         stated_title = _stated_title(pdf)
         rebuilt = not pdfium.FPDF_DocumentHasValidCrossReferenceTable(pdf)
@@ -50,19 +52,19 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
     body = measure_body(pages)
     folios = drop_furniture(pages, body.style.size)
     by_page = [blocks_of(page, body) for page in pages]
-    blocks, title = _structure(by_page, marks, body)
     for page, its_blocks in zip(pages, by_page, strict=True):
         attach_captions(its_blocks, page)
+    blocks, title = _structure(by_page, marks, body)
     writer = Writer(_annotated(blocks, pages), body, pages)
     text = writer.write(title)
     return Document(
         text,
-        writer.joiner.join(line.text for line in title.lines) if title else stated_title,
+        writer.joined(title.lines) if title else stated_title,
         Format.PDF,
         bookmarks.sharing_text(writer.headings, len(text)),
         pages=writer.pages + [len(text)] * (len(pages) - len(writer.pages)),
         page_labels=page_labels(pages, folios),
-        front=front,
+        front=front + notes.doubtful_tables(pages, blocks),
         whole_front=notes.blank_pages(pages),
         regions=Regions(writer.regions),
     )
@@ -88,7 +90,9 @@ def _stated_title(pdf: Any) -> str:
 
 
 def _without_text(pages: Sequence[PdfPage], total: int, damaged: bool) -> Unreadable:
-    if damaged or any(page.failed for page in pages):
+    if any(page.had_hidden_text for page in pages):
+        cause = say("the PDF has only hidden text, which no reader of it can see")
+    elif damaged or any(page.failed for page in pages):
         cause = say("the PDF is damaged, and no text could be recovered")
     else:
         cause = say("the PDF has no text: its pages are blank or damaged")
@@ -102,6 +106,9 @@ def _structure(
     bookmarks.place_bookmarks(pages, marks)
     blocks = [block for page in pages for block in page]
     title = headings.find_title(blocks, body)
+    if tagged := headings.tagged(blocks, title):
+        headings.adopt_tags(tagged)
+        return blocks, title
     candidates = headings.candidates(blocks, body, title)
     if any(block.level or block.marks for block in blocks):
         headings.complete(blocks, candidates)

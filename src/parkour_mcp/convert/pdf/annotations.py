@@ -8,6 +8,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from parkour_mcp.convert.pdf.strings import wide_string
 from parkour_mcp.document.thread import signature
 from parkour_mcp.envelope.fence import one_line
 
@@ -65,8 +66,8 @@ def _field(widget: Any, form: Any) -> str:
         is_secret = _flags(widget) & pdfium.FPDF_FORMFLAG_TEXT_PASSWORD
         value = "" if is_secret or value == "Off" else value
     else:
-        name = _string(pdfium.FPDFAnnot_GetFormFieldAlternateName, form, widget)
-        name = name or _string(pdfium.FPDFAnnot_GetFormFieldName, form, widget)
+        name = wide_string(pdfium.FPDFAnnot_GetFormFieldAlternateName, form, widget)
+        name = name or wide_string(pdfium.FPDFAnnot_GetFormFieldName, form, widget)
         value = _value(widget, form, kind)
     return f"[Form field: {name or 'unnamed'}] {value}" if value else ""
 
@@ -75,17 +76,17 @@ def _value(widget: Any, form: Any, kind: int) -> str:
     if kind in _TICKED:
         if not pdfium.FPDFAnnot_IsChecked(form, widget):
             return ""
-        return f"checked ({_string(pdfium.FPDFAnnot_GetFormFieldExportValue, form, widget)})"
+        return f"checked ({wide_string(pdfium.FPDFAnnot_GetFormFieldExportValue, form, widget)})"
     if kind in _CHOSEN and (labels := _chosen(widget, form)):
         return "; ".join(labels)
     if pdfium.FPDFAnnot_GetFormFieldFlags(form, widget) & pdfium.FPDF_FORMFLAG_TEXT_PASSWORD:
         return ""
-    return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, widget)
+    return wide_string(pdfium.FPDFAnnot_GetFormFieldValue, form, widget)
 
 
 def _chosen(widget: Any, form: Any) -> list[str]:
     return [
-        _string(pdfium.FPDFAnnot_GetOptionLabel, form, widget, index)
+        wide_string(pdfium.FPDFAnnot_GetOptionLabel, form, widget, index)
         for index in range(pdfium.FPDFAnnot_GetOptionCount(form, widget))
         if pdfium.FPDFAnnot_IsOptionSelected(form, widget, index)
     ]
@@ -98,12 +99,4 @@ def _flags(widget: Any) -> int:
 
 
 def _entry(annotation: Any, key: bytes) -> str:
-    return _string(pdfium.FPDFAnnot_GetStringValue, annotation, key)
-
-
-def _string(getter: Any, *arguments: object) -> str:
-    """PDFium first says how many bytes it needs, a final zero included."""
-    size = getter(*arguments, None, 0)
-    units = (ctypes.c_ushort * (size // 2 + 1))()
-    getter(*arguments, units, size)
-    return one_line(bytes(units)[: max(size - 2, 0)].decode("utf-16-le", "replace"))
+    return wide_string(pdfium.FPDFAnnot_GetStringValue, annotation, key)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from parkour_mcp.convert.pdf.lines import LEADER
 from parkour_mcp.convert.pdf.model import Block, BlockType, Box, PdfPage
 
 # `Figure 2: Tides` and `Figure 2 Tides` are captions, and `Figure 2 shows tides` is a sentence.
@@ -12,22 +13,76 @@ _NAMED = re.compile(
     r"(?i:(?P<table>table|tab\.)|fig(?:ure|\.)) ?(?:[A-Z]{0,2}[.-]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+)"
     r"(?:$| ?[:.|–—-](?!\d)| [^a-z(])"
 )
-_TABLE_REACH = 3  # blocks; a subtitle or a unit may stand between a table and its caption
+_MOST_CAPTIONS = 30  # on a page; more are a list of figures
+_REACH = 70  # points between a caption and what it names
+_MARGIN = 0.08  # of the page's height, where a rule belongs to the running head
+_LEAST_SIDE = 15
+_PROSE = 100  # characters; a label in a figure has fewer
 
 
 def attach_captions(blocks: Sequence[Block], page: PdfPage) -> None:
     """A table takes the caption next to it. Any other caption stands for what it names."""
-    for index, block in enumerate(blocks):
-        named = _NAMED.match(block.text) if block.kind is BlockType.PARAGRAPH else None
-        if not named or " … " in block.text:
-            continue
-        near = blocks[max(0, index - 1) : index + 1 + _TABLE_REACH]
-        tables = [each for each in near if each.kind is BlockType.TABLE and not each.caption]
-        if named["table"] and tables:
-            min(tables, key=lambda table: _distance(table.box, block.box)).caption = block
-        else:
-            block.kind = BlockType.TABLE_CAPTION if named["table"] else BlockType.FIGURE_CAPTION
+    paragraphs = (b for b in blocks if b.kind is BlockType.PARAGRAPH and LEADER not in b.text)
+    captions = {block: named for block in paragraphs if (named := _NAMED.match(block.text))}
+    if not 0 < len(captions) <= _MOST_CAPTIONS:
+        return
+    tables = [block for block in blocks if block.kind is BlockType.TABLE]
+    naming = [caption for caption, named in captions.items() if named["table"]]
+    pairs = [(caption, table) for caption in naming for table in tables]
+    for caption, table in sorted(pairs, key=lambda pair: _distance(pair[0].box, pair[1].box)):
+        if caption in captions and not table.caption and _distance(caption.box, table.box) < _REACH:
+            table.caption, caption.kind = caption, BlockType.CAPTION
+            del captions[caption]
+    walls = [
+        b
+        for b in blocks
+        if b.caption or b.kind is BlockType.CAPTION or b in captions or _is_prose(b)
+    ]
+    for caption in captions:
+        caption.kind = BlockType.FIGURE
+        others = [wall.box for wall in walls if wall is not caption]
+        caption.frame = _figure(caption.box, others, [block.box for block in blocks], page)
 
 
-def _distance(one: Box, other: Box) -> float:
-    return max(one.top - other.bottom, other.top - one.bottom, 0)
+def _is_prose(block: Block) -> bool:
+    return block.kind is BlockType.PARAGRAPH and (len(block.text) > _PROSE or bool(block.level))
+
+
+def _distance(caption: Box, other: Box) -> float:
+    common = caption.cut_to(other)
+    return max(-common.height, 0) + 3 * max(-common.width, 0)
+
+
+def _figure(caption: Box, walls: list[Box], texts: list[Box], page: PdfPage) -> Box | None:
+    """The ink in the free space above the caption or, if that is much nearer, below it."""
+    margin = _MARGIN * page.box.height
+    inner = page.box._replace(top=page.box.top + margin, bottom=page.box.bottom - margin)
+    shapes = [s for s in page.shapes if s.height > 2 or inner.has(*s.middle)]
+    found = []
+    for upward in (True, False):
+        room = _room(caption, walls, page.box, upward).grown(_LEAST_SIDE / 2)
+        if ink := [shape for shape in shapes if room.holds(shape)]:
+            drawn = Box.around(ink)
+            near = drawn.grown(2 * _LEAST_SIDE)
+            whole = Box.around([drawn, *(t for t in texts if room.holds(t) and t.meets(near))])
+            distance = _distance(caption, whole)
+            if min(drawn.width, drawn.height) > _LEAST_SIDE and distance < _REACH:
+                found.append((distance if upward else 2 * distance + _LEAST_SIDE, whole))
+    return Box.around((caption, min(found)[1])) if found else None
+
+
+def _room(caption: Box, walls: list[Box], page: Box, upward: bool) -> Box:
+    """As far as the next running text on each side."""
+    in_line = [wall for wall in walls if wall.cut_to(caption).width > 0]
+    if upward:
+        above = (wall.bottom for wall in in_line if wall.top < caption.top)
+        room = page._replace(top=max(above, default=page.top), bottom=caption.top)
+    else:
+        below = (wall.top for wall in in_line if wall.top > caption.top)
+        room = page._replace(top=caption.bottom, bottom=min(below, default=page.bottom))
+    level = Box.around((room, caption))
+    beside = [wall for wall in walls if wall not in in_line and wall.cut_to(level).height > 0]
+    return room._replace(
+        left=max((wall.right for wall in beside if wall.left < caption.left), default=page.left),
+        right=min((wall.left for wall in beside if wall.left > caption.left), default=page.right),
+    )

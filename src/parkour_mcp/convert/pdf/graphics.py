@@ -2,83 +2,103 @@
 
 from __future__ import annotations
 
-import ctypes
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
 import pypdfium2.raw as pdfium
 
+from parkour_mcp.convert.pdf.drawing import IMAGE, PATH, TEXT, WHITE, Drawn, end_of, to_page
+from parkour_mcp.convert.pdf.model import Box
 from parkour_mcp.convert.pdf.rules import Rule, Rules
 
-_MANY_SHAPES = 100
-_MAX_OBJECTS = 10_000
-_MAX_EDGES = 4000  # a page with more is a drawing
-_THIN = 2.5
+MANY_SHAPES = 100  # a page with more and no text has its letters drawn as outlines
+RECTANGLE = 5  # segments
+_MOST_EDGES = 6000  # a page with more is a drawing
+_MOST_SEGMENTS = 2000
+_MOST_CURVES = 300
+_THIN = 3.2
+_ASKEW = 0.5
+_COVERED = 0.7  # of a page that is a scan
+_RECENT_SHADES = 30
 
 _Point = tuple[float, float]
 
 
-def turned(x: float, y: float, turn: int) -> tuple[float, float]:
-    """A point as it lies when text that runs at `turn` right angles is held upright."""
-    return ((x, -y), (y, x), (-x, y), (-y, -x))[turn]
+def is_pictured(drawing: Sequence[Drawn], page: Box, wholly: bool) -> bool:
+    covered = sum(drawn.box.area for drawn in drawing if drawn.kind == IMAGE)
+    if wholly:
+        return covered > _COVERED * page.area
+    return covered > 0 or sum(drawn.kind == PATH for drawn in drawing) > MANY_SHAPES
 
 
-def is_pictured(page: Any, wholly: bool) -> bool:
-    width, height = page.get_size()
-    shapes, covered = 0, 0.0
-    for drawn in islice(page.get_objects(), _MAX_OBJECTS):
-        shapes += drawn.type == pdfium.FPDF_PAGEOBJ_PATH
-        if drawn.type == pdfium.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = drawn.get_bounds()
-            covered += (right - left) * (top - bottom)
-    return bool(covered > 0.7 * width * height if wholly else covered or shapes > _MANY_SHAPES)
+def read_shapes(drawing: Sequence[Drawn], turn: int) -> list[Box]:
+    """Where there is ink that is no text."""
+    inked = (d for d in drawing if d.kind != TEXT and (d.stroked or d.fill != WHITE))
+    return [drawn.box.turned(turn) for drawn in islice(inked, _MOST_EDGES)]
 
 
-def read_rules(page: Any, turn: int) -> tuple[Rules, Rules]:
+def read_curves(drawing: Sequence[Drawn], turn: int) -> list[Box]:
+    paths = (d for d in drawing if d.kind == PATH and min(d.box.width, d.box.height) > _THIN)
+    return [path.box.turned(turn) for path in islice(paths, _MOST_CURVES) if _is_curved(path)]
+
+
+def _is_curved(path: Drawn) -> bool:
+    if pdfium.FPDFPath_CountSegments(path.handle) == RECTANGLE:
+        return False
+    steps = [pair for points in _outlines(path) for pair in pairwise(points)]
+    return not steps or any(
+        min(abs(x1 - x0), abs(y1 - y0)) > _ASKEW for (x0, y0), (x1, y1) in steps
+    )
+
+
+def read_rules(drawing: Sequence[Drawn], turn: int) -> tuple[Rules, Rules]:
     """The horizontal ones and the vertical ones."""
     horizontals, verticals = [], []
-    for start, end in islice(_edges(page.raw), _MAX_EDGES):
-        (x0, y0), (x1, y1) = turned(*start, turn), turned(*end, turn)
-        if abs(y1 - y0) < 0.5 and abs(x1 - x0) > _THIN:
-            horizontals.append(Rule(round(y0, 1), min(x0, x1), max(x0, x1)))
-        elif abs(x1 - x0) < 0.5 and abs(y1 - y0) > _THIN:
-            verticals.append(Rule(round(x0, 1), min(y0, y1), max(y0, y1)))
+    for edge in islice(_edges(drawing), _MOST_EDGES):
+        left, top, right, bottom = edge.turned(turn)
+        if bottom - top < _THIN and right - left > bottom - top:
+            horizontals.append(Rule((top + bottom) / 2, left, right))
+        elif right - left < _THIN:
+            verticals.append(Rule((left + right) / 2, top, bottom))
     return Rules(horizontals), Rules(verticals)
 
 
-def _edges(page: Any) -> Iterator[tuple[_Point, _Point]]:
-    """The straight parts of what is stroked, and the thin shapes that are filled."""
-    filled, stroked = ctypes.c_int(), ctypes.c_int()
-    box = [ctypes.c_float() for _ in range(4)]
-    for index in range(min(pdfium.FPDFPage_CountObjects(page), _MAX_OBJECTS)):
-        drawn = pdfium.FPDFPage_GetObject(page, index)
-        if not pdfium.FPDFPath_GetDrawMode(drawn, filled, stroked):
+def _edges(drawing: Sequence[Drawn]) -> Iterator[Box]:
+    """Thin shapes, the straight parts of what is stroked, and the sides of shaded cells."""
+    shades: list[Drawn] = []
+    for drawn in drawing:
+        box = drawn.box
+        if drawn.kind == TEXT:
             continue
-        pdfium.FPDFPageObj_GetBounds(drawn, *box)
-        left, bottom, right, top = (side.value for side in box)
-        if top - bottom < _THIN:
-            yield (left, (top + bottom) / 2), (right, (top + bottom) / 2)
-        elif right - left < _THIN:
-            yield ((left + right) / 2, bottom), ((left + right) / 2, top)
-        elif stroked.value:
-            yield from _strokes(drawn)
+        if min(box.width, box.height) < _THIN:
+            yield box
+        elif drawn.stroked:
+            yield from _sides(drawn)
+        elif drawn.fill and drawn.fill != WHITE:
+            # Word shades a cell, and then each line of its text once more.
+            recent = shades[-_RECENT_SHADES:]
+            if not any(s.fill == drawn.fill and s.box.grown(1).holds(box) for s in recent):
+                shades.append(drawn)
+                yield from _sides(drawn)
 
 
-def _strokes(path: Any) -> Iterator[tuple[_Point, _Point]]:
-    matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_float(), ctypes.c_float()
-    pdfium.FPDFPageObj_GetMatrix(path, matrix)
-    last = None
-    for index in range(min(pdfium.FPDFPath_CountSegments(path), _MAX_EDGES)):
-        segment = pdfium.FPDFPath_GetPathSegment(path, index)
+def _sides(path: Drawn) -> Iterator[Box]:
+    for points in _outlines(path):
+        for (x0, y0), (x1, y1) in pairwise(points):
+            if min(abs(x1 - x0), abs(y1 - y0)) < _ASKEW:
+                yield Box(min(x0, x1), -max(y0, y1), max(x0, x1), -min(y0, y1))
+
+
+def _outlines(path: Drawn) -> list[list[_Point]]:
+    """None of a path that has curves."""
+    matrix = to_page(path.handle, path.form)
+    outlines: list[list[_Point]] = []
+    for index in range(min(pdfium.FPDFPath_CountSegments(path.handle), _MOST_SEGMENTS)):
+        segment = pdfium.FPDFPath_GetPathSegment(path.handle, index)
         kind = pdfium.FPDFPathSegment_GetType(segment)
         if kind == pdfium.FPDF_SEGMENT_BEZIERTO:
-            return
-        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-        point = (
-            matrix.a * x.value + matrix.c * y.value + matrix.e,
-            matrix.b * x.value + matrix.d * y.value + matrix.f,
-        )
-        if last and kind == pdfium.FPDF_SEGMENT_LINETO:
-            yield last, point
-        last = point
+            return []
+        if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
+            outlines.append([])
+        outlines[-1].append(matrix.on_point(*end_of(segment)))
+    return outlines

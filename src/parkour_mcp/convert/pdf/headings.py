@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -16,6 +17,7 @@ _CUSTOMARY = re.compile(
 )
 _LOOK_AHEAD = 5
 _LONGEST = 160
+_PAGES_A_HEADING = 10
 
 Look = tuple[int, bool, bool, bool]
 
@@ -41,6 +43,25 @@ def find_title(blocks: Sequence[Block], body: Body) -> Block | None:
     alike = sum(look(b)[:2] == look(title)[:2] for b in blocks if b.kind is BlockType.PARAGRAPH)
     on_cover = blocks[-1].page > 1 and sum(len(b.text) for b in blocks if b.page == 0) < 300
     return title if (alike == 1 or on_cover) and not title.text.endswith(".") else None
+
+
+def tagged(blocks: Sequence[Block], title: Block | None) -> dict[Block, int]:
+    """The headings that the tags declare, unless they are too few to be all."""
+    levels = {
+        block: tag.level
+        for block in blocks
+        if block.kind is BlockType.PARAGRAPH and (tag := block.lines[0].tag) and tag.level
+        if block is not title and len(block.text) < 2 * _LONGEST
+    }
+    return levels if len(levels) > blocks[-1].page // _PAGES_A_HEADING else {}
+
+
+def adopt_tags(levels: dict[Block, int]) -> None:
+    """Where bookmarks have given some their levels, the others are put on that scale."""
+    shifts = Counter(block.level - level for block, level in levels.items() if block.level)
+    shift = max(shifts, key=shifts.__getitem__, default=1 - min(levels.values()))
+    for block, level in levels.items():
+        block.level = block.level or max(1, level + shift)
 
 
 def candidates(blocks: Sequence[Block], body: Body, title: Block | None) -> list[Block]:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
-from parkour_mcp.convert.pdf.model import Line, Style
+from parkour_mcp.convert.pdf.model import Line, Style, Tag, Word
 from parkour_mcp.convert.pdf.rules import Rules
 
-BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►✓–*-]")
+BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·█➢►✓»❖◆➤\ue000-\uf8ff–*-]")
 MARKER = re.compile(
     rf"{BULLET.pattern}|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivxIVX]{{1,5}})[.)]|\[\w{{1,12}}\+?\d*\]"
 )
@@ -20,27 +18,13 @@ LEADER = " … "
 _DOTS = re.compile(r" ?(?:[.·] ?){5,}+")
 _NO_POWER = re.compile(r"st|nd|rd|th|TM|[®™©*∗†‡°,′]+")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-# TeX draws an accent and then the letter under it.
-_ACCENTS = dict(
-    zip("¨´ˆ˜ˇ˘˚˝¸", "\u0308\u0301\u0302\u0303\u030c\u0306\u030a\u030b\u0327", strict=True)
-)
-_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([a-zA-Zı])")
 _WIDE_GAP = 0.8  # of the font size
 _NARROW_CELL = 10
 _CHARACTER = 0.6  # the width of a monospaced one
 
 
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    y: float
-    style: Style
-    spaced: bool
-
-
 def lines_of(words: list[Word], verticals: Rules) -> list[Line]:
-    return [_line(part) for run in _baselines(words) for part in _parted(run, verticals)]
+    return [line_of(part) for run in _baselines(words) for part in _parted(run, verticals)]
 
 
 def _baselines(words: list[Word]) -> Iterator[list[Word]]:
@@ -57,7 +41,7 @@ def _baselines(words: list[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def _is_apart(before: Word, word: Word, verticals: Rules, in_code: bool) -> bool:
+def is_apart(before: Word, word: Word, verticals: Rules, in_code: bool = False) -> bool:
     size = max(word.style.size, before.style.size)
     gap = max(word.left - before.right, before.left - word.right) / size
     if verticals and gap > 0.1:
@@ -72,15 +56,22 @@ def _is_apart(before: Word, word: Word, verticals: Rules, in_code: bool) -> bool
     return gap > _WIDE_GAP and not in_code
 
 
+def _changes_part(before: Tag | None, tag: Tag | None) -> bool:
+    """From cell to cell, or from a heading to the text that it is run into."""
+    return bool(before and tag and (before.seat != tag.seat or before.level > tag.level))
+
+
 def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
     """Split at the gaps between cells or columns."""
     in_code = all(word.style.mono for word in run)
     parts = [[run[0]]]
     for before, word in pairwise(run):
-        if _is_apart(before, word, verticals, in_code):
+        if _changes_part(before.tag, word.tag) or is_apart(before, word, verticals, in_code):
             parts.append([])
         parts[-1].append(word)
     if len(parts) == 1:
+        return parts
+    if any(_changes_part(a[-1].tag, b[0].tag) for a, b in pairwise(parts)):
         return parts
     if _DOTS.search(" ".join(word.text for word in run)):
         return [run]
@@ -91,7 +82,7 @@ def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
     return parts
 
 
-def _line(words: list[Word]) -> Line:
+def line_of(words: list[Word]) -> Line:
     weights: dict[Style, int] = {}
     for word in words:
         weights[word.style] = weights.get(word.style, 0) + len(word.text)
@@ -105,16 +96,9 @@ def _line(words: list[Word]) -> Line:
         )
     y = next((word.y for word in lettered if word.style.size == style.size), words[0].y)
     text = _code(words) if style.mono else _DOTS.sub(LEADER, _prose(words, y, style.size)).strip()
-    if not text.isascii():
-        text = _ACCENTED.sub(_composed, text)
     mixed = len({w.style.bold for w in lettered if len(w.text) > 1 and not w.style.mono}) > 1
     left, right = min(word.left for word in words), max(word.right for word in words)
-    return Line(text or "…", left, right, y, style, mixed, lettered[0].style.bold)
-
-
-def _composed(found: re.Match[str]) -> str:
-    letter = unicodedata.normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]])
-    return letter if len(letter) == 1 and found[0] != "´s" else found[0]
+    return Line(text or "…", left, right, y, style, mixed, lettered[0].style.bold, words=words)
 
 
 def character_width(line: Line) -> float:
@@ -132,7 +116,7 @@ def _code(words: list[Word]) -> str:
 
 def _prose(words: list[Word], y: float, size: float) -> str:
     def height(word: Word) -> str:
-        if word.style.size > 0.9 * size or abs(word.y - y) < 0.1 * size:
+        if word.style.size > 0.9 * size or abs(word.y - y) < 0.06 * size:
             return ""
         return "^" if word.y < y else "_"
 

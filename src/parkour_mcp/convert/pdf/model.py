@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -27,11 +28,88 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    @staticmethod
+    def around(boxes: Iterable[Box]) -> Box:
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def has(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def holds(self, other: Box) -> bool:
+        return self.has(other.left, other.top) and self.has(other.right, other.bottom)
+
+    def meets(self, other: Box) -> bool:
+        across = self.left <= other.right and other.left <= self.right
+        return across and self.top <= other.bottom and other.top <= self.bottom
+
+    def grown(self, by: float) -> Box:
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def cut_to(self, frame: Box) -> Box:
+        left, top = max(self.left, frame.left), max(self.top, frame.top)
+        return Box(left, top, min(self.right, frame.right), min(self.bottom, frame.bottom))
+
+    def turned(self, turns: int) -> Box:
+        """Clockwise about the origin, by right angles."""
+        box = self
+        for _ in range(turns):
+            box = Box(-box.bottom, box.left, -box.top, box.right)
+        return box
+
 
 _NOWHERE = Box(0, 0, 0, 0)
 
 
-@dataclass(slots=True)
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    y: float
+    style: Style
+    spaced: bool
+    """Whether a space comes before it."""
+    link: str = ""
+    tag: Tag | None = None
+
+
+@dataclass(eq=False)
+class Tag:
+    """The paragraph, heading or cell that a tagged file says a text belongs to."""
+
+    order: int = 0
+    level: int = 0
+    """Above 0 for a heading."""
+    seat: Seat | None = None
+    is_item: bool = False
+    """Of a list."""
+
+
+class Seat(NamedTuple):
+    """The place of a cell in its table. Empty cells may not have been counted."""
+
+    table: int
+    rows: range
+    columns: range
+
+
+@dataclass(slots=True, eq=False)
 class Line:
     """Words on one baseline, with no wide gap among them."""
 
@@ -46,6 +124,21 @@ class Line:
     opens_bold: bool = False
     tabbed: bool = False
     """Whether it was put together from parts that stand far apart."""
+    words: Sequence[Word] = ()
+
+    @property
+    def tag(self) -> Tag | None:
+        return self.words[-1].tag if self.words else None
+
+    @property
+    def box(self) -> Box:
+        return Box(
+            self.left, self.y - 0.8 * self.style.size, self.right, self.y + 0.2 * self.style.size
+        )
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, self.y - 0.3 * self.style.size
 
     def overlaps(self, other: Line) -> bool:
         return self.left < other.right and other.left < self.right
@@ -67,6 +160,12 @@ class PdfPage:
     """Whether it has pictures in the place of text."""
     failed: bool = False
     horizontals: Rules = field(default_factory=Rules)
+    verticals: Rules = field(default_factory=Rules)
+    shapes: list[Box] = field(default_factory=list)
+    """Where there is ink that is no text."""
+    curves: list[Box] = field(default_factory=list)
+    """Of that, what is neither upright nor level, as the lines of a chart are."""
+    had_hidden_text: bool = False
     annotations: list[str] = field(default_factory=list)
     """Its comments and filled form fields."""
 
@@ -74,14 +173,10 @@ class PdfPage:
         """Names the page, and a box on it in fractions of its displayed width and height."""
         if box is None:
             return f"page={self.number + 1}"
-        x, y = self.box[:2]
-        width, height = max(self.box.right - x, 1), max(self.box.bottom - y, 1)
-        left, right = (box.left - x) / width, (box.right - x) / width
-        top, bottom = (box.top - y) / height, (box.bottom - y) / height
-        for _ in range(self.turns):
-            left, top, right, bottom = 1 - bottom, left, 1 - top, right
-        sides = (f"{min(max(side, 0), 1):.3f}" for side in (left, top, right, bottom))
-        return f"page={self.number + 1}&box={','.join(sides)}"
+        page, box = self.box.turned(self.turns), box.cut_to(self.box).turned(self.turns)
+        left, right = ((x - page.left) / max(page.width, 1) for x in (box.left, box.right))
+        top, bottom = ((y - page.top) / max(page.height, 1) for y in (box.top, box.bottom))
+        return f"page={self.number + 1}&box={left:.3f},{top:.3f},{right:.3f},{bottom:.3f}"
 
 
 class Bookmark(NamedTuple):
@@ -97,9 +192,10 @@ class BlockType(Enum):
     CODE = auto()
     TABLE = auto()
     ANNOTATION = auto()
-    FIGURE_CAPTION = auto()
-    TABLE_CAPTION = auto()
-    """Of a table that is a picture, or whose grid was not found."""
+    CAPTION = auto()
+    """Of a table."""
+    FIGURE = auto()
+    """The caption of a figure, or of a table that is a picture or whose grid was not found."""
     SCAN = auto()
     """Where the text of a scanned page would go."""
 
@@ -109,21 +205,21 @@ class Block:
     kind: BlockType
     page: int
     lines: list[Line]
-    rows: list[list[str]] = field(default_factory=list)
+    rows: list[list[list[Line]]] = field(default_factory=list)
+    """The lines of each cell of a table."""
     level: int = 0
     """Above 0 for a heading."""
     marks: list[Bookmark] = field(default_factory=list)
     """Bookmarks that lead here and whose titles are not printed."""
     caption: Block | None = None
+    frame: Box | None = None
+    """Around a figure."""
+    in_doubt: bool = False
+    """Whether a table's rows or columns may be wrong."""
 
     @property
     def box(self) -> Box:
-        return Box(
-            min(line.left for line in self.lines),
-            min(line.y - line.style.size for line in self.lines),
-            max(line.right for line in self.lines),
-            max(line.y + line.style.size / 3 for line in self.lines),
-        )
+        return Box.around(line.box for line in self.lines)
 
     @property
     def style(self) -> Style:

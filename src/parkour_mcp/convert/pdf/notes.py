@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from parkour_mcp.convert.pdf.model import PdfPage
+from parkour_mcp.convert.pdf.model import Block, PdfPage
 from parkour_mcp.envelope import Front, Safe, numbered, say
 
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
@@ -27,9 +27,25 @@ def warnings(pages: Sequence[PdfPage], total: int, damaged: bool, is_xfa: bool) 
         said.append(say("it is an XFA form, whose fields and their values are not read"))
     if failed := _listed([page for page in pages if page.failed]):
         said.append(say("damaged and not read: {}", failed))
+    if scanned := _listed([page for page in pages if page.pictured]):
+        said.append(
+            say("scanned or mostly pictures, which are not read (there is no OCR): {}", scanned)
+        )
+    if hidden := _listed([page for page in pages if page.had_hidden_text]):
+        said.append(
+            say("hidden text, which no reader of the PDF can see, was left out: {}", hidden)
+        )
     if garbled := _listed([page for page in pages if is_garbled(page)]):
         said.append(say("garbled, because a font does not say what its letters are: {}", garbled))
     return sum((Front(warning=each) for each in said), Front())
+
+
+def doubtful_tables(pages: Sequence[PdfPage], blocks: Sequence[Block]) -> Front:
+    numbers = sorted({block.page for block in blocks if block.in_doubt})
+    if not (listed := _listed([pages[number] for number in numbers])):
+        return Front()
+    way = say('see it with section="page={}" and picture=true', numbers[0] + 1)
+    return Front(note=say("the grid of a table is in doubt on {}; {}", listed, way))
 
 
 def blank_pages(pages: Sequence[PdfPage]) -> Front:

@@ -14,6 +14,7 @@ _LEAST_CROSSINGS = 4
 _MOST_COLUMNS = 5
 _MOST_FLOWS = 150
 _MOST_CELLS = 1000
+_TAGGED = 0.7  # of a page's text; running heads and the like have no tags
 
 
 def untangle_columns(lines: list[Line], horizontals: Rules, depth: int = 1) -> list[Line]:
@@ -93,6 +94,36 @@ def _level_with(others: list[Line], lines: list[Line]) -> list[Line]:
 
 def _has_figures(cells: list[Line]) -> bool:
     return 4 * sum(not any(map(str.isalpha, cell.text)) for cell in cells) >= len(cells)
+
+
+def is_mostly_tagged(lines: list[Line]) -> bool:
+    tagged = sum(len(line.text) for line in lines if line.tag)
+    return tagged > _TAGGED * sum(len(line.text) for line in lines)
+
+
+def in_tagged_order(lines: list[Line]) -> list[Line]:
+    """A line without a tag stays after the one that was drawn before it."""
+    places, place = {}, 0
+    for line in lines:
+        places[line] = place = line.tag.order if line.tag else place
+    return sorted(lines, key=places.__getitem__)
+
+
+def with_tables(blocks: list[Block], tables: list[Block], lines: list[Line]) -> list[Block]:
+    """Each table goes where most of its text came among these lines."""
+    places = {id(line.words[0]): place for place, line in enumerate(lines)}
+
+    def place_of(line: Line) -> int:
+        return places[id(line.words[0])] if line.words else len(lines)
+
+    middles = {table: median(map(place_of, table.lines)) for table in tables}
+    waiting = sorted(tables, key=middles.__getitem__, reverse=True)
+    merged = []
+    for block in blocks:
+        while waiting and middles[waiting[-1]] < place_of(block.lines[0]):
+            merged.append(waiting.pop())
+        merged.append(block)
+    return merged + waiting[::-1]
 
 
 class _Flow(NamedTuple):

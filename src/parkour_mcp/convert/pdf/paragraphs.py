@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.lines import BULLET, LEADER, MARKER
 from parkour_mcp.convert.pdf.model import BREAK, Block, BlockType, Line, PdfPage, Style
-from parkour_mcp.convert.pdf.order import in_reading_order, untangle_columns, untangle_tables
-from parkour_mcp.convert.pdf.tables import find_tables, join_tables
+from parkour_mcp.convert.pdf.order import (
+    in_reading_order,
+    in_tagged_order,
+    is_mostly_tagged,
+    untangle_columns,
+    with_tables,
+)
+from parkour_mcp.convert.pdf.tables import find_tables
 
 SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", ".”", '."', ".)")
 
@@ -47,31 +54,50 @@ def blocks_of(page: PdfPage, body: Body) -> list[Block]:
     if page.failed:
         gap = Line(f"[page {page.number + 1} could not be read as text]", 0, 0, 0, Style(1))
         return [Block(BlockType.PARAGRAPH, page.number, [gap])]
+    tables = find_tables(page, is_typewritten=body.style.mono)
+    in_tables = {line for table in tables for line in table.lines}
+    lines = [line for line in page.lines if line not in in_tables]
+    is_tagged = is_mostly_tagged(page.lines)
+    lines = in_tagged_order(lines) if is_tagged else untangle_columns(lines, page.horizontals)
+    blocks = _paragraphs(_rejoined(lines), page.number, body)
+    blocks = with_tables(blocks, tables, in_tagged_order(page.lines) if is_tagged else page.lines)
+    if not is_tagged:
+        blocks = in_reading_order(blocks)
+    sideways = (line for line in page.sideways if line not in in_tables)
+    blocks += (Block(BlockType.PARAGRAPH, page.number, [line]) for line in sideways)
+    if page.pictured:
+        blocks.append(Block(BlockType.SCAN, page.number, [Line("", 0, 0, 0, Style(1))]))
+    return blocks
+
+
+def _paragraphs(lines: list[Line], page: int, body: Body) -> list[Block]:
     blocks: list[Block] = []
-    for item in find_tables(untangle_tables(untangle_columns(page.lines, page.horizontals)), page):
-        if isinstance(item, Block):
-            blocks.append(item)
-        elif blocks and _continues(blocks[-1], item, body):
-            blocks[-1].lines.append(item)
+    for line in lines:
+        if blocks and _continues(blocks[-1], line, body):
+            blocks[-1].lines.append(line)
         else:
-            is_code = item.style.mono and item.style.size < 1.15 * body.style.size
-            blocks.append(
-                Block(BlockType.CODE if is_code else BlockType.PARAGRAPH, page.number, [item])
-            )
-    sideways = [Block(BlockType.PARAGRAPH, page.number, [line]) for line in page.sideways]
-    blocks = join_tables(in_reading_order(blocks))
-    scan = [Block(BlockType.SCAN, page.number, [Line("", 0, 0, 0, Style(1))])]
-    return blocks + sideways + scan * page.pictured
+            is_code = line.style.mono and line.style.size < 1.15 * body.style.size
+            blocks.append(Block(BlockType.CODE if is_code else BlockType.PARAGRAPH, page, [line]))
+    return blocks
 
 
 def _continues(block: Block, line: Line, body: Body) -> bool:
     last, size = block.lines[-1], line.style.size
     pitch = (line.y - last.y) / size
-    if block.kind is BlockType.TABLE or pitch <= 0 or abs(size - last.style.size) > 0.12 * size:
+    if pitch <= 0 or abs(size - last.style.size) > 0.12 * size:
         return False
     if block.kind is BlockType.CODE:
         return line.style.mono and pitch < 3.2 * body.pitch
     mid_sentence = line.text[0].islower() and last.text[-1] not in ".!?:" and len(last.text) > 30
+    if line.tag and last.tag:
+        if line.tag is not last.tag and (not mid_sentence or line.tag.is_item or last.tag.level):
+            return False
+        if (
+            line.tag is last.tag
+            and pitch < 1.2 * max(body.pitch, 1.25)
+            and not _opens_item(line, last)
+        ):
+            return True
     widest = max(max(body.pitch, 1.25) * 1.17, 1.7 if mid_sentence else 0)
     if pitch > widest or not line.overlaps(last) or line.tabbed or last.tabbed:
         return False
@@ -120,3 +146,25 @@ def _ends_paragraph(block: Block, line: Line, body: Body) -> bool:
         right = max(right, last.left + 0.6 * body.width)
     word = min(len(line.text.partition(" ")[0]), 20) * (line.right - line.left) / len(line.text)
     return right - last.right > 1.3 * word + size
+
+
+def _rejoined(lines: list[Line]) -> list[Line]:
+    """Outside a table a wide gap is only a space."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        last = joined[-1]
+        is_run_in = last.tag and line.tag and last.tag.level > line.tag.level
+        if abs(line.y - last.y) > 0.3 * line.style.size or line.right < last.left or is_run_in:
+            joined.append(line)
+            continue
+        joined[-1] = replace(
+            last,
+            text=f"{last.text} {line.text}",
+            left=min(last.left, line.left),
+            right=max(last.right, line.right),
+            style=max(last, line, key=lambda each: len(each.text)).style._replace(mono=False),
+            mixed=last.mixed or line.mixed or last.style.bold != line.style.bold,
+            words=[*last.words, *line.words],
+            tabbed=last.tabbed or line.left - last.right > 3 * line.style.size,
+        )
+    return joined

@@ -1,142 +1,121 @@
-"""Blocks become Markdown, with the offset of each heading and page."""
+"""Blocks become Markdown, with the offset of each heading, page and region."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
+from parkour_mcp.convert.pdf.flow import with_continuations
 from parkour_mcp.convert.pdf.hyphens import Joiner
-from parkour_mcp.convert.pdf.lines import BULLET, character_width
-from parkour_mcp.convert.pdf.model import BREAK, CAPTION, Block, BlockType, PdfPage
-from parkour_mcp.convert.pdf.paragraphs import SENTENCE_ENDS, Body
+from parkour_mcp.convert.pdf.lines import BULLET, MARKER, character_width
+from parkour_mcp.convert.pdf.links import with_links
+from parkour_mcp.convert.pdf.model import BREAK, Block, BlockType, Box, Line, PdfPage, Tag
+from parkour_mcp.convert.pdf.paragraphs import Body
 from parkour_mcp.document import Heading, Region, Role, code_block, table
 
-_MOST_ASIDES = 80
-_ROLES = {
-    BlockType.CODE: Role.CODE,
-    BlockType.TABLE: Role.TABLE,
-    BlockType.ANNOTATION: Role.NOTE,
-    BlockType.FIGURE_CAPTION: Role.FIGURE,
-    BlockType.TABLE_CAPTION: Role.FIGURE,
-    BlockType.SCAN: Role.LEFT_OUT,
-}
+_IN_DOUBT = (
+    "[The rows and columns of the table {} are in doubt. "
+    'To see it, ask for section="page={}" with picture=true.]'
+)
+_NUMBERED = re.compile(rf"(?:{MARKER.pattern}|\d+(?:\.\d+)+\.?|o) ")
+_Written = tuple[str, list[Region]]
+"""A block's text, and the regions in it."""
 
 
 class Writer:
     def __init__(self, blocks: Sequence[Block], body: Body, pages: Sequence[PdfPage]) -> None:
         self._pages = pages
-        self._body = body
-        self._blocks = blocks
-        self.joiner = Joiner(line.text for block in blocks for line in block.lines)
+        self._order = list(with_continuations(blocks, body))
+        self._joiner = Joiner(line.text for block in blocks for line in block.lines)
+        self._items: set[Tag | None] = set()
         self.headings: list[Heading] = []
         self.pages: list[int] = []
         self.regions: list[Region] = []
 
+    def joined(self, lines: Sequence[Line]) -> str:
+        return self._joiner.join(line.text for line in lines)
+
     def write(self, title: Block | None) -> str:
-        order = list(self._in_order())
-        texts = [self._text(block) for block, _ in order]
         written: list[str] = []
         length = 0
-        for index, (block, _) in enumerate(order):
-            text = texts[index]
+        for (block, _), following in zip_longest(self._order, self._order[1:]):
             self.pages += [length] * (block.page + 1 - len(self.pages))
             self.headings += [Heading(mark.title, mark.level, length) for mark in block.marks]
             if block.level or block is title:
-                self.headings.append(Heading(text, block.level, length))
-                text = f"{'#' * min(block.level + 1, 6)} {text}"
-            if role := _ROLES.get(block.kind):
-                self.regions.append(Region(role, length, length + len(text), *self._about(block)))
-            if index + 1 < len(order) and order[index + 1][1]:
-                text = self.joiner.ending(text, texts[index + 1])
+                self.headings.append(Heading(self.joined(block.lines), block.level, length))
+                text = f"{'#' * min(block.level + 1, 6)} {self.headings[-1].title}"
             else:
+                text, regions = self._written(block)
+                self.regions += _moved(regions, length)
+            if following and following[1]:
+                self._items.add(following[0].lines[0].tag)
+                text = self._joiner.ending(text, following[0].lines[0].text)
+            elif following or block.kind is BlockType.SCAN:  # a scan needs an offset of its own
                 text += "\n\n"
             written.append(text)
             length += len(text)
-        # A scanned page keeps its line breaks, so that it has an offset of its own.
-        ends_in_scan = bool(order) and order[-1][0].kind is BlockType.SCAN
-        return "".join(written) if ends_in_scan else "".join(written).removesuffix("\n\n")
+        return "".join(written)
 
-    def _about(self, block: Block) -> tuple[str, str]:
-        """The label and the target of its region."""
+    def _written(self, block: Block) -> _Written:
         page = self._pages[block.page]
-        if block.kind is BlockType.SCAN:
-            return "scan", page.target()
-        if block.kind is BlockType.TABLE:
-            return self._text(block.caption) if block.caption else "", page.target(block.box)
-        if block.kind in (BlockType.FIGURE_CAPTION, BlockType.TABLE_CAPTION):
-            return self._text(block), page.target()
-        return "", ""
-
-    def _in_order(self) -> Iterator[tuple[Block, bool]]:
-        """Each block, and whether it ends a paragraph that a column or a page has cut.
-
-        Footnotes and figures make way for that paragraph, but stay on their own pages.
-        """
-        blocks, at = self._blocks, 0
-        continued = False
-        deferred: list[Block] = []
-        while at < len(blocks):
-            block, rest = blocks[at], self._rest_of(at)
-            between = blocks[at + 1 : rest] if rest else []
-            earlier = [
-                each for each in (*deferred, *between) if rest and each.page < blocks[rest].page
+        match block.kind:
+            case BlockType.TABLE:
+                return self._table(block)
+            case BlockType.SCAN:
+                return _whole(Role.LEFT_OUT, "", "scan", page.target())
+            case BlockType.ANNOTATION:
+                return _whole(Role.NOTE, f"> {block.text}")
+            case BlockType.CODE:
+                return _whole(Role.CODE, code_block(_code(block)))
+        plain = self.joined(block.lines)
+        text, links = with_links(plain, block.lines)
+        if block.kind is BlockType.FIGURE:
+            return text, [
+                Region(Role.FIGURE, 0, len(text), plain, page.target(block.frame)),
+                *links,
             ]
-            if earlier and continued:
-                rest, between, earlier = None, [], []
-            yield from ((each, False) for each in earlier)
-            yield block, continued
-            deferred = [each for each in (*deferred, *between) if each not in earlier]
-            if not rest:
-                yield from ((each, False) for each in deferred)
-                deferred = []
-            at, continued = rest or at + 1, bool(rest)
+        listed = self._as_item(text, block.lines[0])
+        return listed, list(_moved(links, len(listed) - len(text)))
 
-    def _rest_of(self, at: int) -> int | None:
-        block = self._blocks[at]
-        last = block.lines[-1]
-        full = last.right - last.left > 8 * last.style.size
-        if not (full and self._is_running_text(block)) or last.text.endswith(SENTENCE_ENDS):
-            return None
-        for index in range(at + 1, min(at + _MOST_ASIDES, len(self._blocks))):
-            after = self._blocks[index]
-            if after.kind is BlockType.SCAN:
-                return None
-            if after.level or after.marks or after.page > block.page + 1:
-                return None
-            if self._is_running_text(after):
-                first = after.lines[0]
-                moved = after.page > block.page or first.y < last.y
-                opening = first.text[0]
-                goes_on = opening.islower() or (
-                    len(block.lines) > 1
-                    and not first.opens_bold
-                    and (opening.isalpha() and abs(last.right - block.lines[-2].right) < 1)
-                )
-                return index if moved and goes_on else None
-            if after.kind is BlockType.CODE and after.style.size > 0.93 * self._body.style.size:
-                return None
-        return None
-
-    def _is_running_text(self, block: Block) -> bool:
-        size = self._body.style.size
-        return (
-            block.kind is BlockType.PARAGRAPH
-            and not block.level
-            and abs(block.style.size - size) < 0.05 * size
-            and not CAPTION.match(block.lines[0].text)
-        )
-
-    def _text(self, block: Block) -> str:
-        if block.kind is BlockType.TABLE:
-            return table([[self.joiner.join(c.split("\n")) for c in row] for row in block.rows])
-        if block.kind is BlockType.ANNOTATION:
-            return f"> {block.text}"
-        if block.kind is BlockType.CODE:
-            return code_block(_code(block))
-        text = self.joiner.join(line.text for line in block.lines)
-        if BULLET.match(text) and text[0] not in "–*-" and not block.level:
+    def _as_item(self, text: str, first: Line) -> str:
+        """A browser draws its bullets as shapes, so that only the tags tell of them."""
+        is_item = first.tag and first.tag.is_item and first.tag not in self._items
+        self._items.add(first.tag)
+        if BULLET.match(text) and text[0] not in "–*-":
             return f"- {text[1:].lstrip()}"
-        return text
+        return f"- {text}" if is_item and not _NUMBERED.match(first.text) else text
+
+    def _table(self, block: Block) -> _Written:
+        cells = [[with_links(self.joined(cell), cell) for cell in row] for row in block.rows]
+        text = table([[written for written, _ in row] for row in cells])
+        label = self.joined(block.caption.lines) if block.caption else ""
+        parts = (block, block.caption or block)
+        target = self._pages[block.page].target(Box.around(part.box for part in parts))
+        regions = [Region(Role.TABLE, 0, len(text), label, target), *_links_of(cells, text)]
+        if not block.in_doubt:
+            return text, regions
+        # The remark stands between the table and its caption, so that it is read with them.
+        if block.caption and block.caption.box.top > block.box.top:
+            return f"{text}\n\n{_IN_DOUBT.format('above', block.page + 1)}", regions
+        remark = _IN_DOUBT.format("below", block.page + 1) + "\n\n"
+        return remark + text, list(_moved(regions, len(remark)))
+
+
+def _whole(role: Role, text: str, label: str = "", target: str = "") -> _Written:
+    return text, [Region(role, 0, len(text), label, target)]
+
+
+def _moved(regions: Sequence[Region], by: int) -> Iterator[Region]:
+    return (region._replace(start=region.start + by, end=region.end + by) for region in regions)
+
+
+def _links_of(cells: list[list[_Written]], text: str) -> Iterator[Region]:
+    at = 0
+    for written, links in (cell for row in cells for cell in row):
+        if links and (start := text.find(written, at)) >= 0:
+            at = start + len(written)
+            yield from _moved(links, start)
 
 
 def _code(block: Block) -> str:

@@ -2,14 +2,11 @@ import textwrap
 
 import pytest
 from support.files import PICTURE, lines, paragraph, pdf, rule, text
+from support.pdfs import FILLER, converted
 
-from parkour_mcp.convert.pdf import MAX_PAGES, convert
-from parkour_mcp.document import Builder, Payload, Role
+from parkour_mcp.convert.pdf import MAX_PAGES
+from parkour_mcp.document import Builder, Role
 
-FILLER = (
-    "The gauge is read twice a day by whoever is on duty, and the level goes into the log book "
-    "together with the wind and the pressure, so that odd readings can be explained later on."
-)
 LEFT = "Spring tides come when the sun and the moon pull along one line, " * 4 + "as is known."
 RIGHT = "Neap tides are weaker since the two bodies then stand at right angles, " * 4 + "we find."
 
@@ -156,10 +153,6 @@ async def test_scanned_pages_are_named(parkour, serve):
     assert "page 4" in answer.said("note") and FILLER in answer.body
 
 
-def converted(pages, **options):
-    return convert(Payload(pdf(pages, **options), "https://example.org/a.pdf"))
-
-
 def test_each_scanned_page_has_a_place_for_its_text():
     document = converted([PICTURE, PICTURE])
     gaps = list(document.regions.of(Role.LEFT_OUT))
@@ -191,7 +184,7 @@ async def test_figures_and_tables_are_found_by_their_captions(parkour, serve):
     assert "Ports\n\n| Port |" in (await parkour.read(url, section="Table 2")).body
     assert (await parkour.read(url, section="Figure 2")).body.endswith("A month of readings")
     (table,) = converted([page]).regions.of(Role.TABLE)
-    assert table.target == "page=1&box=0.118,0.366,0.481,0.418"
+    assert table.target == "page=1&box=0.118,0.337,0.481,0.417"
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
-from parkour_mcp.convert.pdf.model import CAPTION, Block, BlockType, Line, PdfPage
-from parkour_mcp.convert.pdf.rules import Rules
+from parkour_mcp.convert.pdf.model import CAPTION, Box, Line
 
 Cell = list[Line]
 Row = list[Cell]
@@ -19,59 +17,11 @@ _MOST_COLUMNS = 60
 _TIGHT = 1.45  # the pitch of lines within a cell, in font sizes
 
 
-def find_tables(lines: list[Line], page: PdfPage) -> Iterator[Block | Line]:
-    """The tables, and the lines outside them."""
-    for run in _runs(_rows(lines)):
-        cells = [line for row in run for cell in row for line in cell]
-        if grid := _grid(run):
-            yield Block(
-                BlockType.TABLE, page.number, cells, _unwrapped(grid, run, page.horizontals)
-            )
-        else:
-            yield from _rejoined(cells)
-
-
-def join_tables(blocks: list[Block]) -> list[Block]:
-    """Parts of one table that were drawn out of order, with the label that lies between them."""
-    joined: list[Block] = []
-    for block in blocks:
-        labelled = len(joined) > 1 and len(joined[-1].lines) == 1
-        upper, *labels = joined[-1 - labelled :] or [block]
-        if upper is block or not _is_lower_part(block, upper, len(labels)):
-            joined.append(block)
-            continue
-        padding = [""] * (len(block.rows[0]) - 1)
-        upper.rows += [*([label.text, *padding] for label in labels), *block.rows]
-        upper.lines += [line for part in (*labels, block) for line in part.lines]
-        del joined[len(joined) - len(labels) :]
-    return joined
-
-
-def _is_lower_part(block: Block, upper: Block, lines_between: int) -> bool:
-    if not (block.rows and upper.rows and len(block.rows[0]) == len(upper.rows[0])):
-        return False
-    gap = (block.lines[0].y - upper.lines[-1].y) / block.style.size
-    return 0 < gap < _TIGHT + 2.5 * lines_between
-
-
-def _rejoined(lines: list[Line]) -> list[Line]:
-    """Outside a table a wide gap is only a space."""
-    joined = lines[:1]
-    for line in lines[1:]:
-        last = joined[-1]
-        if abs(line.y - last.y) > 0.3 * line.style.size:
-            joined.append(line)
-            continue
-        joined[-1] = replace(
-            last,
-            text=f"{last.text} {line.text}",
-            left=min(last.left, line.left),
-            right=max(last.right, line.right),
-            style=max(last, line, key=lambda each: len(each.text)).style._replace(mono=False),
-            mixed=last.mixed or line.mixed or last.style.bold != line.style.bold,
-            tabbed=last.tabbed or line.left - last.right > 3 * line.style.size,
-        )
-    return joined
+def aligned_areas(lines: list[Line]) -> list[Box]:
+    areas: list[Box] = []
+    for run in filter(_is_aligned, _runs(_rows(lines))):
+        areas.append(Box.around(line.box for row in run for cell in row for line in cell))
+    return areas
 
 
 def _extent(cell: Cell) -> _Column:
@@ -187,47 +137,17 @@ def _met(columns: list[_Column], extent: _Column) -> list[int]:
     return [n for n, (low, high) in enumerate(columns) if extent[0] < high and low < extent[1]]
 
 
-def _grid(rows: list[Row]) -> list[list[str]] | None:
+def _is_aligned(rows: list[Row]) -> bool:
     full = [row for row in rows if len(row) > 1]
     is_equation = len(full) < 4 and any(row[0][0].text.endswith(("=", "∑")) for row in full)
     if len(full) < 2 or is_equation:
-        return None
+        return False
     columns = _columns(rows)
     size = rows[0][0][0].style.size
     gaps = [after[0] - before[1] for before, after in pairwise(columns)]
     aligned = sum(_fits(row, columns) for row in full)
-    if not gaps or aligned < max(2, 0.6 * len(full)) or (aligned < 3 and min(gaps) < 1.5 * size):
-        return None
-    grid: list[list[str]] = []
-    for row in rows:
-        texts: list[list[str]] = [[] for _ in columns]
-        for cell in row:
-            texts[_place(columns, _extent(cell))] += (line.text for line in cell)
-        grid.append(["\n".join(lines) for lines in texts])
-    return grid
-
-
-def _unwrapped(grid: list[list[str]], rows: list[Row], horizontals: Rules) -> list[list[str]]:
-    """In a table that rules off its rows, a sparse line without a rule belongs to its neighbour."""
-    ruled = [
-        horizontals.between(max(cell[-1].y for cell in above), row[0][0].y, row[0][0].left + 1)
-        for above, row in pairwise(rows)
-    ]
-    if sum(ruled) < max(2, len(ruled) / 4):
-        return grid
-    merged = grid[:1]
-    for texts, is_ruled in zip(grid[1:], ruled, strict=True):
-        pairs = list(zip(merged[-1], texts, strict=True))
-        doubled = [below for above, below in pairs if above and below]
-        if (
-            is_ruled
-            or len(doubled) == len(texts)
-            or any(t.lstrip("-−+$(")[:1].isdigit() for t in doubled)
-        ):
-            merged.append(texts)
-        else:
-            merged[-1] = ["\n".join(filter(None, pair)) for pair in pairs]
-    return merged
+    is_clear = aligned > 2 or min(gaps, default=0) >= 1.5 * size
+    return bool(gaps) and is_clear and aligned >= max(2, 0.6 * len(full))
 
 
 def _fits(row: Row, columns: list[_Column]) -> bool:

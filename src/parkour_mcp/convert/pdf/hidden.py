@@ -1,0 +1,184 @@
+"""Text that no reader can see, which is how instructions to a model are usually planted.
+
+Colours and positions only name the suspects. The page is then painted with and without them, and
+those that make no difference are hidden.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from parkour_mcp.convert.pdf.drawing import (
+    IMAGE,
+    PATH,
+    TEXT,
+    WHITE,
+    Colour,
+    Drawn,
+    Form,
+    clips,
+    page_box,
+    to_page,
+)
+from parkour_mcp.convert.pdf.graphics import MANY_SHAPES, RECTANGLE
+from parkour_mcp.convert.pdf.model import Box
+
+_SMALLEST_TYPE = 1.5
+_FAINT = 40  # of 255: a colour or an opacity that is worth a closer look
+_NOTICED = 8  # of 255: the least change of a pixel that a reader sees
+_MOST_PIXELS = 1200  # on a side
+_BAND = 24  # the height of the strips by which shapes are looked up
+_CROWDED = 150  # shapes in a strip; with more, painting is the quicker way to know
+_UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+_ROUGHLY = pdfium.FPDF_RENDER_NO_SMOOTHIMAGE | pdfium.FPDF_RENDER_NO_SMOOTHPATH
+
+
+def drop_hidden(page: Any, drawing: Sequence[Drawn], has_layers: bool) -> bool:
+    """Switch hidden text off, so that it is not extracted. Tells whether there was any."""
+    paper = page_box(page)
+    scene = _Scene(drawing, has_layers)
+    texts = [(n, d) for n, d in enumerate(drawing) if d.kind == TEXT and d.box.area > 0]
+    hidden, suspects, layer = [], [], []
+    for order, text in texts:
+        if not text.box.meets(paper) or _is_tiny(text):
+            hidden.append(text)
+        elif scene.transcribes_picture(order, text):
+            layer.append(text)
+        elif scene.may_hide(order, text):
+            suspects.append(text)
+    # A scan's text layer is unseen too, but it is most of the text that its page has.
+    if 2 * sum(text.box.width for text in layer) < sum(text.box.width for _, text in texts):
+        suspects += layer
+    _switch(hidden, on=False)
+    unseen = _making_no_difference(page, suspects, paper) if suspects else []
+    _switch(unseen, on=False)
+    return bool(hidden or unseen)
+
+
+class _Scene:
+    """What lies under and over each text."""
+
+    def __init__(self, drawing: Sequence[Drawn], has_layers: bool) -> None:
+        self._has_layers = has_layers
+        self._outlined = sum(drawn.kind == PATH for drawn in drawing) > MANY_SHAPES
+        self._bands: dict[int, list[tuple[int, Drawn]]] = defaultdict(list)
+        self._frames: dict[int, list[Box]] = {}
+        bands = {_band(drawn.box.middle[1]) for drawn in drawing if drawn.kind == TEXT}
+        for order, drawn in enumerate(drawing):
+            box = drawn.box
+            solid = drawn.kind != TEXT and (drawn.fill or drawn.kind != PATH)
+            if solid and min(box.width, box.height) > _SMALLEST_TYPE:
+                for band in bands.intersection(range(_band(box.top), _band(box.bottom) + 1)):
+                    self._bands[band].append((order, drawn))
+
+    def transcribes_picture(self, order: int, text: Drawn) -> bool:
+        images = [at for at, shape in self._shapes_at(text) if shape.kind == IMAGE]
+        if images and images[-1] > order:
+            return True
+        return bool(images or self._outlined) and _is_unpainted(text)
+
+    def may_hide(self, order: int, text: Drawn) -> bool:
+        if _is_unpainted(text) or len(self._bands[_band(text.box.middle[1])]) > _CROWDED:
+            return True
+        at, top = (self._shapes_at(text) or [(-1, None)])[-1]
+        if at > order or _blends_in(text.fill or WHITE, top):
+            return True
+        frames = (*clips(text.handle, text.form), *self._frames_of(text.form))
+        if not all(frame.has(*text.box.middle) for frame in frames):
+            return True
+        return self._has_layers and bool(text.form or pdfium.FPDFPageObj_CountMarks(text.handle))
+
+    def _shapes_at(self, text: Drawn) -> list[tuple[int, Drawn]]:
+        x, y = text.box.middle
+        return [pair for pair in self._bands[_band(y)][:_CROWDED] if pair[1].box.has(x, y)]
+
+    def _frames_of(self, form: Form | None) -> list[Box]:
+        if form and id(form) not in self._frames:
+            own = clips(form.handle, form.parent)
+            self._frames[id(form)] = [*own, *self._frames_of(form.parent)]
+        return self._frames.get(id(form), [])
+
+
+def _band(y: float) -> int:
+    return int(max(-1000, min(1000, y / _BAND)))
+
+
+def _is_tiny(text: Drawn) -> bool:
+    """By the size of its type, since a full stop is small in any size."""
+    if min(text.box.width, text.box.height) > _SMALLEST_TYPE:
+        return False
+    size, matrix = ctypes.c_float(), to_page(text.handle, text.form)
+    pdfium.FPDFTextObj_GetFontSize(text.handle, size)
+    if abs(size.value) * math.hypot(matrix.c, matrix.d) >= _SMALLEST_TYPE:
+        return False
+    # A Type 3 font, which has no name, keeps its scale to itself.
+    return bool(
+        pdfium.FPDFFont_GetBaseFontName(pdfium.FPDFTextObj_GetFont(text.handle), None, 0) > 1
+    )
+
+
+def _is_unpainted(text: Drawn) -> bool:
+    clear = text.fill is not None and text.fill[3] < _FAINT
+    return clear or pdfium.FPDFTextObj_GetTextRenderMode(text.handle) in _UNPAINTED
+
+
+def _blends_in(ink: Colour, ground: Drawn | None) -> bool:
+    """Under any shape but a plain rectangle, the paper may show."""
+    if not (ground and ground.fill):
+        return _is_like(ink, WHITE)
+    is_plain = pdfium.FPDFPath_CountSegments(ground.handle) <= RECTANGLE and ground.fill[3] == 255
+    return _is_like(ink, ground.fill) or (not is_plain and _is_like(ink, WHITE))
+
+
+def _is_like(one: Colour, other: Colour) -> bool:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]), abs(one[2] - other[2])) < _FAINT
+
+
+def _switch(texts: Sequence[Drawn], on: bool) -> None:
+    for text in texts:
+        pdfium.FPDFPageObj_SetIsActive(text.handle, on)
+
+
+def _making_no_difference(page: Any, suspects: Sequence[Drawn], paper: Box) -> list[Drawn]:
+    area = Box.around(text.box for text in suspects).grown(1).cut_to(paper)
+    with_them = _Painting(page, area, paper)
+    _switch(suspects, on=False)
+    without = _Painting(page, area, paper)
+    _switch(suspects, on=True)
+    return [text for text in suspects if not with_them.differs(without, text.box.cut_to(area))]
+
+
+class _Painting:
+    """A part of a page, without the page's rotation."""
+
+    def __init__(self, page: Any, area: Box, paper: Box) -> None:
+        self._area = area
+        self._scale = scale = min(1.0, _MOST_PIXELS / max(paper.width, paper.height, 1))
+        size = [math.ceil(side * scale) + 1 for side in (area.width, area.height)]
+        bitmap = pypdfium2.PdfBitmap.new_native(*size, pdfium.FPDFBitmap_BGR)
+        bitmap.fill_rect(WHITE, 0, 0, *size)
+        place = (paper.left - area.left, paper.top - area.top, paper.width, paper.height)
+        upright = -page.get_rotation() // 90 % 4
+        pdfium.FPDF_RenderPageBitmap(
+            bitmap, page, *(round(n * scale) for n in place), upright, _ROUGHLY
+        )
+        self._pixels, self._stride = bytes(bitmap.buffer), bitmap.stride
+        bitmap.close()
+
+    def differs(self, other: _Painting, box: Box) -> bool:
+        pairs = zip(self._rows(box), other._rows(box), strict=True)
+        changed = (zip(ours, theirs, strict=True) for ours, theirs in pairs if ours != theirs)
+        return any(abs(one - two) > _NOTICED for row in changed for one, two in row)
+
+    def _rows(self, box: Box) -> Iterator[bytes]:
+        left, right = (int((x - self._area.left) * self._scale) for x in (box.left, box.right))
+        top, bottom = (int((y - self._area.top) * self._scale) for y in (box.top, box.bottom))
+        for start in range(top * self._stride, (bottom + 1) * self._stride, self._stride):
+            yield self._pixels[start + 3 * left : start + 3 * (right + 1)]

@@ -1,0 +1,104 @@
+"""The areas of tables that have horizontal rules only, as most in print do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, PdfPage
+from parkour_mcp.convert.pdf.rules import Rule
+from parkour_mcp.convert.pdf.tables.phrases import Level, is_number, levels_of
+
+_MOST_RULES = 300  # a page with more is a drawing
+_LEAST_WIDTH = 90
+_SAME_END = 5
+_DOUBLE_RULE = 5
+_WIDEST_PITCH = 4  # in font sizes
+_PROSE = 12  # the least width of a line of it, in font sizes
+
+
+def barred_areas(lines: Sequence[Line], page: PdfPage) -> Iterator[Box]:
+    """Neighbouring bands between rules of one width, if cells stand side by side in them."""
+    for family in _families(page):
+        bands = [
+            Box(upper.start - _SAME_END, upper.at, upper.end + _SAME_END, lower.at)
+            for upper, lower in pairwise(family)
+            if lower.at - upper.at > _DOUBLE_RULE
+        ]
+        judged = [(band, _cells_in(band, lines, page)) for band in bands]
+        for _, group in groupby(judged, lambda pair: bool(pair[1])):
+            run = list(group)
+            while run and not (_has_columns(run[-1][1]) or _is_total(run[-1][1])):
+                run.pop()
+            # A title stands at the left, and a heading over the columns does not.
+            while run and not _has_columns(run[0][1]) and _is_title(*run[0]):
+                run.pop(0)
+            if run:
+                yield Box.around(band for band, _ in run)
+
+
+def _families(page: PdfPage) -> list[list[Rule]]:
+    families: list[list[Rule]] = []
+    long = [rule for rule in page.horizontals if rule.end - rule.start > _LEAST_WIDTH]
+    for rule in long if len(long) < _MOST_RULES else ():
+        alike = (
+            family
+            for family in families
+            if max(abs(family[0].start - rule.start), abs(family[0].end - rule.end)) < _SAME_END
+        )
+        if family := next(alike, None):
+            family.append(rule)
+        else:
+            families.append([rule])
+    return sorted(families, key=lambda family: family[0].start - family[0].end)
+
+
+def _cells_in(band: Box, lines: Sequence[Line], page: PdfPage) -> list[Level]:
+    """None if the band holds something else than a part of a table."""
+    inside = [line for line in lines if band.has(*line.middle)]
+    if not inside or any(
+        CAPTION.match(line.text)
+        or line.right > band.right + _SAME_END
+        or line.left < band.left - _SAME_END
+        for line in inside
+    ):
+        return []
+    size = max(line.style.size for line in inside)
+    heights = [band.top - size, *sorted(line.y for line in inside), band.bottom + size]
+    if any(lower - upper > _WIDEST_PITCH * size for upper, lower in pairwise(heights)):
+        return []
+    levels = levels_of(inside, page.verticals)
+    prose = sum(_is_prose(level, band) for level in levels)
+    if (
+        3 * prose > len(levels)
+        or _is_set_in_columns(inside, band)
+        or (len(levels) > 3 and not _has_columns(levels))
+    ):
+        return []
+    return levels
+
+
+def _is_prose(level: Level, band: Box) -> bool:
+    widths = [phrase.right - phrase.left for phrase in level]
+    return sum(widths) > 0.7 * band.width and min(widths) > _PROSE * level[0].style.size
+
+
+def _is_set_in_columns(lines: list[Line], band: Box) -> bool:
+    """Running text in a box, or between the rules at the head and the foot of a page."""
+    long = [line for line in lines if line.right - line.left > _PROSE * line.style.size]
+    leftmost = sum(line.left < band.left + band.width / 6 for line in long)
+    share = sum(len(line.text) for line in long) / sum(len(line.text) for line in lines)
+    return share > 0.6 and min(leftmost, len(long) - leftmost) > 3
+
+
+def _has_columns(levels: list[Level]) -> bool:
+    return 4 * sum(len(level) > 1 for level in levels) >= max(len(levels), 1)
+
+
+def _is_total(levels: list[Level]) -> bool:
+    return len(levels) == 1 and is_number(levels[0][0].text)
+
+
+def _is_title(band: Box, levels: list[Level]) -> bool:
+    left, right = levels[0][0].left - band.left, band.right - levels[0][0].right
+    return left < right + _SAME_END

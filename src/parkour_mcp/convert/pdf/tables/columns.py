@@ -1,0 +1,130 @@
+"""Where a table's columns part: at its vertical rules, and at the gaps that its rows share."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from parkour_mcp.convert.pdf.lines import line_of
+from parkour_mcp.convert.pdf.model import Box, Line
+from parkour_mcp.convert.pdf.rules import Rules
+from parkour_mcp.convert.pdf.tables.phrases import Level, is_figure
+
+MOST_COLUMNS = 60
+
+
+class _Gap(NamedTuple):
+    left: float
+    right: float
+    before_figure: bool
+
+
+class Columns:
+    def __init__(self, levels: Sequence[Level], area: Box, verticals: Rules) -> None:
+        self.ruled = _ruled_borders(levels, area, verticals)
+        self.borders = _with_gaps(self.ruled, levels)
+        edges = list(pairwise([area.left, *self.borders, area.right]))
+        inside: list[list[Line]] = [[] for _ in edges]
+        for phrase in (phrase for level in levels for phrase in level):
+            if len(span := self.touched(phrase)) == 1:
+                inside[span[0]].append(phrase)
+        self.extents = [
+            (min(each.left for each in own), max(each.right for each in own)) if own else edge
+            for own, edge in zip(inside, edges, strict=True)
+        ]
+        """How far the text of each reaches."""
+
+    def __len__(self) -> int:
+        return len(self.borders) + 1
+
+    def touched(self, phrase: Line) -> range:
+        slack = min(0.3 * phrase.style.size, (phrase.right - phrase.left) / 2)
+        first = bisect_right(self.borders, phrase.left + slack)
+        return range(first, max(first, bisect_left(self.borders, phrase.right - slack)) + 1)
+
+    def at(self, x: float) -> int:
+        return bisect_right(self.borders, x)
+
+    def middle(self, first: int, last: int) -> float:
+        return (self.extents[first][0] + self.extents[last][1]) / 2
+
+    def parted(self, phrase: Line) -> list[Line]:
+        """Cells that stand so close together that they were taken for one phrase."""
+        if len(self.touched(phrase)) == 1 or not phrase.words:
+            return [phrase]
+        parts = [[phrase.words[0]]]
+        for before, word in pairwise(phrase.words):
+            if word.spaced and self.at((before.left + before.right) / 2) != self.at(
+                (word.left + word.right) / 2
+            ):
+                parts.append([])
+            parts[-1].append(word)
+        pieces = list(map(line_of, parts))
+        gap = min((b.left - a.right for a, b in pairwise(pieces)), default=0)
+        is_wide = gap > 0.45 * phrase.style.size and not phrase.style.mono
+        figures = all(is_figure(piece.text) for piece in pieces[1:])
+        flush = (len(pieces) > 2 or gap > 0.34 * phrase.style.size) and sum(
+            map(self._is_flush, pieces)
+        ) > 0.75 * len(pieces)
+        if flush or (
+            (is_wide or figures) and all(len(self.touched(piece)) == 1 for piece in pieces)
+        ):
+            return pieces
+        return [phrase]
+
+    def _is_flush(self, phrase: Line) -> bool:
+        left, right = self.extents[self.at(phrase.middle[0])]
+        offsets = phrase.left - left, phrase.right - right
+        return min(*map(abs, offsets), abs(sum(offsets)) / 2) < 0.2 * phrase.style.size
+
+
+def _ruled_borders(levels: Sequence[Level], area: Box, verticals: Rules) -> list[float]:
+    """Of rules with no text between them, the longest."""
+    middles = sorted(phrase.middle[0] for level in levels for phrase in level)
+    heights = [level[0].middle[1] for level in levels]
+    lengths: dict[float, int] = {}
+    for rule in verticals.within(middles[0], middles[-1]):
+        passed = bisect_right(heights, rule.end) - bisect_left(heights, rule.start)
+        lengths[rule.at] = lengths.get(rule.at, 0) + passed
+    best: dict[int, float] = {}
+    for at in sorted(filter(lengths.__getitem__, lengths), key=lengths.__getitem__):
+        best[bisect_left(middles, at)] = at
+    return sorted(best.values())[:MOST_COLUMNS]
+
+
+def _with_gaps(ruled: list[float], levels: Sequence[Level]) -> list[float]:
+    """Add the border that parts the most neighbours, while one parts more than it cuts."""
+    gaps = [
+        _Gap(before.right, after.left, is_figure(after.text) and after.text[0] not in "([")
+        for level in levels
+        for before, after in pairwise(level)
+        if before.right < after.left
+    ]
+    open_gaps = [gap for gap in gaps if not any(gap.left - 1 <= x <= gap.right + 1 for x in ruled)]
+    least = 1
+    if 2 * len(open_gaps) < len(gaps):  # where rules part most cells, a gap is often only a tab
+        open_gaps, least = [gap for gap in open_gaps if gap.before_figure], 2
+    borders = list(ruled)
+    while open_gaps and len(borders) < MOST_COLUMNS:
+        gain, *_, x = max(_channels(open_gaps, levels))
+        if gain < least:
+            break
+        borders.append(x)
+        open_gaps = [gap for gap in open_gaps if not gap.left <= x <= gap.right]
+    return sorted(borders)
+
+
+def _channels(gaps: list[_Gap], levels: Sequence[Level]) -> Iterator[tuple[int, int, float, float]]:
+    """For each strip down the table: its gain, the titles that it spares, its width and middle."""
+    steps = [(gap.left, 1, 0) for gap in gaps] + [(gap.right, -1, 0) for gap in gaps]
+    for level in levels:
+        cell, title = (1, 0) if len(level) > 1 else (0, 1)
+        for phrase in level:
+            steps += (phrase.left, -cell, -title), (phrase.right, cell, title)
+    gain = spared = 0
+    for (x, gained, titles), (following, *_) in pairwise(sorted(steps)):
+        gain, spared = gain + gained, spared + titles
+        if following > x:
+            yield gain, spared, following - x, (x + following) / 2

@@ -1,0 +1,106 @@
+"""A table's text by position: levels from the top down, each of phrases from the left."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from parkour_mcp.convert.pdf.lines import is_apart, line_of
+from parkour_mcp.convert.pdf.model import Line, Word
+from parkour_mcp.convert.pdf.rules import Rules
+
+Level = list[Line]
+
+_BULLETS = frozenset("•◦▪▫■●○‣⁃∙·➢►")
+_NUMBER = re.compile(r"[-−–+±<>≤≥~≈(\[$€£¥ ]*\.?\d[\d.,]*(?: \d{3}[\d.,]*)*[ %‰)\]*†‡]*(?:\^\S+)?")
+_LEADER = re.compile(r"[.·…_]{4,}|…{2,}|^\.{2,}$")
+_CURRENCIES = frozenset("$€£¥")
+_SUFFIXES = frozenset(("%", ")", "%)", "*", "**", "***"))
+_BETWEEN_NUMBERS = 0.45  # of the font size; the space within `1 000` is narrower
+_SAME_LEVEL = 0.4
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
+def is_figure(text: str) -> bool:
+    """A number, a range, or a number with its error."""
+    return (
+        len(text) < 30
+        and any(map(str.isdigit, text))
+        and not any(map(str.isalpha, text.partition("^")[0]))
+    )
+
+
+def holds_two_numbers(text: str) -> bool:
+    words = text.split()
+    return (
+        len(words) > 1
+        and not is_number(text)
+        and all(is_number(w) and w[0] not in "([±" for w in words)
+        and not text.count(", ")
+    )
+
+
+def levels_of(lines: Iterable[Line], verticals: Rules) -> list[Level]:
+    levels: list[Level] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        if not levels or line.y - levels[-1][0].y > _SAME_LEVEL * line.style.size:
+            levels.append([])
+        levels[-1].append(line)
+    return list(filter(None, (_phrases(level, verticals) for level in levels)))
+
+
+def _phrases(level: Level, verticals: Rules) -> Level:
+    level = sorted(level, key=lambda line: line.left)
+    words = list(_without_leaders([word for line in level for word in line.words]))
+    parts = [words[:1]]
+    for before, word in pairwise(words):
+        if _divides(before, word, len(parts[-1]) == 1, verticals):
+            parts.append([word])
+        else:
+            apart = word.left - before.right > 0.2 * word.style.size
+            parts[-1].append(word._replace(spaced=True) if apart and not word.spaced else word)
+    sideways = [line for line in level if not line.words]
+    return sorted([*map(line_of, filter(None, parts)), *sideways], key=lambda line: line.left)
+
+
+def _divides(before: Word, word: Word, opens: bool, verticals: Rules) -> bool:
+    gap = (word.left - before.right) / word.style.size
+    if _belong_together(before.text, word.text, gap, opens):
+        return verticals.between(before.right, word.left, word.y - 0.3 * word.style.size)
+    numbers = gap > _BETWEEN_NUMBERS and is_number(before.text) and is_number(word.text)
+    return numbers or is_apart(before, word, verticals)
+
+
+def _belong_together(before: str, word: str, gap: float, opens: bool) -> bool:
+    """A sign and its number, or a bullet and its text, however they are aligned."""
+    if opens and before in _CURRENCIES:
+        return is_figure(word) or word in "-–—"
+    if opens and before in _BULLETS:
+        return gap < 3 and word not in _BULLETS
+    return gap < 1.2 and (
+        "±" in (before, word) or word in _SUFFIXES or (opens and before in "<>≤≥")
+    )
+
+
+def _without_leaders(words: Sequence[Word]) -> Iterator[Word]:
+    """Dots that lead the eye, and rules that are typed."""
+    dots = [word.text == "." for word in words]
+    for index, word in enumerate(words):
+        if dots[index] and sum(dots[max(0, index - 2) : index + 3]) > 2:
+            continue
+        if re.fullmatch(r"[-=]{5,}", word.text):
+            continue
+        if not (found := _LEADER.search(word.text)):
+            yield word
+            continue
+        # A dot is about half as wide as a letter.
+        head, tail = word.text[: found.start()], word.text[found.end() :]
+        width = (word.right - word.left) / (len(head + tail) + len(found[0]) / 2)
+        if head:
+            yield word._replace(text=head, right=word.left + width * len(head))
+        if tail:
+            yield word._replace(text=tail, left=word.right - width * len(tail), spaced=True)

@@ -1,0 +1,137 @@
+"""Which lines of a table make one row: a cell may be wrapped, but no number is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from parkour_mcp.convert.pdf.model import BREAK, Line
+from parkour_mcp.convert.pdf.tables.columns import Columns
+from parkour_mcp.convert.pdf.tables.phrases import is_figure
+
+_TIGHT = 1.5  # the greatest pitch of lines within a cell, in font sizes
+_UNFINISHED = re.compile(rf"(?:\w[-{BREAK}–/]|[,&=]| (?:of|and|or|the|for|in|to|with|by))$")
+
+
+class Cell(NamedTuple):
+    lines: list[Line]
+    columns: range
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def is_figure(self) -> bool:
+        return is_figure(self.text) and not _UNFINISHED.search(self.text)
+
+
+Row = dict[int, Cell]
+"""By first column."""
+
+
+def merged(rows: Sequence[Row]) -> Row:
+    result: Row = {}
+    for row in rows:
+        for first, cell in row.items():
+            above = result.get(first, Cell([], cell.columns))
+            result[first] = Cell(
+                above.lines + cell.lines, max(above.columns, cell.columns, key=len)
+            )
+    return result
+
+
+def stacked_figures(above: Row, below: Row) -> int:
+    return sum(n in above and above[n].is_figure and cell.is_figure for n, cell in below.items())
+
+
+def header_rows(levels: Sequence[Row]) -> list[Row]:
+    """Its lines are one row, but for titles that stand over several columns."""
+    rows: list[Row] = []
+    for level in levels:
+        if rows and not _splits_a_span(rows[-1], level) and not stacked_figures(rows[-1], level):
+            rows[-1] = merged([rows[-1], level])
+        else:
+            rows.append(level)
+    return rows
+
+
+def _splits_a_span(above: Row, below: Row) -> bool:
+    return any(
+        one.columns != other.columns and other.columns[0] in one.columns and len(one.columns) > 1
+        for one in above.values()
+        for other in below.values()
+    )
+
+
+def ruled_rows(levels: Sequence[Row], columns: Columns) -> list[Row]:
+    """What lies between two rules, in a table that rules off its rows."""
+    row: Row = {}
+    for level in levels:
+        if stacked_figures(row, level):
+            return unruled_rows(levels, columns)
+        row = merged([row, level])
+    return [row]
+
+
+def unruled_rows(levels: Sequence[Row], columns: Columns) -> list[Row]:
+    pitches = [_pitch(above, below) for above, below in pairwise(levels)]
+    # Where rows stand further apart than the lines of a cell, that alone tells them apart.
+    starts = [
+        pitch for pitch, level in zip(pitches, levels[1:], strict=True) if _is_full(level, columns)
+    ]
+    row_pitch = median(starts) if starts else 0
+    rows = [levels[0]]
+    for level, pitch in zip(levels[1:], pitches, strict=True):
+        if _continues(rows[-1], level, pitch, pitch < row_pitch - 0.15, columns):
+            rows[-1] = merged([rows[-1], level])
+        else:
+            rows.append(level)
+    return rows
+
+
+def _is_full(level: Row, columns: Columns) -> bool:
+    return 0 in level and len(level) > len(columns) / 2
+
+
+def _pitch(above: Row, below: Row) -> float:
+    upper, lower = (next(iter(row.values())).lines[0] for row in (above, below))
+    return (lower.y - upper.y) / lower.style.size
+
+
+def _continues(row: Row, level: Row, pitch: float, is_close: bool, columns: Columns) -> bool:
+    if pitch > _TIGHT or stacked_figures(row, level) or _splits_a_span(row, level):
+        return False
+    shared = [n for n in level if n in row]
+    if not shared:
+        return pitch < 0.9 or (0 in row and len(row) == 1) or (is_close and 0 not in level)
+    if any(row[n].is_figure and not level[n].text.startswith("(") for n in shared):
+        return False
+    signs = [set(_signs_of_wrapping(row[n], level[n], columns)) for n in shared]
+    if any("restyled" in each for each in signs):
+        return False
+    is_partial = len(shared) < max(len(row), len(level))
+    if any("runs on" in each for each in signs):
+        return is_partial or all(signs)
+    if not all("full" in each for each in signs):
+        return is_close and is_partial and 0 not in level
+    hangs = 0 in shared and level[0].lines[0].left > row[0].lines[0].left + 1 and len(level) == 1
+    return is_partial and (is_close or 0 not in level or hangs)
+
+
+def _signs_of_wrapping(above: Cell, below: Cell, columns: Columns) -> Iterator[str]:
+    last, line = above.lines[-1], below.lines[0]
+    if last.style.bold != line.style.bold or last.text.endswith(":"):
+        yield "restyled"
+    left, right = columns.extents[above.columns[0]][0], columns.extents[above.columns[-1]][1]
+    word = (len(line.text.partition(" ")[0]) + 1) * (line.right - line.left) / len(line.text)
+    needed = last.right - last.left + word
+    if needed > 0.9 * (right - left) and " " in last.text:
+        yield "full"
+    is_phrase = not above.text[0].islower() or above.text.count(" ") > 1
+    goes_on = (line.text[0].islower() or line.text[0] == "(") and is_phrase
+    if _UNFINISHED.search(last.text) or (goes_on and needed > 0.6 * (right - left)):
+        yield "runs on"

@@ -1,0 +1,117 @@
+import random
+import textwrap
+
+import pytest
+from support.files import lines, paragraph, rule, text
+from support.pdfs import FILLER, box, cells, converted, mesh, rows_of, said
+
+PORTS = [
+    ["Port", "Level", "Year"],
+    ["Brest", "4.2", "1990"],
+    ["Saint Malo", "12.1", "1992"],
+    ["Dover", "5.9", "1995"],
+]
+XS = (72, 200, 300)
+BARS = "".join(rule(70, y, 340, y) for y in (288, 304, 348))
+
+
+def read(*drawn):
+    return converted([paragraph(FILLER, 200) + "".join(drawn)])
+
+
+@pytest.mark.parametrize("rules", [mesh((70, 195, 295, 340), (289, 303, 317, 331, 345)), BARS])
+def test_cells_are_placed_by_position_however_they_were_drawn(rules):
+    drawn = cells(PORTS, XS)
+    random.Random(1).shuffle(drawn)
+    document = read(rules, *drawn)
+    assert rows_of(document) == PORTS and "doubt" not in document.text
+
+
+def test_numbers_that_stand_close_are_cells_of_their_own():
+    rows = [["Brest", "1,144", "193.5"], ["Dover", "2,310", "201.7"], ["Hull", "1 200", "188.0"]]
+    assert rows_of(read(*cells(rows, (72, 200, 231)))) == rows
+
+
+def test_a_wrapped_cell_is_one_row_between_rules():
+    rows = [["Term", "Meaning"], ["Ebb", "The fall"], ["", "Of the tide"], ["Neap", "A weak tide"]]
+    document = read(mesh((70, 150, 300), (289, 303, 331, 345)), *cells(rows, (72, 153)))
+    assert rows_of(document)[1:] == [["Ebb", "The fall Of the tide"], ["Neap", "A weak tide"]]
+
+
+def test_a_wrapped_label_is_one_row_and_a_title_is_another():
+    rows = [
+        *PORTS[:2],
+        ["Channel", "", ""],
+        ["Ports of the south and", "", ""],
+        ["the west", "3.3", "1991"],
+        PORTS[3],
+    ]
+    assert rows_of(read(*cells(rows, XS)))[2:4] == [
+        ["Channel", "", ""],
+        ["Ports of the south and the west", "3.3", "1991"],
+    ]
+
+
+def test_a_heading_over_several_columns_is_repeated_in_each():
+    over = text("Readings", 284, 240) + rule(198, 288, 326, 288)
+    bars = "".join(rule(70, y, 340, y) for y in (272, 304, 348))
+    found = rows_of(read(bars, over, *cells(PORTS, XS)))
+    assert found == [["Port", "Readings", "Readings"], *PORTS]
+
+
+def test_a_cell_as_tall_as_two_rows_is_in_both():
+    rules = mesh((70, 195, 295), (289, 303, 331, 345)) + rule(195, 317, 295, 317)
+    rows = [["Port", "Level"], ["", "4.2"], ["", "4.4"], ["Dover", "5.9"]]
+    found = rows_of(read(rules, text("Brest", 321), *cells(rows, XS[:2])))
+    assert found[1:3] == [["Brest", "4.2"], ["Brest", "4.4"]]
+
+
+def test_shading_parts_cells_as_rules_do():
+    shades = (box(x, y, 98, 26, "0.9 0.9 0.9") for x in (70, 170) for y in (289, 317))
+    rows = [["Ebb", "Falls"], ["Tide", "Slowly"], ["Flood", "Rises"], ["Tide", "Fast"]]
+    assert rows_of(read(*shades, *cells(rows, (72, 172), pitch=13))) == [
+        ["Ebb Tide", "Falls Slowly"],
+        ["Flood Tide", "Rises Fast"],
+    ]
+
+
+def test_leaders_are_dropped_and_a_currency_stays_with_its_amount():
+    rows = [[f"{port} {'.' * 24}", "$", level, year] for port, level, year in PORTS[1:]]
+    assert rows_of(read(*cells(rows, (72, 200, 230, 300))))[0] == ["Brest", "$ 4.2", "1990"]
+
+
+def test_a_typed_table_is_one_in_a_typed_report_and_a_listing_elsewhere():
+    typed = "".join(lines([f"{a:<12}{b:>6}{c:>6}" for a, b, c in PORTS[1:]], 300, font="mono"))
+    report = converted([paragraph(FILLER, 200, width=70, font="mono") + typed])
+    assert rows_of(report) == PORTS[1:]
+    assert "```\nBrest " in read(typed).text
+
+
+@pytest.mark.parametrize("marks", ["•••", "»»»", ["1.", "2.", "3."], ["[1]", "[2]", "[3]"]])
+def test_a_list_is_no_table(marks):
+    rows = zip(marks, ("Read the gauge", "Note the wind", "Sign the log"), strict=True)
+    document = read(*cells(list(rows), (72, 115)))
+    assert not rows_of(document) and " Note the wind\n" in document.text
+
+
+def test_columns_of_prose_between_two_rules_are_no_table():
+    column = textwrap.wrap(FILLER * 2, 48)
+    drawn = *lines(column, 300), *lines(column, 300, x=320)
+    assert not rows_of(read(rule(70, 288, 540, 288), *drawn, rule(70, 392, 540, 392)))
+
+
+def test_the_labels_of_a_chart_are_no_table():
+    curve = "80 430 m 150 500 200 440 290 490 c S\n"
+    labels = [["9", "High", "", ""], ["6", "", "", "Mean"], ["3", "", "Low", ""]]
+    grid = mesh((70, 130, 190, 250, 300), (285, 315, 345, 375))
+    assert not rows_of(read(grid, curve, *cells(labels, (72, 135, 195, 255), pitch=30)))
+
+
+def test_a_grid_in_doubt_says_so_and_hints_at_the_picture():
+    rows = [*PORTS, ["Hull", "7.1 7.4", "1996"]]
+    document = read(text("Table 1: Ports", 275), *cells(rows, XS))
+    assert (
+        'in doubt. To see it, ask for section="page=1" with picture=true.]\n\n| Port'
+        in document.text
+    )
+    assert "in doubt" in said(document)
