@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from parkour_mcp.convert.data import from_data
+from parkour_mcp.document import Format, Role
+
 PORTS = {
     "meta": {"a/b": 1, "m~n": 2, "": 3, "50%25": 4, "with space": ']}\\"'},
     "ports": [{"name": f"Port {n}", "level": n, "note": "deep water " * 4} for n in range(150)],
@@ -78,3 +81,38 @@ async def test_a_hit_in_csv_is_labelled_with_the_columns(parkour, origin):
     url = origin.serve("/a.csv", f"port,level\n{rows}", content_type="text/csv")
     body = (await parkour.read(url, search="harbour400")).body
     assert "(port,level" in body and "\nharbour400,400\n" in body
+
+
+@pytest.mark.parametrize(
+    ("above", "header"),
+    [
+        ("Written by GaugeLog 4.2, beta\n", "port,low,high"),
+        ("Levels,,\n,,\n\n", "port,low,high"),
+        ("# port, low water, and high\n# in cm\n", "port,low,high"),
+        ("sep=;\n", "port;low;high"),
+        ('"Levels\nof 2024"\n', "port\tlow\thigh"),
+        ("Levels\n", "# port,low,high"),
+        ("", ",low,high"),
+        ("", "#,low,high"),
+    ],
+)
+def test_the_table_of_a_csv_file_starts_at_its_header(above, header):
+    separator = header[-5]
+    rows = "".join(f"p{n}{separator}{n}{',5' * (separator != ',')}{separator}9\n" for n in range(9))
+    document = from_data(f"{above}{header}\n{rows}", Format.CSV)
+    (table,) = document.regions.of(Role.TABLE)
+    assert document.text[table.start : table.end + 1] == f"{header}\n{rows}"
+
+
+async def test_a_row_that_is_found_comes_with_its_header(parkour, origin):
+    rows = "".join(f"harbour{n},{n}\n" for n in range(500))
+    url = origin.serve("/a.csv", f"Levels\nport,level\n{rows}", content_type="text/csv")
+    assert "\nport,level\nL403: harbour400" in (await parkour.read(url, find="harbour400")).body
+
+
+async def test_words_that_json_spells_with_escapes_are_found(parkour, origin):
+    source = json.dumps({"text": 'Herr Müller\ntrinkt "北京" 😀', "lone": "\ud800"})
+    url = origin.serve("/a", source, content_type=JSON)
+    for word in ("Müller", "trinkt", "北京"):
+        assert source in (await parkour.read(url, search=word)).body
+    assert (await parkour.read(url, find='MÜLLER trinkt "北京" 😀')).front["total_matches"] == 1

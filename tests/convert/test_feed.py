@@ -1,4 +1,9 @@
+from html import unescape
+
 import pytest
+
+from parkour_mcp.convert.feed import convert
+from parkour_mcp.document import Payload, Role
 
 RSS = """<?xml version="1.0"?>
 <rss version="2.0" xmlns:atom="http://www.w3.org/2005/Atom"
@@ -52,3 +57,53 @@ async def test_a_feed_of_whole_articles_is_listed_first(parkour, origin):
 async def test_a_feed_that_is_not_parsed_is_shown_as_it_is(parkour, origin, feed, reason):
     answer = await parkour.read(origin.serve("/f", feed, content_type="application/rss+xml"))
     assert reason in answer.said("warning") and answer.body == feed
+
+
+def read(entry, root="rss"):
+    spaces = 'xmlns:media="http://search.yahoo.com/mrss/"'
+    if root == "rss":
+        source = f"<rss {spaces}><channel><item>{entry}</item></channel></rss>"
+    else:
+        source = f'<feed {spaces} xmlns="http://www.w3.org/2005/Atom"><entry>{entry}</entry></feed>'
+    return convert(Payload(source.encode(), "https://example.org/feed"))
+
+
+PLAIN = "Keep load&lt;limit in a List&lt;Rope&gt;\nSee /?a=1&amp;region=north"
+LINKED = "&lt;a href='r.pdf'>rota&lt;/a>"
+
+
+@pytest.mark.parametrize(
+    ("entry", "root", "expected"),
+    [
+        (f"<description>{PLAIN}</description>", "rss", unescape(PLAIN)),
+        ("<summary>&lt;b>x&lt;/b></summary>", "atom", "<b>x</b>"),
+        (
+            "<media:content url='/v'><media:description>&lt;b>x&lt;/b></media:description>"
+            "</media:content>",
+            "rss",
+            "Enclosure: https://example.org/v\n\n<b>x</b>",
+        ),
+        (
+            f"<link href='/log/1'/><content type='html' xml:base='/files/'>{LINKED}</content>",
+            "atom",
+            "[rota](https://example.org/files/r.pdf)",
+        ),
+        (
+            "<enclosure url='/a'/><enclosure url='/b'/>",
+            "rss",
+            "Enclosure: https://example.org/a\nEnclosure: https://example.org/b",
+        ),
+        ("<pubDate>10 Jun 2024 07:40:00 PM GMT</pubDate>", "rss", "10 Jun 2024 07:40:00 PM GMT"),
+        ("<pubDate>11 Jun 2024 08:15 CEST</pubDate>", "rss", "11 Jun 2024 08:15 CEST"),
+        ("<title><![CDATA[<!DOCTYPE a [<!ENTITY b 'c'>]>]]></title>", "rss", "<!ENTITY b 'c'>]>"),
+    ],
+)
+def test_an_entry_keeps_its_meaning(entry, root, expected):
+    assert read(entry, root).text.endswith(expected)
+
+
+def test_an_entry_has_its_regions_but_no_sections():
+    html = "<h1>Use</h1><pre>[a](b)</pre><table><tr><th>a<th>b<tr><td>1<td>2</table>"
+    document = read(f"<description><![CDATA[{html}]]></description>")
+    assert [region.role for region in document.regions] == [Role.CODE, Role.TABLE]
+    assert len(document.headings) == 2

@@ -17,13 +17,14 @@ from parkour_mcp.document import Payload
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
 PIECES = {
-    "md": "# |```|~~~|- |> |    |===|---|`|[a](|b)|<h1>|</h1>|<!--|$$|title: x|{#i}|1. ",
+    "md": "# |```|~~~|- |> |    |===|---|`|[a](|b)|<h1>|</h1>|<!--|$$|title: x|{#i}|1. |:::|tip",
+    "adoc": "= T|== |----|--|+|a::|[[i]]|Word|~~~~|\t",
     "rst": "Title|=====|-----|.. _a:|  |``|::",
     "txt": "1. A|1.1 B|2.  C|Appendix A|A.1 D|   |\f|[Page 1]|Abstract|....3",
     "json": '{|}|[|]|"a"|:|,|1|"|\\|/*|//',
     "xml": "<a>|</a>|<b/>|<!--|-->|<![CDATA[|]]>|<|'",
-    "yaml": "a:|  |- |b: c|#|---|'|&x",
-    "csv": 'a|,|"',
+    "yaml": 'openapi: 3|paths:|get:|$ref: "#/paths"|a:|  |- |b: c|#|---|\'|&x',
+    "csv": 'a|,|"|;|# |sep=;|1',
 }
 UNALTERED = PIECES.keys() - {"md"}
 VALUES = st.recursive(

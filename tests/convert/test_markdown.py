@@ -1,6 +1,7 @@
 import pytest
 
 from parkour_mcp.convert.markdown import from_markdown
+from parkour_mcp.document import Role
 
 BASE = "https://example.org/docs/guide.md"
 
@@ -60,3 +61,35 @@ async def test_llms_txt_is_markdown(titles, origin):
     index = "# Tides\n\n> About.\n\n## Docs\n\n- [Start](/start.md): first\n"
     url = origin.serve("/llms.txt", index, content_type="text/plain")
     assert await titles(url) == ["Tides", "  Docs"]
+
+
+@pytest.mark.parametrize(
+    "prose", ["\nWarning: it is cracked.\n\n", "Warning: it is cracked.\nNobody may climb it.\n"]
+)
+def test_prose_between_two_rules_is_no_front_matter(prose):
+    assert prose in from_markdown(f"---\n{prose}---\n\n# Loft\n").text
+
+
+@pytest.mark.parametrize(("name", "indent"), [("a.mdx", " "), ("a.md", "")])
+async def test_headings_inside_components_count(titles, origin, name, indent):
+    page = f"<Steps>\n\n    ## Fill\n\n    ```\n    # no\n    ```\n    ## Light\n{indent}</Steps>\n"
+    assert await titles(origin.serve(f"/{name}", page, content_type=None)) == ["Fill", "Light"]
+
+
+@pytest.mark.parametrize(
+    ("role", "source"),
+    [
+        (Role.TABLE, "a | b\n--- | :-:\n1 | 2"),
+        (Role.CODE, "```\n| a |\n|---|\n[a](b)\n```"),
+        (Role.CODE, "~~~\n# no\n~~~"),
+        (Role.LIST, "- a\nlazy\n- b"),
+        (Role.NOTE, "::: {.callout-tip}\n## Mind\n\nThe step.\n:::"),
+        (Role.NOTE, "<Warning>\n\n## Mind\n\n</Warning>"),
+        (Role.NOTE, "> [!NOTE]\n> Mind."),
+        (Role.NOTE, "[^1]: One.\n\n    Two."),
+    ],
+)
+def test_regions(role, source):
+    document = from_markdown(f"# Top\n\n{source}\n\nAfter.")
+    found = [(each.role, document.text[each.start : each.end]) for each in document.regions]
+    assert found == [(role, source)] and len(document.headings) == 1

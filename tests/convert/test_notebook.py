@@ -35,3 +35,14 @@ async def test_a_broken_notebook_is_shown_as_it_is(parkour, origin):
     content = notebook(prose("# Tides"))[:-9]
     answer = await parkour.read(origin.serve("/a.ipynb", content, content_type="text/plain"))
     assert answer.body == content and "not a valid notebook" in answer.said("warning")
+
+
+async def test_output_reads_as_a_terminal_shows_it(parkour, origin):
+    pieces = ("N\bNA\bA _\bx\n", "10%\b\b\b", "20%", "\x1b[2K\x1b[Gdone\n")
+    stored = {"application/json": {"port": "Søby"}, "text/plain": "<JSON object>"}
+    streams = ({"name": "stdout", "text": piece} for piece in pieces)
+    url = origin.serve(
+        "/a.ipynb", notebook(code("run()", *streams, {"data": stored})), content_type=None
+    )
+    body = (await parkour.read(url)).body
+    assert body.endswith('Output:\n```\nNA x\ndone\n```\n\n```json\n{"port": "Søby"}\n```')

@@ -115,3 +115,55 @@ async def test_restructuredtext_has_levels_and_labels(parkour, titles, origin):
     assert await titles(url) == ["Tides", "  Using gauge", "    Options", "  Limits"]
     assert "Run it::" in (await parkour.read(url + "#getting-started")).body
     assert (await parkour.read(url)).body == RST.strip()
+
+
+ASCIIDOC = """= Knots
+
+[[loop]]
+== The `bowline` ==
+
+[source,sh]
+----
+== No title
+no::
+----
+
+-t::
+--[no-]tight::
+\tPulls it.
++
+----
+tie
+
+--tight
+----
++
+Hard.
+
+Prose.
+
+[discrete]
+=== Unlisted
+
+Reef knot
+~~~~~~~~~
+It may slip.
+"""
+
+
+@pytest.mark.parametrize("name", ["k.adoc", "k.txt"])
+async def test_asciidoc_has_titles_and_definitions(parkour, titles, origin, name):
+    url = origin.serve(f"/{name}", ASCIIDOC, content_type="text/plain")
+    assert await titles(url) == ["Knots", "  The bowline", "    Reef knot"]
+    assert "[[loop]]\n== The" in (await parkour.read(f"{url}#loop")).body
+    assert (await parkour.read(f"{url}#_reef_knot")).body.endswith("It may slip.")
+    option = (await parkour.read(url, section="--no-tight")).body
+    assert "---\n-t::" in option and option.endswith("Hard.")
+
+
+async def test_a_directive_of_restructuredtext_is_found_by_its_name(parkour, origin):
+    source = (
+        ".. class:: Rope\n\n   Hemp.\n\n   .. method:: Rope.cut(at)\n\n      Cuts.\n\n   More.\n"
+    )
+    url = origin.serve("/a.rst", source, content_type="text/plain")
+    assert (await parkour.read(url, section="Rope.cut")).body.endswith("(at)\n\n      Cuts.")

@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
+from functools import reduce
 from html.entities import html5
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urljoin
 from xml.etree import ElementTree
@@ -23,6 +25,19 @@ _BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _SLIPS = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\w{1,8};)(\w{1,32};)?|[\x00-\x08\x0b\x0c\x0e-\x1f]", re.DOTALL
 )
+_INTERNAL_DTD = re.compile(
+    r"""(?:\s|<\?.*?\?>|<!--.*?-->)*+<!DOCTYPE(?:[^"'\[>]|"[^"]*+"|'[^']*+')*+\[""", re.DOTALL
+)
+_PLAIN_UNLESS_TYPED = ("Atom}", "/mrss")
+_TAG = re.compile(r"</[a-z]\w*+>|<(?:br|p|hr|li|img|iframe)(?:\s*+/?>|\s++[\w-]++=)", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,10};")
+# The parser passes over what it does not know, such as PM or CEST.
+_RFC_822 = re.compile(
+    r"(?:\w{3}, )?\d\d? \w{3} \d{2,4} \d\d?:\d\d(?::\d\d)? "
+    r"(?:(?!-0000)[+-]\d{4}|GMT|UTC?|Z|[ECMP][SD]T)"
+)
+_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d\d? \w{3,9} \d{4}|\w{3,9} \d\d?, \d{4}")
+_LONGEST_UNTITLED = 80
 _LONG_ENTRY = 1500  # characters; a feed of whole articles gets a list at its top
 
 
@@ -31,33 +46,43 @@ class _Entry(NamedTuple):
     date: str
     link: str
     fields: list[tuple[str, str]]
-    text: str
+    content: Document
 
 
 def convert(payload: Payload, format: Format = Format.FEED) -> Document:
     text = payload.text()
-    if "<!DOCTYPE" in text and "<!ENTITY" in text:
+    mended = _SLIPS.sub(_mended, text).strip()
+    if _INTERNAL_DTD.match(mended) and "<!ENTITY" in mended:
         return _as_xml(text, say("it declares XML entities, which are not expanded"))
     try:
-        root = ElementTree.fromstring(_SLIPS.sub(_mended, text).strip())
+        root = ElementTree.fromstring(mended)
     except ElementTree.ParseError:
         return _as_xml(text, say("its XML is malformed"))
     channel = next(_children(root, "channel"), root)
-    base = _resolved(payload.url, root.get(_BASE, ""))
+    base = reduce(_based, dict.fromkeys((root, channel)), payload.url)
     items = (item for holder in dict.fromkeys((channel, root)) for item in holder)
-    entries = [_entry(item, base) for item in items if _name(item) in ("item", "entry")]
+    entries = [
+        _entry(item, base, payload.url) for item in items if _name(item) in ("item", "entry")
+    ]
     builder = Builder(_title(channel) or "Feed")
-    builder.text(_markdown(next(_children(channel, "description", "subtitle"), None), base))
+    for description in islice(_children(channel, "description", "subtitle"), 1):
+        _write(builder, _content(description, base))
     builder.fields([("Link", _link(channel, base)), ("Next page", _link(channel, base, "next"))])
-    if sum(len(entry.text) for entry in entries) > _LONG_ENTRY * len(entries) > _LONG_ENTRY:
+    if sum(len(entry.content.text) for entry in entries) > _LONG_ENTRY * len(entries) > _LONG_ENTRY:
         rows = (" · ".join(filter(None, (e.date, e.title, e.link))) for e in entries)
         builder.text("\n".join(f"- {row}" for row in rows))
     for number, entry in enumerate(entries, 1):
-        listed = f"{entry.date[:10]} {one_line(entry.title, 160)} (#entry-{number})"
+        listed = f"{_day(entry.date)} {one_line(entry.title, 160)} (#entry-{number})"
         builder.heading(entry.title, 2, f"entry-{number}", entry=listed)
         builder.fields([("Date", entry.date), ("Link", entry.link), *entry.fields])
-        builder.text(entry.text)
+        _write(builder, entry.content)
     return builder.build(Front(entries=len(entries)), Format.FEED)
+
+
+def _write(builder: Builder, content: Document) -> None:
+    """The outline lists entries, not their own headings."""
+    if content.text:
+        builder.embed(replace(content, headings=(), anchors={}))
 
 
 def _as_xml(text: str, reason: Safe) -> Document:
@@ -90,28 +115,44 @@ def _value(element: Element, *names: str) -> str:
     return next(filter(None, values), "")
 
 
-def _entry(item: Element, base: str) -> _Entry:
-    base = _resolved(base, item.get(_BASE, ""))
+def _entry(item: Element, base: str, url: str) -> _Entry:
+    base = _based(base, item)
     link = _link(item, base)
-    holders = (item, *_children(item, "group"))  # where video feeds keep their descriptions
+    # Video feeds keep an entry's description and files in a group, or in the file's own element.
+    holders = (item, *_children(item, "group"), *filter(_is_file, _children(item, "content")))
     names = ("encoded", "content", "description", "summary")
     bodies = (body for holder in holders for body in _children(holder, *names))
-    texts = list(filter(None, (_markdown(body, link or base) for body in bodies)))
-    text = max(texts, key=len, default="")
+    text_base = link if link and base == url else base  # with no xml:base, authors mean their page
+    contents = (
+        _content(body, base if body.get(_BASE) else text_base)
+        for body in bodies
+        if not _is_file(body)
+    )
+    content = max(contents, key=lambda each: len(each.text), default=Document(""))
     people = _children(item, "author", "creator")
     authors = (_value(each, "name") or one_line(each.text or "") for each in people)
-    files = (_resolved(base, each.get("url", "")) for each in _children(item, "enclosure"))
+    files = dict.fromkeys(file for holder in holders for file in _files(holder, base))
     return _Entry(
-        _title(item) or one_line(text, 80) or "(untitled)",
+        _title(item) or one_line(content.text, _LONGEST_UNTITLED) or "(untitled)",
         _date(_value(item, "published", "pubDate", "date", "issued", "updated")),
         link,
         [
             ("Author", ", ".join(dict.fromkeys(filter(None, authors)))),
-            ("Enclosure", next(files, "") or _link(item, base, "enclosure")),
+            *(("Enclosure", file) for file in files),
             ("Comments", _value(item, "comments") if item.find("comments") is not None else ""),
         ],
-        text,
+        content,
     )
+
+
+def _is_file(element: Element) -> bool:
+    return bool(element.get("url") or element.get("src")) or element.get("rel") == "enclosure"
+
+
+def _files(holder: Element, base: str) -> Iterator[str]:
+    for file in filter(_is_file, _children(holder, "enclosure", "link", "content")):
+        if address := file.get("url") or file.get("src") or file.get("href"):
+            yield _resolved(_based(base, file), address)
 
 
 def _title(element: Element) -> str:
@@ -120,16 +161,25 @@ def _title(element: Element) -> str:
         text = re.sub(r"<[^<>]*>", "", text)
     elif title is not None and "Atom}" in title.tag:
         return text
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
+    return _unescaped(text)
+
+
+def _unescaped(text: str) -> str:
+    """Only whole entities: `&region=` in an address is none."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _link(element: Element, base: str, relation: str = "alternate") -> str:
     for link in _children(element, "link"):
         target = link.get("href") or (link.text or "").strip()
         if target and link.get("rel", "alternate") == relation:
-            return _resolved(base, target)
+            return _resolved(_based(base, link), target)
     guid = _value(element, "guid") if relation == "alternate" else ""
     return guid if guid.startswith(("http://", "https://")) else ""
+
+
+def _based(base: str, element: Element) -> str:
+    return _resolved(base, element.get(_BASE, ""))
 
 
 def _resolved(base: str, reference: str) -> str:
@@ -140,23 +190,31 @@ def _resolved(base: str, reference: str) -> str:
 
 
 def _date(written: str) -> str:
-    """In ISO 8601, as Atom's already are."""
+    """In ISO 8601, as Atom's already are, or else as it is written."""
     try:
-        return parsedate_to_datetime(written).isoformat()
+        return (
+            parsedate_to_datetime(written).isoformat() if _RFC_822.fullmatch(written) else written
+        )
     except (ValueError, OverflowError):
         return written
 
 
-def _markdown(element: Element | None, base: str) -> str:
-    if element is None:
-        return ""
-    source = element.text or ""
+def _day(date: str) -> str:
+    return day[0] if (day := _DAY.search(date)) else one_line(date, 30)
+
+
+def _content(element: Element, base: str) -> Document:
+    base, source = _based(base, element), element.text or ""
     if len(element):  # XHTML
+        base = _based(base, element[0])
         for inner in element.iter():
             inner.tag = _name(inner)
-        source = html.escape(source) + "".join(
-            ElementTree.tostring(child, "unicode", method="html") for child in element
+        tags = (ElementTree.tostring(child, "unicode", method="html") for child in element)
+        return fragment(html.escape(source) + "".join(tags), base)
+    kind = element.get("type")
+    if kind is None and not any(space in element.tag for space in _PLAIN_UNLESS_TYPED):
+        # RSS does not say which it is, and `load<limit` is no tag.
+        return (
+            fragment(source, base) if _TAG.search(source) else Document(_unescaped(source).strip())
         )
-    elif element.get("type", "text" if "Atom}" in element.tag else "html") == "text":
-        return source.strip()
-    return fragment(source, base).text.strip() if "<" in source or "&" in source else source.strip()
+    return fragment(source, base) if "html" in (kind or "") else Document(source.strip())

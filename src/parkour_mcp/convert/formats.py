@@ -90,7 +90,7 @@ def _undeclared(payload: Payload, opening: str, sniffed: Format | None) -> Forma
     named = _by_name(payload)
     if named is Format.CODE and sniffed is Format.HTML and _is_untyped_reply(payload):
         return Format.HTML  # what `index.php` wrote, not what it says
-    if named in (Format.MARKDOWN, Format.RST, Format.CODE):
+    if named in (Format.MARKDOWN, Format.RST, Format.ASCIIDOC, Format.CODE):
         return named  # these may well begin with a tag or a bracket
     if re.fullmatch(_NEVER_TEXT, payload.media_type) and not (named or sniffed):
         raise _unreadable(payload)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from parkour_mcp.convert import data
@@ -13,9 +15,12 @@ from parkour_mcp.convert.markdown import from_markdown
 from parkour_mcp.document import Builder, Document, Format, Payload, code_block
 from parkour_mcp.envelope import Front, say
 
-_COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+_LINE_RESET = re.compile(r"\x1b\[(?:2K|[01]?G)")
+_ESCAPE = re.compile(r"\x1b(?:\[[\d;:?]*+[A-Za-z]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\(B)")
 _INLINE_PICTURE = re.compile(r"(data:[\w/+.-]{1,40};base64,)[\w+/=]{100,}")
 _PLACEHOLDER = re.compile(r"<[^<>\n]*>")  # what an object prints in place of its rich form
+
+_JSON_FORMS = ("application/json", "application/geo+json", "application/ld+json")
 
 _Object = dict[str, Any]
 
@@ -56,9 +61,16 @@ def _write_cell(builder: Builder, cell: _Object, language: str, base_url: str) -
         builder.heading(source, level if (level := cell.get("level")) in (1, 2, 3, 4, 5) else 6)
     elif source.strip():
         builder.text(code_block(source, language if kind == "code" else ""))
-    outputs = [_output(output, base_url) for output in _objects(cell.get("outputs"))]
-    if any(outputs):
-        builder.text("Output:\n" + "\n\n".join(filter(None, outputs)))
+    outputs = (_output(output, base_url) for output in _joined(_objects(cell.get("outputs"))))
+    for number, output in enumerate(filter(None, outputs)):
+        builder.text(output if number else f"Output:\n{output}")
+
+
+def _joined(outputs: list[_Object]) -> Iterator[_Object]:
+    """A stream is stored in the pieces in which it came, and one may redraw another."""
+    for stream, group in groupby(outputs, lambda output: output.get("name")):
+        run = list(group)
+        yield from [{"text": "".join(_text(each.get("text")) for each in run)}] if stream else run
 
 
 def _source(cell: _Object) -> str:
@@ -77,12 +89,23 @@ def _output(output: _Object, base_url: str) -> str:
     html = _text(forms.get("text/html"))
     if html and (stands_in or "<table" in html) and (shown := fragment(html, base_url).text):
         return shown.strip()
+    stored = next((forms[form] for form in _JSON_FORMS if form in forms), None)
+    if stored is not None and stands_in:
+        return code_block(_text(json.dumps(stored, ensure_ascii=False)), "json")
     pictured = any(form.startswith("image/") for form in forms) or "png" in output
     if pictured or (forms and not plain):
         return "[picture not shown]" if pictured else "[interactive output not shown]"
-    # A progress bar redraws its line; the last drawing is what the notebook shows.
-    lines = (line.rstrip("\r").rpartition("\r")[2] for line in _COLOUR.sub("", plain).split("\n"))
-    return code_block("\n".join(lines)) if plain.strip() else ""
+    lines = _ESCAPE.sub("", _LINE_RESET.sub("\r", plain)).split("\n")
+    return code_block("\n".join(map(_last_drawn, lines))) if plain.strip() else ""
+
+
+def _last_drawn(line: str) -> str:
+    """A progress bar redraws its line, and a backspace takes back the character before it."""
+    first, *later = line.rstrip("\r").rpartition("\r")[2].split("\b")
+    kept = list(first) if later else [first]
+    for piece in later:
+        kept[-1:] = piece
+    return "".join(kept)
 
 
 def _language(metadata: _Object) -> str:

@@ -152,6 +152,7 @@ class Format(Enum):
     THREAD = "thread", Traits(is_markdown=True)
     NOTEBOOK = "notebook", Traits("notebook", extensions=".ipynb", is_markdown=True)
     RST = "restructuredtext", Traits("text", "", "rst prs.fallenstein.rst", ".rst .rest")
+    ASCIIDOC = "asciidoc", Traits("text", "", "asciidoc", ".adoc .asciidoc")
     TEXT = "plain text", Traits("text", "text")
     JSON = (
         "json",

@@ -7,21 +7,27 @@ its regions instead.
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from parkour_mcp.document.regions import Region, Role, Span
 from parkour_mcp.envelope.fence import one_line
 
 _FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+:]|\d+[.)]) +)*(`{3,}|~{3,})(.*)$", re.M)
+_CELL_RULE = r" *+:?-++:? *+"
+# Found by the rule under its header. The pipes at the ends of a row are optional.
 _TABLE = re.compile(
-    r"^[ >]*+(\|.*\n[ >]*+\|(?: *+:?-++:? *+\|)++ *+(?:\n[ >]*+\|.*)*+)(?=\n|\Z)", re.M
+    rf"^[ >]*+((?=.*\|).++\n[ >]*+(?=.*\|)\|?{_CELL_RULE}(?:\|{_CELL_RULE})*+\|? *+"
+    r"(?:\n(?=.*\|).++)*+)(?=\n|\Z)",
+    re.M,
 )
 _ITEM = r"(?:[-*+]|\d{1,9}[.)]) .*"
 _LIST = re.compile(rf"\n({_ITEM}(?:\n\n?(?:{_ITEM}|[ \t].*))*+)")
-_NOTE = re.compile(r"\n(\[\^([^\]\s]{1,80})\]: .*(?:\n\n?[ \t].*)*+)")
+_NOTE = re.compile(r"\[\^(?<!.\[\^)([^\]\s]{1,80})\]: .*(?:\n\n?[ \t].*)*+")
 _LINK = re.compile(
-    r"\[(?P<label>(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+)\]"
-    r"""\((?P<target>(?:[^\s()]++|\([^\s()]*+\))*+)(?: "[^"\n]*+")?\)"""
+    r"\[(?P<label>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+)*+)\]"
+    r"""\((?P<target>[^\s()]*+(?:\([^\s()]*+\)[^\s()]*+)*+)(?: "[^"\n]*+")?\)"""
 )
 
 
@@ -42,50 +48,68 @@ def table(rows: Sequence[Sequence[object]]) -> str:
 
 
 def regions_in(markdown: str) -> Iterator[Region]:
-    code = list(_code_blocks(markdown))
+    code = list(code_in(markdown, Span(0, len(markdown))))
     yield from code
-    for start, end in _between(code, len(markdown)):
-        if markdown.find("|", start, end) >= 0:
-            tables = _TABLE.finditer(markdown, start, end)
-            yield from (Region(Role.TABLE, *found.span(1)) for found in tables)
+    for span in _between(code, len(markdown)):
+        yield from tables_in(markdown, span)
     yield from prose_regions(markdown, code)
 
 
-def prose_regions(markdown: str, code: Sequence[Region]) -> Iterator[Region]:
+def prose_regions(markdown: str, code: Sequence[Region]) -> list[Region]:
     """The lists, footnotes, links and images that lie outside these code blocks."""
-    for start, end in _between(code, len(markdown)):
+    spans = list(_between(code, len(markdown)))
+    regions = list(footnotes_in(markdown, spans))
+    for span in spans:
         # A pattern that starts with a line break is found ten times sooner than one with `^`.
-        prose, shift = "\n" + markdown[start:end], start - 1
-        for found in _LIST.finditer(prose):
-            yield Region(Role.LIST, found.start(1) + shift, found.end() + shift)
-        for found in _NOTE.finditer(prose):
-            yield Region(Role.NOTE, found.start(1) + shift, found.end() + shift, found[2])
-        yield from _links(markdown, start, end)
+        prose, shift = "\n" + markdown[span.start : span.end], span.start - 1
+        lists = _LIST.finditer(prose)
+        regions += [Region(Role.LIST, each.start(1) + shift, each.end() + shift) for each in lists]
+        regions += links_in(markdown, span)
+    return regions
 
 
-def _links(markdown: str, start: int, end: int) -> Iterator[Region]:
-    for found in _LINK.finditer(markdown, start, end):
-        (opening, closing), (label, target) = found.span(), found.groups()
-        if opening and markdown[opening - 1] == "!":
-            yield Region(Role.FIGURE, opening - 1, closing, label, target)
-            continue
-        yield Region(Role.LINK, opening, closing, label, target)
-        if "![" in label:
-            yield from _links(markdown, *found.span("label"))
+def tables_in(markdown: str, span: Span) -> list[Region]:
+    tables = _TABLE.finditer(markdown, *span) if markdown.find("|", *span) >= 0 else ()
+    return [Region(Role.TABLE, *found.span(1)) for found in tables]
 
 
-def _code_blocks(markdown: str) -> Iterator[Region]:
-    if "```" not in markdown and "~~~" not in markdown:
+def footnotes_in(markdown: str, spans: Sequence[Span]) -> Iterator[Region]:
+    """Those that start in these spans. Their later paragraphs may lie beyond."""
+    for found in _NOTE.finditer(markdown):
+        index = bisect_right(spans, found.start(), key=attrgetter("start")) - 1
+        if index >= 0 and found.start() < spans[index].end:
+            yield Region(Role.NOTE, *found.span(), found[1])
+
+
+def links_in(markdown: str, span: Span) -> list[Region]:
+    """And images. A specification has a hundred thousand links, and seldom an image."""
+    link, made = Role.LINK, Region._make
+    matches = _LINK.finditer(markdown, *span)
+    found = [made((link, *each.span(), *each.groups())) for each in matches]
+    if markdown.find("![", *span) < 0:
+        return found
+    return [region for each in found for region in _with_images(markdown, each)]
+
+
+def _with_images(markdown: str, link: Region) -> list[Region]:
+    if link.start and markdown[link.start - 1] == "!":
+        return [link._replace(role=Role.FIGURE, start=link.start - 1)]
+    label = Span(link.start + 1, link.start + 1 + len(link.label))
+    return [link, *links_in(markdown, label)] if "![" in link.label else [link]
+
+
+def code_in(markdown: str, span: Span) -> Iterator[Region]:
+    if markdown.find("```", *span) < 0 and markdown.find("~~~", *span) < 0:
         return
     opened = None
-    for fence in _FENCE.finditer(markdown):
+    for fence in _FENCE.finditer(markdown, *span):
         if opened is None:
             opened = None if "`" in fence[2] else fence
         elif fence[1].startswith(opened[1]) and not fence[2].strip():
             yield Region(Role.CODE, opened.start(1), fence.end(1))
             opened = None
     if opened:
-        yield Region(Role.CODE, opened.start(1), len(markdown))
+        yield Region(Role.CODE, opened.start(1), span.end)
 
 
 def _between(regions: Sequence[Region], length: int) -> Iterator[Span]:

@@ -50,6 +50,8 @@ class Document:
     """The bytes that it was converted from. What a source wrote from an API has none."""
     definitions: Sequence[Definition] = ()
     """Those that have no heading, in order of position."""
+    referred_to: Callable[[Document, Section], list[tuple[str, Span]] | None] | None = None
+    """The named stretches that are read with an operation: its schemas. Must be picklable."""
 
     @cached_property
     def fingerprint(self) -> str:

@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from parkour_mcp.document.escapes import unescaped
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.model import Document
 from parkour_mcp.document.slices import Slice
@@ -112,6 +113,8 @@ def _rows(document: Document, slices: list[Slice]) -> Iterator[tuple[int, str, s
     for number, (span, section, _, _) in enumerate(slices):
         body = text[span.start : span.end]
         heading = section.heading.title[:200] if section else ""
+        if kind is Format.JSON:
+            body = unescaped(body)
         if kind.is_markdown:
             body = LINK_TARGET.sub("]", body)
         elif kind is not Format.TEXT:

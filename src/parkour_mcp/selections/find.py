@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from parkour_mcp.document import Document, Role, Span
+from parkour_mcp.document import Document, Format, Role, Span
+from parkour_mcp.document.escapes import any_spelling
 from parkour_mcp.document.words import LINK_TARGET
 from parkour_mcp.envelope import Front, echo, say
 from parkour_mcp.errors import BadInput
@@ -43,7 +44,7 @@ class Find:
         return Matches(matches, again, self.skip, front)
 
     def _lines(self, document: Document) -> Iterator[Span]:
-        pattern = _pattern(self.text, document.format.is_markdown)
+        pattern = _pattern(self.text, document.format)
         is_address = bool(re.search(r"\w[./:#]|[./#]\w", self.text))
         at = 0
         while found := pattern.search(document.text, at):
@@ -55,9 +56,11 @@ class Find:
             at = span.end if is_whole else found.end()
 
 
-def _pattern(text: str, is_markdown: bool) -> re.Pattern[str]:
+def _pattern(text: str, format: Format) -> re.Pattern[str]:
     """Any space matches any other, and a line break, since plain text is wrapped anywhere."""
-    joint = f"{_MARKUP}{{0,6}}" if is_markdown else ""
+    if format is Format.JSON:
+        return re.compile(any_spelling(text), re.IGNORECASE)
+    joint = f"{_MARKUP}{{0,6}}" if format.is_markdown else ""
     space = rf"(?:[^\S\n]++\n?|\n)[^\S\n]*+{joint}"
     words = (joint.join(map(re.escape, re.findall(r"\w+|.", word))) for word in text.split())
     return re.compile((joint + space).join(words), re.IGNORECASE)

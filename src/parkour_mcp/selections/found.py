@@ -19,7 +19,7 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True)
 class Passages:
-    """Stretches of one document, in order and without overlap."""
+    """Stretches of one document, without overlap. What they refer to may follow out of order."""
 
     passages: Sequence[Passage]
     again: NextCall

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 
 from parkour_mcp.document import Format, Section, Span
@@ -10,6 +11,7 @@ from parkour_mcp.document.cutting import block_start
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.scans import unread_scans
 from parkour_mcp.envelope import Front, NextCall, Safe, echo, say
+from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.tokens import fenced_tokens
 from parkour_mcp.selections.found import Listing, Passage, Passages
 from parkour_mcp.selections.misses import candidates, missed
@@ -62,7 +64,9 @@ class Sections:
         if missing:
             chosen.front += Front(sections_not_found=[echo(name) for name in missing])
             chosen.footer += candidates(view, missing)
-        return Passages(_in_order(chosen.passages), again, self.offset, chosen.front, chosen.footer)
+        passages = _in_order(chosen.passages)
+        passages += _not_yet_shown(chosen.referred, passages)
+        return Passages(passages, again, self.offset, chosen.front, chosen.footer)
 
     def _again(self, view: View) -> NextCall:
         expand = self.expand or None
@@ -86,6 +90,7 @@ class _Chosen:
     passages: list[Passage] = field(default_factory=list)
     front: Front = field(default_factory=Front)
     footer: list[str] = field(default_factory=list)
+    referred: list[Passage] = field(default_factory=list)
 
 
 def _take_section(
@@ -99,7 +104,11 @@ def _take_section(
             info=say("the heading has no text of its own, so its subsections follow")
         )
     span = section.whole if expand or bare else section.own
-    chosen.passages.append(Passage(span, _context(view, section)))
+    if document.referred_to and (referred := document.referred_to(document, section)) is not None:
+        chosen.passages.append(Passage(span, f"--- {view.place(span, section)} ---"))
+        chosen.referred += [Passage(part, f"--- {one_line(name)} ---") for name, part in referred]
+    else:
+        chosen.passages.append(Passage(span, _context(view, section)))
     if span != section.whole:
         for later in document.own_spans(section)[1:]:
             chosen.passages.append(Passage(later, "--- after a subsection that is not shown ---"))
@@ -163,3 +172,16 @@ def _in_order(passages: list[Passage]) -> list[Passage]:
         else:
             merged.append(passage)
     return merged
+
+
+def _not_yet_shown(referred: list[Passage], shown: list[Passage]) -> list[Passage]:
+    """They keep their order. One that lies in another, or around what was asked for, goes."""
+    asked = [passage.span for passage in shown]
+    kept: set[Span] = set()
+    reached = 0
+    for span in sorted({each.span for each in referred}, key=lambda at: (at.start, -at.end)):
+        before = bisect_left(asked, Span(span.end, 0))
+        if span.start >= reached and not (before and asked[before - 1].end > span.start):
+            kept.add(span)
+            reached = span.end
+    return list({each.span: each for each in referred if each.span in kept}.values())

@@ -6,13 +6,15 @@ rounded, and a file that is cut short or not quite valid can still be read.
 
 from __future__ import annotations
 
-from parkour_mcp.convert.data import json_text, xml_text, yaml_text
-from parkour_mcp.convert.data.nesting import outline
-from parkour_mcp.document import Document, Format, Heading, Payload
-from parkour_mcp.envelope import Front, say
-from parkour_mcp.envelope.fence import one_line
+import re
 
-_SCANNERS = {Format.JSON: json_text, Format.XML: xml_text, Format.YAML: yaml_text}
+from parkour_mcp.convert.data import csv_text, json_text, openapi, xml_text, yaml_text
+from parkour_mcp.convert.data.nesting import Scanner, outline
+from parkour_mcp.document import Document, Format, Payload
+from parkour_mcp.envelope import Front, Safe, say
+
+_JSON = Scanner(json_text.root, json_text.children, json_text.scalar, json_text.locate)
+_YAML = Scanner(yaml_text.root, yaml_text.children, yaml_text.scalar, yaml_text.locate)
 
 
 def convert(payload: Payload, format: Format) -> Document:
@@ -21,19 +23,21 @@ def convert(payload: Payload, format: Format) -> Document:
 
 def from_data(text: str, format: Format) -> Document:
     if format is Format.CSV:
-        # As the one heading, the column names label every search hit.
-        columns = one_line(text[:2000].lstrip().partition("\n")[0], 300)
-        return Document(text, "", format, [Heading(columns, 1, 0, "rows")] if columns else [])
-    scanner = _SCANNERS[format]
+        return csv_text.tabulated(text)
+    if format is Format.XML:
+        headings, complete = outline(text, xml_text.root(text), xml_text.children)
+        front = _partial(complete, say("search finds the others"))
+        return Document(text, "", format, headings, front=front)
+    is_json = format is Format.JSON or re.match(r'\s*\{\s*"', text)  # JSON is YAML too
+    scanner = _JSON if is_json else _YAML
+    if api := openapi.described(text, scanner):
+        return Document(text, "", format, api[0], locate=scanner.locate, referred_to=api[1])
     headings, complete = outline(text, scanner.root(text), scanner.children)
-    if format is Format.JSON:
-        partial = say("the outline lists only the first entries; section takes any JSON Pointer")
-    else:
-        partial = say("the outline lists only the first entries; search finds the others")
-    return Document(
-        text,
-        format=format,
-        headings=headings,
-        locate=json_text.locate if format is Format.JSON else None,
-        front=Front(info=None if complete else partial),
+    front = _partial(complete, say("section takes any JSON Pointer"))
+    return Document(text, "", format, headings, locate=scanner.locate, front=front)
+
+
+def _partial(complete: bool, way: Safe) -> Front:
+    return Front(
+        info=None if complete else say("the outline lists only the first entries; {}", way)
     )

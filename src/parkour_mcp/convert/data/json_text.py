@@ -38,7 +38,12 @@ def children(text: str, parent: Node) -> Iterator[Node]:
     for key, start, value in _members(text, parent.inner):
         end, _ = _after(text, _value_end(text, value))
         name = is_array and _NAME.search(text, value, min(end, value + 300))
-        yield Node(key, start, value, end, is_array, _unquoted(name[1]) if name else "")
+        yield Node(key, start, value, end, is_array, unquoted(name[1]) if name else "")
+
+
+def scalar(text: str, node: Node) -> str:
+    found = _SCALAR.match(text, node.inner)
+    return unquoted(found[0]) if found else ""
 
 
 def locate(document: Document, pointer: str) -> Span | None:
@@ -65,7 +70,7 @@ def _members(text: str, opening: int) -> Iterator[tuple[str, int, int]]:
         if text[opening] == "{":
             if not (found := _KEY.match(text, value)):
                 return
-            value, key = found.end(), _unquoted(found[1])
+            value, key = found.end(), unquoted(found[1])
         if value == len(text) or text[value] in "]},":
             return
         yield key, start, value
@@ -99,7 +104,7 @@ def _value_end(text: str, at: int) -> int:
     return len(text)
 
 
-def _unquoted(string: str) -> str:
+def unquoted(string: str) -> str:
     if "\\" not in string:
         return string.strip('"')
     try:

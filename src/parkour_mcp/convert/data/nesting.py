@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from parkour_mcp.document import Heading
+from parkour_mcp.document import Document, Heading, Span
 from parkour_mcp.envelope.fence import one_line
 
 _LARGE = 1000  # characters; a smaller part is read whole
@@ -29,11 +29,26 @@ class Node(NamedTuple):
     label: str = ""
     """What tells it from its siblings, if the key does not."""
 
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
 
 Children = Callable[[str, Node], Iterator[Node]]
 
 
-def outline(text: str, root: Node | None, children: Children) -> tuple[list[Heading], bool]:
+class Scanner(NamedTuple):
+    """How keys and values are found in one syntax."""
+
+    root: Callable[[str], Node | None]
+    children: Children
+    scalar: Callable[[str, Node], str]
+    locate: Callable[[Document, str], Span | None]
+
+
+def outline(
+    text: str, root: Node | None, children: Children, levels: int = _MAX_DEPTH
+) -> tuple[list[Heading], bool]:
     """The headings, and whether every part that was opened is listed in full."""
     headings: list[Heading] = []
     complete = True
@@ -51,7 +66,7 @@ def outline(text: str, root: Node | None, children: Children) -> tuple[list[Head
             pointer = f"{path}/{_escaped(node.key)}"
             title = one_line(f"{node.key}: {node.label}" if node.label else node.key, 120)
             headings.append(Heading(title or '""', level, node.start, pointer, end=node.end))
-            if level < _MAX_DEPTH and (not node.is_item or node.end - node.start > _ONE_ANSWER):
+            if level < levels and (not node.is_item or node.end - node.start > _ONE_ANSWER):
                 waiting.append((node, pointer, level + 1))
     return sorted(headings, key=lambda heading: (heading.start, heading.level)), complete
 

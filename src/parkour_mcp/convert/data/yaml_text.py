@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
+from urllib.parse import unquote
 
+from parkour_mcp.convert.data import json_text
 from parkour_mcp.convert.data.nesting import Node
+from parkour_mcp.document import Document, Span
 
 _CONTENT = re.compile(r"^( *+)(?!#|---|%|$)(-\s)?", re.MULTILINE)
 _KEY = r"""("[^"\n]*+"|'[^'\n]*+'|[^\s#"'\[{-][^\n]{0,200}?):(?=\s|\Z)(.*)"""
 _NO_VALUE = re.compile(r"\s*(?:[&!]\S*\s*){0,2}(?:#.*)?")
+_LONGEST_SCALAR = 600
 
 
 def root(text: str) -> Node:
@@ -33,3 +37,27 @@ def children(text: str, parent: Node) -> Iterator[Node]:
             yield Node(str(index), found.start(), inner, end, True, found[2].strip())
         else:
             yield Node(found[1].strip("\"' "), found.start(), inner, end)
+
+
+def scalar(text: str, node: Node) -> str:
+    """The start of a key's value, without its quotes or its folding."""
+    value = text[node.start : min(node.end, node.start + _LONGEST_SCALAR)].partition(":")[2].strip()
+    if quoted := re.match(r""""((?:[^"\\]|\\.)*+)|'((?:[^']|'')*+)""", value, re.DOTALL):
+        return (
+            quoted[2].replace("''", "'")
+            if quoted[2]
+            else json_text.unquoted(f'"{quoted[1] or ""}"')
+        )
+    if value.startswith((">", "|")):
+        return value.partition("\n")[2].strip()
+    return re.split(r"\s#", value)[0].strip()
+
+
+def locate(document: Document, pointer: str) -> Span | None:
+    """The key or item that an RFC 6901 pointer names, with its value."""
+    node: Node | None = root(document.text) if pointer.startswith("/") else None
+    for token in pointer.split("/")[1:]:
+        wanted = token.replace("~1", "/").replace("~0", "~")
+        members = children(document.text, node) if node else ()
+        node = next((each for each in members if wanted in (each.key, unquote(each.key))), None)
+    return node.span if node else None

@@ -11,6 +11,7 @@ from parkour_mcp.envelope.fence import one_line
 _LONGEST = 50_000
 _BLOCK = re.compile(r"(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n+|\Z)")
 _FIELD = re.compile(r"""^["']?(\w[\w .:-]{0,60}?)["']? ?(?::(?= |$)|=)(.*(?:\n[ \t].*)*)""", re.M)
+_WORDS_AT_MARGIN = re.compile(r"^\w\S* .*", re.MULTILINE)
 _OPENING = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 
 
@@ -27,11 +28,20 @@ def split_front_matter(text: str) -> Split:
     if not block or block.end() == len(text):
         return Split("", {}, text)
     matter = block[2]
-    opening = _OPENING.match(matter)
-    if matter and not (opening and _FIELD.match(matter, opening.end())):
+    if matter and _is_prose(matter):
         return Split("", {}, text)
     fields = {key.lower(): _scalar(value) for key, value in reversed(_FIELD.findall(matter))}
     return Split(matter, fields, text[block.end() :])
+
+
+def _is_prose(matter: str) -> bool:
+    """Prose may start like a field: `Warning: the ladder is cracked.`"""
+    opening = _OPENING.match(matter)
+    first = _FIELD.match(matter, opening.end()) if opening else None
+    if not first or (matter.startswith("\n") and first[1][0].isupper()):
+        return True
+    unquoted = "" if '"""' in matter or "'''" in matter else matter  # TOML's long strings
+    return any(not re.search("[:=]", line) for line in _WORDS_AT_MARGIN.findall(unquoted))
 
 
 def _scalar(source: str) -> str:

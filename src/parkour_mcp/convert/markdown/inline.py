@@ -19,6 +19,7 @@ _TARGET = re.compile(
     r"|(?P<tag><[a-zA-Z][^<>]*?\s(?:src|href)=[\"'])(?P<attribute>[^\"'<>\n]+)",
     re.MULTILINE,
 )
+_LINK_SIGN = re.compile(r"\][(:]|=[\"']")
 _ABSOLUTE = re.compile(r"#|[a-zA-Z][\w+.-]*:|[{$]")
 _ID = re.compile(r"""<[a-zA-Z][^<>]*?\s(?:id|name)=["']([^"'<>\s]+)""")
 _IMAGE = re.compile(r"!\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\])")
@@ -62,6 +63,8 @@ def absolute_links(text: str, base_url: str) -> str:
         except ValueError:
             return found[0]
 
+    if text.startswith("$$") or not _LINK_SIGN.search(text):  # a formula's `[a](b)` is no link
+        return text
     return "".join(run if code else _TARGET.sub(resolved, run) for run, code in _runs(text))
 
 

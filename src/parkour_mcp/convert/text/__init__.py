@@ -1,12 +1,13 @@
-"""Plain text and reStructuredText are returned as they are; only the outline is worked out."""
+"""Plain text, reStructuredText and AsciiDoc are returned as they are, with their outlines."""
 
 from __future__ import annotations
 
 import re
 
 from parkour_mcp.convert.markdown import from_markdown
+from parkour_mcp.convert.text import asciidoc
 from parkour_mcp.convert.text.numbered import numbered_headings
-from parkour_mcp.convert.text.underlined import labels, underlined_headings
+from parkour_mcp.convert.text.restructured import directives, labels, underlined_headings
 from parkour_mcp.document import Document, Format, Heading, Payload
 
 _PAGE_END = re.compile(r"\[Page (\d{1,5})\][ \t]*\n[\n\f]*(?=.)", re.DOTALL)
@@ -15,7 +16,10 @@ _PAGE_END = re.compile(r"\[Page (\d{1,5})\][ \t]*\n[\n\f]*(?=.)", re.DOTALL)
 def convert(payload: Payload, format: Format) -> Document:
     text = payload.text()
     if format is Format.RST:
-        return Document(text, "", format, underlined_headings(text), labels(text))
+        titles, definitions = underlined_headings(text), list(directives(text))
+        return Document(text, "", format, titles, labels(text), definitions=definitions)
+    if format is Format.ASCIIDOC or asciidoc.is_asciidoc(text):
+        return asciidoc.outlined(text)
     headings = max(numbered_headings(text), _marked_headings(text), key=len)
     pages = _pages(text)
     anchors = {f"page-{number}": start for number, start in enumerate(pages, 1)}

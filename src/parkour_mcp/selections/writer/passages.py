@@ -26,11 +26,11 @@ def write_passages(view: View, found: Passages, room: int) -> Reply:
         body = view.titled(_join(blocks, _trimmed(found.footer, spare)), shown)
         return Reply(found.front + _picture_offer(view, shown), body)
     # A cut answer gives up a little of its room to list what is left.
-    left = _trimmed(_left(view, cut, rest[-1].span.end), room // 10)
+    left = _trimmed(_left(view, cut, rest), room // 10)
     if left:
         blocks, shown, cut = _fill(view, rest, room - fenced_tokens("\n".join(left)))
         assert cut is not None
-        left = _trimmed(_left(view, cut, rest[-1].span.end), room // 10)
+        left = _trimmed(_left(view, cut, rest), room // 10)
     size = sum(map(tokens, blocks))
     truncation = Front(
         truncated=say("showing ~{} of ~{} tokens", size, max(size, _size(view, found.passages))),
@@ -52,18 +52,17 @@ def _picture_offer(view: View, shown: Sequence[Span]) -> Front:
 
 
 def _from_offset(found: Passages) -> list[Passage]:
-    offset = found.offset
-    rest = [
-        Passage(Span(max(span.start, offset), span.end), label)
-        for span, label in found.passages
-        if span.end > offset or not offset
-    ]
-    if not rest:
+    offset, passages = found.offset, list(found.passages)
+    if not offset:
+        return passages
+    ahead = [each for each in passages if each.span.end > offset]
+    if not ahead:
         cause = say(
             "offset {} is past the end, which is at {}", offset, found.passages[-1].span.end
         )
         raise BadInput(cause, say("start from the top: {}", found.again))
-    return rest
+    (start, end), label = first = min(ahead)
+    return [Passage(Span(max(start, offset), end), label), *passages[passages.index(first) + 1 :]]
 
 
 def _fill(view: View, rest: list[Passage], room: int) -> tuple[list[str], list[Span], int | None]:
@@ -87,8 +86,11 @@ def _size(view: View, passages: Sequence[Passage]) -> int:
     return sum(view.document.ruler.tokens_in(span) for span, _ in passages)
 
 
-def _left(view: View, start: int, end: int) -> list[str]:
+def _left(view: View, start: int, rest: list[Passage]) -> list[str]:
     """The sections still to come, as deep as fits in a short list."""
+    if view.document.referred_to and len(rest) > 1:  # what lies between schemas does not come
+        return []
+    end = rest[-1].span.end
 
     def down_to(depth: int) -> list[Section]:
         return list(islice(view.document.sections_in(Span(start, end), depth), _LEFT_COUNTED))

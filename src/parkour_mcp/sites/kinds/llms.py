@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import urljoin
 
-from parkour_mcp.convert.markdown.blocks import Block, BlockKind, blocks
+from parkour_mcp.convert.markdown.blocks import BlockKind, MarkdownBlock, blocks
 from parkour_mcp.convert.markdown.inline import plain
 from parkour_mcp.document import Payload
 from parkour_mcp.document.words import LINK_TARGET
@@ -65,16 +65,15 @@ def _full_text(file: Payload, by_title: dict[str, list[str]]) -> Iterator[Entry]
         yield Entry(url, title, LINK_TARGET.sub("]", text))
 
 
-def _sections(text: str) -> Iterator[tuple[Block, str]]:
+def _sections(text: str) -> Iterator[tuple[MarkdownBlock, str]]:
     """The rule that closes front matter makes no heading of the line above it."""
-    heading, body = Block(BlockKind.HEADING, ""), []
-    for block in blocks(text.replace("\r\n", "\n")):
-        if block.kind is BlockKind.HEADING and block.source.startswith("#"):
-            yield heading, "".join(body)
-            heading, body = block, []
-        else:
-            body.append(block.source)
-    yield heading, "".join(body)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    heading, lines = MarkdownBlock(BlockKind.HEADING, range(0)), text.split("\n")
+    for block in blocks(text):
+        if block.kind is BlockKind.HEADING and lines[block.lines.start].startswith("#"):
+            yield heading, "\n".join(lines[heading.lines.stop : block.lines.start])
+            heading = block
+    yield heading, "\n".join(lines[heading.lines.stop :])
 
 
 KIND = IndexKind(say("llms.txt"), _gather, _entries)

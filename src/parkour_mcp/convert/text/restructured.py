@@ -1,10 +1,11 @@
-"""The titles and labels of reStructuredText, whose underlining plain text often shares."""
+"""The titles, labels and definitions of reStructuredText. Plain text often shares its titles."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from parkour_mcp.document import Heading
+from parkour_mcp.document import Definition, Heading
 from parkour_mcp.envelope.fence import one_line
 
 _ADORNMENT = r"[!-/:-@\[-`{-~]"
@@ -15,6 +16,11 @@ _TITLE = re.compile(
 )
 _LABEL = re.compile(r"^\.\. _`?([^:`\n]+)`?:[ \t]*\n(?:\n|\.\. _[^\n:]*:[ \t]*\n){0,20}", re.M)
 _ROLE = re.compile(r"(?::[\w:-]{1,40}:)?`{1,2}[~!]?([^`<]*)(?:<[^`]*)?`{1,2}_{0,2}")
+_DIRECTIVE = re.compile(
+    r"^( {0,24}+)\.\. (?:\w+:)?(?:(?:class|static)?method|function|class|attribute|property|data"
+    r"|exception|decorator|(?:cmd)?option|envvar|confval|macro|type|member|describe):: ++(.++)",
+    re.MULTILINE,
+)
 _SURE_LENGTH = 4  # docutils accepts an underline of this length under a longer title
 
 
@@ -48,6 +54,14 @@ def labels(text: str) -> dict[str, int]:
         found |= dict.fromkeys((label[1], _identifier(label[1])), label.end())
         at = label.end(1)
     return found
+
+
+def directives(text: str) -> Iterator[Definition]:
+    """Sphinx's `.. function:: name(...)` and its like, each with the block indented under it."""
+    for found in _DIRECTIVE.finditer(text):
+        block = re.compile(rf"(?:\n++ {{{len(found[1]) + 1}}}.*+)++").match(text, found.end())
+        if block:
+            yield Definition((found[2].strip(),), found.start(), found.end(), block.end())
 
 
 def _identifier(name: str) -> str:
