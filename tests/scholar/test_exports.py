@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import FakeClock
 from support.scholar import DOI, registered
 
-from parkour_mcp.scholar.exports import FORMATS, backup
+from parkour_mcp.scholar.exports import FILES, backup
 from parkour_mcp.scholar.references import read_references
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.work import Author, Work
@@ -129,8 +129,8 @@ def test_no_text_breaks_out_of_its_field(title, family, other, notes):
     work = Work("T" + title, authors=authors, venue=other, pages=other, doi=DOI)
     now = FakeClock().now()
     entries = [Entry(work, now, key, notes=notes) for key in ("one", "two")]
-    assert [len(entry["author"]) for entry in parsed(FORMATS["bibtex"](entries))] == [2, 2]
-    assert [each["title"] for each in rispy.loads(FORMATS["ris"](entries))] == [work.title] * 2
-    assert backup.read(FORMATS["json"](entries[:1]), now)[0].work.title == work.title
+    assert [len(entry["author"]) for entry in parsed(FILES["bibtex"](entries))] == [2, 2]
+    assert [each["title"] for each in rispy.loads(FILES["ris"](entries))] == [work.title] * 2
+    assert backup.read(FILES["json"](entries[:1]), now)[0].work.title == work.title
     for name in ("bibtex", "ris"):
-        assert [r.identifier.value for r in read_references(FORMATS[name](entries))] == [DOI] * 2
+        assert [r.identifier.value for r in read_references(FILES[name](entries))] == [DOI] * 2

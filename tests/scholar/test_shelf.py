@@ -72,7 +72,7 @@ async def test_remove_reports_what_it_did_not_find(shelf, stocked):
         ("import", "not json"),
         ("import", "[" * 100_000),
         ("import", {"active": []}),
-        ("import", {"format": "parkour-shelf", "version": 2, "active": {}}),
+        ("import", {"format": "parkour-shelf", "version": 3, "active": {}}),
         ("import", {"10.1234/good": {"title": "Good"}, "10.1234/bad": {"year": 2020}}),
         ("import", {"10.1234/good": {"title": "Good"}, "x": {"doi": "x", "title": "No DOI"}}),
         ("import", {DOI: {"title": "T", "score": 10**30}}),

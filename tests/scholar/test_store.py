@@ -120,7 +120,7 @@ def sql(statement):
         (lambda store: store.write_bytes(store.read_bytes()[:-4096] + b"x" * 4096), "damaged"),
         (sql("UPDATE entries SET record = '{'"), "damaged"),
         (sql("PRAGMA application_id = 7"), "damaged"),
-        (sql("PRAGMA user_version = 2"), "newer"),
+        (sql("PRAGMA user_version = 3"), "newer"),
     ],
 )
 async def test_a_bad_store_is_left_untouched_and_reading_goes_on(

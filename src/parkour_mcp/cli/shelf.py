@@ -21,10 +21,12 @@ def register(commands: Commands) -> None:
     shelf.set_defaults(run=_run)
 
     listed = actions.add_parser("list", help="print the shelf as a table")
-    listed.add_argument("which", nargs="?", choices=("active", "retracted", "all"), default="all")
+    parts = ("active", "retracted", "all", "quotations")
+    listed.add_argument("which", nargs="?", choices=parts, default="all")
 
     export = actions.add_parser("export", help="print the shelf as a bibliography")
-    export.add_argument("format", choices=("bibtex", "ris", "json", "csl-json"))
+    formats = ("bibtex", "ris", "json", "csl-json", "apa", "ieee", "vancouver")
+    export.add_argument("format", choices=formats)
     export.add_argument("--with-retracted", action="store_true", help="include retracted works")
 
     verify = actions.add_parser("verify", help="check a bibliography", epilog=_EXIT_CODES)

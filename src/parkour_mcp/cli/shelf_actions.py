@@ -14,15 +14,15 @@ from parkour_mcp.decoding import decode
 from parkour_mcp.envelope import echo, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, ParkourError
-from parkour_mcp.scholar.exports import FORMATS, failures, selection_for, stand_ins
+from parkour_mcp.scholar.exports import failures, selection_for, stand_ins, written
 from parkour_mcp.scholar.references import MAX_SIZE, Reference, read_references
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.shelf.review import reconcile, reference_to
-from parkour_mcp.scholar.shelf.rows import Rows
+from parkour_mcp.scholar.shelf.rows import Rows, Tally
 from parkour_mcp.scholar.shelf.selection import Selection, parse_time
 from parkour_mcp.scholar.shelf.shelves import Shelf
 from parkour_mcp.scholar.shelf.store import StoreError
-from parkour_mcp.scholar.shelf.tables import numbering, tables
+from parkour_mcp.scholar.shelf.tables import quotation_list, tables
 from parkour_mcp.scholar.verify import Status, Verdict
 
 _BAR = 30
@@ -40,22 +40,27 @@ async def run(app: App, options: argparse.Namespace) -> int:
 
 async def _list(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     kinds = Selection(active=options.which != "retracted", retracted=options.which != "active")
-    selection = _narrowed(app, kinds, options)
-    entries = await _entries(shelf)
-    if chosen := selection.of(entries):
-        print(tables(chosen, numbering(entries)), flush=True)
+    selection = replace(_narrowed(app, kinds, options), quoted_only=options.which == "quotations")
+    await _tell_if_empty(shelf)
+    if chosen := await shelf.read(lambda rows: list(rows.chosen(selection))):
+        print((quotation_list if selection.quoted_only else tables)(chosen), flush=True)
     return 0
 
 
 async def _export(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     kinds = selection_for(options.format, Selection(retracted=options.with_retracted))
     selection = _narrowed(app, kinds, options)
-    entries = await _entries(shelf)
-    chosen = selection.of(entries)
-    print(FORMATS[options.format](chosen), end="", flush=True)
-    if left_out := len(replace(selection, retracted=True).of(entries)) - len(chosen):
+
+    def read(rows: Rows) -> tuple[list[Entry], Tally, Tally]:
+        entries = [each.entry for each in rows.chosen(selection)]
+        return entries, rows.tally(selection), rows.tally(replace(selection, retracted=True))
+
+    await _tell_if_empty(shelf)
+    entries, tally, with_retracted = await shelf.read(read)
+    print(written(options.format, entries), end="", flush=True)
+    if left_out := with_retracted.entries - tally.entries:
         _tell(f"{left_out} retracted left out; --with-retracted includes them")
-    for caution in filter(None, (failures(chosen), stand_ins(options.format, chosen))):
+    for caution in filter(None, (failures(tally), stand_ins(options.format, tally))):
         _tell(str(caution))
     return 0
 
@@ -64,7 +69,8 @@ async def _verify(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     if options.file:
         references = read_references(_contents(options.file))
     else:
-        references = [reference_to(entry) for entry in await _entries(shelf)]
+        await _tell_if_empty(shelf)
+        references = [reference_to(entry) for entry in await shelf.read(Rows.entries)]
     verdicts = await _with_progress(app, references)
     try:
         now = app.context.clock.now()
@@ -109,14 +115,12 @@ async def _with_progress(app: App, references: Sequence[Reference]) -> list[Verd
     return verdicts
 
 
-async def _entries(shelf: Shelf) -> list[Entry]:
-    entries = await shelf.read(Rows.entries)
-    if not entries:
+async def _tell_if_empty(shelf: Shelf) -> None:
+    if not (await shelf.read(Rows.counts)).tracked:
         _tell(f"the shelf {shelf.name} is empty")
         # A desktop client starts the server in a directory of its own choosing.
         for name, count in await shelf.read(Rows.other_shelves):
             _tell(f'  --shelf "{one_line(name)}" has {count}')
-    return entries
 
 
 def _narrowed(app: App, selection: Selection, options: argparse.Namespace) -> Selection:

@@ -66,6 +66,11 @@ def as_described(work: Work) -> Work:
     return replace(work, doi=max(own, key=doi_rank), other_dois=work.dois) if own else work
 
 
+def is_stand_in(work: Work) -> bool:
+    """Whether its journal DOI is known, but not yet the record that goes with it."""
+    return doi_rank(work.doi) == 3 > doi_rank(as_described(work).doi)
+
+
 def is_preprint(work: Work) -> bool:
     return work.kind is WorkKind.PREPRINT or doi_rank(work.doi) in (1, 2)
 

@@ -36,6 +36,8 @@ class WorkKind(Enum):
     THESIS = "thesis"
     SOFTWARE = "software"
     DATASET = "dataset"
+    WEBPAGE = "webpage"
+    """Any document that goes by its address alone, a local file too."""
     OTHER = "other"
 
 
@@ -151,6 +153,9 @@ class Work:
     number: str = ""
     """Of a report in its series."""
     version: str = ""
+    edition: str = ""
+    place: str = ""
+    """Of publication."""
     isbn: str = ""
     abstract: str = ""
     """Shown, never stored. May hold paragraphs."""
@@ -178,6 +183,7 @@ class Work:
         others = dict.fromkeys(map(normalise_doi, self.other_dois))
         own = (each.removeprefix(ARXIV_DOI) for each in (doi, *others) if ARXIV_DOI in each)
         paper = next(filter(None, map(split_arxiv, (self.arxiv, *own))), ("", ""))
+        schemes = "https?|file" if self.kind is WorkKind.WEBPAGE else "https?"
         year = self.year if self.year and 0 < self.year < 10_000 else None
         month = self.month if year and self.month and 0 < self.month <= 12 else None
         _set(
@@ -187,7 +193,7 @@ class Work:
             arxiv=paper[0],
             pmid=_value(Scheme.PMID, "PMID:" + self.pmid),
             pmcid=_value(Scheme.PMCID, "PMC" + self.pmcid.upper().removeprefix("PMC")),
-            url=self.url if re.fullmatch(r"https?://\S+", self.url) else "",
+            url=self.url if re.fullmatch(rf"(?:{schemes})://\S+", self.url) else "",
             authors=tuple(author for author in self.authors if author.surname),
             editors=tuple(editor for editor in self.editors if editor.surname),
             notices=tuple(self.notices),

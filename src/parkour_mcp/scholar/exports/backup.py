@@ -17,7 +17,7 @@ from parkour_mcp.scholar.shelf.entry import Entry, label
 from parkour_mcp.scholar.shelf.record import Record, to_record
 
 FORMAT = "parkour-shelf"
-VERSION = 1
+VERSION = 2
 _BUCKETS = ("active", "retracted")
 
 
@@ -42,7 +42,7 @@ def read(text: str, now: datetime) -> list[Entry]:
         raise _refused(say("it is not valid JSON")) from None
     if not isinstance(data, dict):
         raise _refused(say("it is not a JSON object"))
-    if data.get("format") == FORMAT and data.get("version") != VERSION:
+    if data.get("format") == FORMAT and data.get("version") not in range(1, VERSION + 1):
         cause = say("nothing was imported: this export was written by a newer Parkour")
         raise BadInput(cause, say("the user should upgrade Parkour"))
     buckets = {name: data[name] for name in _BUCKETS if name in data} or {"active": data}

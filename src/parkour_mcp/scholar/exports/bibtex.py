@@ -45,6 +45,8 @@ def _entry(entry: Entry) -> str:
         "number": escaped(work.number or work.issue),
         "pages": escaped("--".join(filter(None, page_range(work)))),
         publisher: escaped(work.publisher),
+        "address": escaped(work.place),
+        "edition": escaped(work.edition),
         "version": escaped(work.version),
         "isbn": escaped(work.isbn),
         "doi": _verbatim(shown_doi(work.doi)),
@@ -53,6 +55,7 @@ def _entry(entry: Entry) -> str:
         "primaryclass": escaped(work.category),
         "pmid": work.pmid,
         "url": _verbatim(address(work)),
+        "urldate": str(entry.accessed or ""),
         "note": escaped(warning(entry)),
         "annote": escaped(one_line(entry.notes)),  # unlike `note`, styles do not print it
     }

@@ -26,7 +26,7 @@ def write(entries: Sequence[Entry]) -> str:
 
 
 def _item(entry: Entry) -> dict[str, object]:
-    work = as_described(entry.work)
+    work, seen = as_described(entry.work), entry.accessed
     date = [part for part in (work.year, work.month, work.day) if part]
     is_preprint, in_series = (
         work.kind is WorkKind.PREPRINT,
@@ -47,12 +47,15 @@ def _item(entry: Entry) -> dict[str, object]:
             "issue": work.issue,
             "page": work.pages,
             "number": f"arXiv:{work.arxiv}" if is_preprint and work.arxiv else work.number,
+            "publisher-place": work.place,
+            "edition": work.edition,
             "version": work.version,
             "ISBN": work.isbn,
             "DOI": shown_doi(work.doi),
             "PMID": work.pmid,
             "PMCID": work.pmcid,
             "URL": address(work),
+            "accessed": seen and {"date-parts": [[seen.year, seen.month, seen.day]]},
             "note": warning(entry),
             "annote": entry.notes,
         }

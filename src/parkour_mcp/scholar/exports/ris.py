@@ -21,6 +21,7 @@ _TYPES = {
     WorkKind.THESIS: "THES",
     WorkKind.SOFTWARE: "COMP",
     WorkKind.DATASET: "DATA",
+    WorkKind.WEBPAGE: "ELEC",
 }
 
 
@@ -46,10 +47,12 @@ def _entry(entry: Entry) -> str:
         ("EP", last),
         ("PB", work.publisher),
         ("SN", work.number or work.isbn),
-        ("ET", work.version),
+        ("CY", work.place),
+        ("ET", work.version or work.edition),
         ("DO", shown_doi(work.doi)),
         ("AN", f"PMID:{work.pmid}" if work.pmid else f"arXiv:{work.arxiv}" if work.arxiv else ""),
         ("UR", address(work)),
+        ("Y2", str(entry.accessed or "").replace("-", "/")),
         ("N1", warning(entry)),
         ("N1", one_line(entry.notes)),
     ]

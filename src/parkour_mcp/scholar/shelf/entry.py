@@ -7,13 +7,17 @@ import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from parkour_mcp.scholar.identifiers import parse_identifier, shown_doi
+from parkour_mcp.scholar.isbn import normalise_isbn
+from parkour_mcp.scholar.shelf.quotations import KeptQuotation, together
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.versions import merge
-from parkour_mcp.scholar.work import Work
+from parkour_mcp.scholar.work import Work, WorkKind
 
+PASTED = "bibtex"
+"""The source of a work that no registry has, shelved as its owner described it."""
 _LETTERS = {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "ð": "d"}
 
 
@@ -30,6 +34,9 @@ class Entry:
     """What `verify` found wrong with its identifier or its title."""
     bibtex: str = ""
     """The entry that came with an imported record, kept as it was."""
+    accessed: date | None = None
+    """When a web page was last seen."""
+    quotations: tuple[KeptQuotation, ...] = ()
 
     def joined(self, newer: Entry) -> Entry:
         """One entry for two records of a work. Nothing that the user wrote is lost."""
@@ -49,25 +56,55 @@ class Entry:
             "\n".join(notes),
             next(filter(None, verdicts), ""),
             newer.bibtex or self.bibtex,
+            max(filter(None, (self.accessed, newer.accessed)), default=None),
+            together(self.quotations, newer.quotations),
         )
 
 
 def label(work: Work) -> str:
-    """How the shelf's actions name it: its DOI, else another identifier, else its URL."""
-    return shown_doi(work.doi or str(next(iter(work.identifiers), work.url)))
+    """How the shelf's actions name it: its DOI, else another identifier, its URL or its ISBN."""
+    named = shown_doi(work.doi or str(next(iter(work.identifiers), "")))
+    return named or _own_url(work) or _isbn(work).upper()
 
 
 def names(work: Work) -> list[str]:
     """Two records that share one of these are one work."""
-    known = [str(identifier).lower() for identifier in work.identifiers]
-    return known or [name_of(work.url) if work.url else "title:" + folded(work.title)]
+    if known := [str(identifier).lower() for identifier in work.identifiers]:
+        return known
+    url = _own_url(work)
+    address = page_name(url) if work.kind is WorkKind.WEBPAGE else url and name_of(url)
+    return list(filter(None, (address, _isbn(work)))) or [_description(work)]
 
 
 def name_of(typed: str) -> str:
-    identifier = parse_identifier(typed)
-    if identifier:
+    if identifier := parse_identifier(typed):
         return str(identifier).lower()
-    return re.sub(r"^https?://(?:www\.)?", "", typed.lower()).rstrip("/")
+    isbn = normalise_isbn(typed)
+    return f"isbn:{isbn}" if isbn else page_name(typed).lower()
+
+
+def page_name(url: str) -> str:
+    """Two pages may differ in the case of their paths alone."""
+    host, slash, path = re.sub(r"(?i)^https?://(?:www\.)?", "", url).partition("/")
+    return f"{host.lower()}{slash}{path}".rstrip("/")
+
+
+def _own_url(work: Work) -> str:
+    """A pasted entry's URL may be that of its whole conference."""
+    return work.url if work.kind is WorkKind.WEBPAGE or work.source != PASTED else ""
+
+
+def _isbn(work: Work) -> str:
+    """A chapter has its book's."""
+    isbn = normalise_isbn(work.isbn) if work.kind is WorkKind.BOOK else ""
+    return isbn and f"isbn:{isbn}"
+
+
+def _description(work: Work) -> str:
+    """Many works are called `Introduction`."""
+    people = (person.surname for person in work.authors)
+    more = (*people, str(work.year), work.venue, work.volume, work.pages, work.edition)
+    return "title:" + folded("|".join((work.title, *(more if work.source == PASTED else ()))))
 
 
 def is_key(text: str) -> bool:

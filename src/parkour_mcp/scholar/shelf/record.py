@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from pydantic import Field
 
-from parkour_mcp.envelope.fence import visible
+from parkour_mcp.envelope.fence import one_line, visible
 from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.identifiers import RFC_DOI, shown_doi
 from parkour_mcp.scholar.references.bibtex import first_entry
 from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.shelf.quotations import KeptQuotation, together
 from parkour_mcp.scholar.tex import untexed
 from parkour_mcp.scholar.verify import Status
 from parkour_mcp.scholar.versions import doi_rank
@@ -25,7 +26,8 @@ VERDICTS = (Status.NO_SUCH.value, Status.OTHER_TITLE.value)
 """Those that an entry keeps. A retraction is a notice on its work."""
 _AS_IN_WORK = (
     *("title", "year", "month", "day", "venue", "volume", "issue", "pages", "publisher"),
-    *("number", "version", "isbn", "url", "arxiv", "category", "pmid", "pmcid"),
+    *("number", "version", "edition", "place", "isbn", "url"),
+    *("arxiv", "category", "pmid", "pmcid"),
 )
 
 
@@ -38,6 +40,27 @@ class _Notice(Model):
     def notice(self) -> Notice:
         known = (change for change in Change if change.value == self.label.lower())
         return Notice(next(known, Change.RETRACTION), self.date, self.notice_doi, self.source)
+
+
+class _Quotation(Model):
+    text: str = Field(min_length=1)
+    link: str = ""
+    checked: date
+    place: str = ""
+    page: str = ""
+    passage: str = ""
+    cautions: list[str] = Field([])
+
+    def kept(self) -> KeptQuotation:
+        return KeptQuotation(
+            one_line(self.text),
+            one_line(self.link),
+            self.checked,
+            one_line(self.place),
+            one_line(self.page),
+            one_line(self.passage),
+            tuple(map(one_line, self.cautions)),
+        )
 
 
 class Record(Model):
@@ -59,6 +82,8 @@ class Record(Model):
     publisher: str = ""
     number: str = ""
     version: str = ""
+    edition: str = ""
+    place: str = ""
     isbn: str = ""
     url: str = ""
     alt_dois: list[str] = Field([])
@@ -77,6 +102,8 @@ class Record(Model):
     retraction: _Notice | None = None
     notices: list[_Notice] = Field([])
     """All but `retraction`."""
+    accessed: date | None = None
+    quotations: list[_Quotation] = Field([])
 
     def entry(self, now: datetime, retracted: bool = False) -> Entry:
         notices = [each.notice() for each in (self.retraction, *self.notices) if each]
@@ -106,6 +133,8 @@ class Record(Model):
             visible(self.notes),
             self.verdict if self.verdict in VERDICTS else "",
             visible(self.bibtex),
+            self.accessed,
+            together(tuple(each.kept() for each in self.quotations)),
         )
 
     def _person(self, name: str) -> Author:
@@ -146,8 +175,15 @@ def to_record(entry: Entry) -> dict[str, Any]:
         "organisations": [person.name for person in people if person.name],
         "orcids": {person.inverted: person.orcid for person in people if person.orcid},
         "notices": [_notice(each) for each in work.notices if each != work.retraction],
+        "accessed": entry.accessed and entry.accessed.isoformat(),
+        "quotations": list(map(_quotation, entry.quotations)),
     }
     return always | {name: value for name, value in optional.items() if value}
+
+
+def _quotation(kept: KeptQuotation) -> dict[str, object]:
+    dated = {"checked": kept.checked.isoformat(), "cautions": list(kept.cautions)}
+    return {name: value for name, value in ({"id": kept.id} | vars(kept) | dated).items() if value}
 
 
 def _notice(notice: Notice) -> dict[str, str | None]:

@@ -4,25 +4,44 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from datetime import UTC, datetime
 from enum import Enum
 from functools import reduce
 from typing import NamedTuple
 
-from parkour_mcp.scholar.shelf.entry import Entry, citation_keys, is_key, name_of, names
+from parkour_mcp.scholar.shelf.entry import Entry, citation_keys, is_key, name_of, names, page_name
 from parkour_mcp.scholar.shelf.links import are_two_articles, are_two_preprints, owns_pubmed_id
-from parkour_mcp.scholar.shelf.record import Record, to_record
+from parkour_mcp.scholar.shelf.record import to_record
+from parkour_mcp.scholar.shelf.schema import decoded, searchable
+from parkour_mcp.scholar.shelf.selection import Selection
 from parkour_mcp.scholar.versions import as_cited
 from parkour_mcp.scholar.work import Work
 
-_UNDATED = datetime.fromtimestamp(0, UTC)
+_CHOSEN = """FROM entries WHERE shelf = :shelf AND CASE WHEN retracted THEN :retracted ELSE :active END
+    AND confirmed >= :confirmed_only AND quotations >= :quoted_only
+    AND (:since IS NULL OR added >= :since)"""
 
 
 class Counts(NamedTuple):
     tracked: int
     confirmed: int
     retracted: int
+
+
+class Tally(NamedTuple):
+    """Of the entries that a selection holds."""
+
+    entries: int
+    verdicts: Mapping[str, int]
+    stand_ins: int
+    quotations: int
+
+
+class Numbered(NamedTuple):
+    number: int
+    """An entry has one, whichever part of the shelf is listed."""
+    entry: Entry
 
 
 class Outcome(Enum):
@@ -47,11 +66,33 @@ class Rows:
 
     def entries(self) -> list[Entry]:
         query = "SELECT record FROM entries WHERE shelf = ? ORDER BY id"
-        return [_decoded(record) for (record,) in self._run(query, (self._shelf,))]
+        return [decoded(record) for (record,) in self._run(query, (self._shelf,))]
+
+    def tally(self, selection: Selection) -> Tally:
+        query = f"SELECT verdict, count(*), sum(stands_in), sum(quotations) {_CHOSEN} GROUP BY 1"
+        groups = self._run(query, self._values(selection)).fetchall()
+        entries, stand_ins, quotations = (sum(each[at] for each in groups) for at in (1, 2, 3))
+        return Tally(entries, {each[0]: each[1] for each in groups}, stand_ins, quotations)
+
+    def chosen(self, selection: Selection, skip: int = 0) -> Iterator[Numbered]:
+        """Decoded one by one, so that a part of a long shelf costs only itself."""
+        query = f"SELECT id, record {_CHOSEN} ORDER BY id LIMIT -1 OFFSET :skip"
+        number = last = 0
+        for row, record in self._run(query, self._values(selection) | {"skip": skip}):
+            number += self._count_between(last, row)
+            last = row
+            yield Numbered(number, decoded(record))
+
+    def numbered_entry(self, row: int) -> Numbered:
+        return Numbered(self._count_between(0, row), self.get(row))
+
+    def quoting(self, quotation_id: str) -> list[int]:
+        query = "SELECT id FROM entries WHERE shelf = ? AND quotations AND instr(record, ?)"
+        return [row for (row,) in self._run(query, (self._shelf, f'"id": "{quotation_id}"'))]
 
     def find(self, typed: str) -> int | None:
         """The row that an identifier, a URL or a citation key names."""
-        return self._named(name_of(typed)) or self._keyed(typed)
+        return self._named(page_name(typed)) or self._named(name_of(typed)) or self._keyed(typed)
 
     def numbered(self, number: int) -> int | None:
         """The row that lists show with this number."""
@@ -63,12 +104,12 @@ class Rows:
 
     def get(self, row: int) -> Entry:
         found = self._run("SELECT record FROM entries WHERE id = ?", (row,)).fetchone()
-        return _decoded(found[0] if found else "")
+        return decoded(found[0] if found else "")
 
-    def put(self, entry: Entry) -> tuple[Entry, Outcome]:
-        """Add an entry, merging it with all that are the same work."""
+    def put(self, entry: Entry, also: Iterable[int] = ()) -> tuple[Entry, Outcome]:
+        """Add an entry, merging it with all that are the same work, and with the rows `also`."""
         work = self._without_false_links(entry.work)
-        known = {row: self.get(row) for row in self.matching(work)}
+        known = {row: self.get(row) for row in sorted({*self.matching(work), *also})}
         merged = reduce(Entry.joined, [*known.values(), replace(entry, work=work)])
         merged = replace(merged, work=as_cited(merged.work))
         if [to_record(each) for each in known.values()] == [to_record(merged)]:
@@ -98,6 +139,14 @@ class Rows:
 
     def clear(self) -> int:
         return self._run("DELETE FROM entries WHERE shelf = ?", (self._shelf,)).rowcount
+
+    def _count_between(self, after: int, up_to: int) -> int:
+        query = "SELECT count(*) FROM entries WHERE shelf = ? AND id > ? AND id <= ?"
+        return int(self._run(query, (self._shelf, after, up_to)).fetchone()[0])
+
+    def _values(self, selection: Selection) -> dict[str, object]:
+        since = selection.since and selection.since.timestamp()
+        return vars(selection) | {"shelf": self._shelf, "since": since}
 
     def _taken(self) -> set[str]:
         if self._keys is None:
@@ -139,14 +188,8 @@ class Rows:
         entry = replace(entry, key=key)
         record = json.dumps(to_record(entry), ensure_ascii=False)
         values = (row, self._shelf, key, entry.confirmed, bool(entry.work.retraction), record)
-        row = self._run("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", values).lastrowid
+        insert = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        row = self._run(insert, (*values, *searchable(entry))).lastrowid
         for name in names(entry.work):
             self._run("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", (self._shelf, name, row))
         return entry
-
-
-def _decoded(record: str) -> Entry:
-    try:
-        return Record.model_validate_json(record).entry(_UNDATED)
-    except ValueError:
-        raise sqlite3.DatabaseError from None

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from parkour_mcp.envelope import echo, say
 from parkour_mcp.errors import BadInput
-from parkour_mcp.scholar.shelf.entry import Entry
 
 _UNITS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -20,15 +18,7 @@ class Selection:
     retracted: bool = False
     confirmed_only: bool = False
     since: datetime | None = None
-
-    def of(self, entries: Iterable[Entry]) -> list[Entry]:
-        return [
-            entry
-            for entry in entries
-            if (self.retracted if entry.work.retraction else self.active)
-            and (entry.confirmed or not self.confirmed_only)
-            and (self.since is None or entry.added >= self.since)
-        ]
+    quoted_only: bool = False
 
 
 def parse_selection(text: str, now: datetime, all_has_retracted: bool) -> Selection:
@@ -45,8 +35,10 @@ def parse_selection(text: str, now: datetime, all_has_retracted: bool) -> Select
             selection = replace(selection, active="with" in text.lower(), retracted=True)
         elif word in ("confirmed", "confirmed_only"):
             selection = replace(selection, confirmed_only=True)
+        elif word in ("quotations", "quotes", "quoted"):
+            selection = replace(selection, quoted_only=True)
         elif word not in ("active", "all", "only", "with"):
-            options = say("active, retracted, with_retracted, confirmed and since TIME")
+            options = say("active, retracted, with_retracted, confirmed, quotations and since TIME")
             raise BadInput(say("unknown option {}", echo(word)), say("the options are {}", options))
     return selection
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.scholar.shelf.rows import Counts, Rows
-from parkour_mcp.scholar.shelf.store import Store
+from parkour_mcp.scholar.shelf.store import Nowhere, Store
 from parkour_mcp.settings import Settings
 
 T = TypeVar("T")
@@ -68,12 +68,19 @@ class Shelves:
 
     @cached_property
     def _disk(self) -> Store:
-        folder = self._settings.text("PARKOUR_DATA_DIR")
-        if folder is None:
-            import platformdirs  # slow to load, and many sessions shelve nothing
+        folder = os.path.expanduser(self._settings.text("PARKOUR_DATA_DIR") or _data_folder())
+        if folder.startswith("~"):
+            return Nowhere()
+        return Store(self._settings.working_dir / Path(folder, FILE_NAME))
 
-            folder = platformdirs.user_data_dir("parkour", appauthor=False)
-        return Store(self._settings.working_dir / Path(os.path.expanduser(folder), FILE_NAME))
+
+def _data_folder() -> str:
+    import platformdirs  # slow to load, and many sessions shelve nothing
+
+    try:
+        return platformdirs.user_data_dir("parkour", appauthor=False)
+    except RuntimeError:  # some versions say so that there is no home, and others leave `~` in
+        return "~"
 
 
 def summary(counts: Counts) -> Safe:

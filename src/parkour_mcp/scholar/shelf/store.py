@@ -6,38 +6,18 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from parkour_mcp.calls import step
 from parkour_mcp.envelope import Safe, echo, say
 from parkour_mcp.errors import ParkourError
+from parkour_mcp.scholar.shelf.schema import APPLICATION_ID, VERSION, upgrade
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
 
-VERSION = 1
-APPLICATION_ID = 0x504B5253  # "PKRS"
-_SCHEMA = (
-    """CREATE TABLE entries (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        shelf TEXT NOT NULL,
-        key TEXT NOT NULL COLLATE NOCASE,
-        confirmed INTEGER NOT NULL,
-        retracted INTEGER NOT NULL,
-        record TEXT NOT NULL,
-        UNIQUE (shelf, key)
-    )""",
-    """CREATE TABLE names (
-        shelf TEXT NOT NULL,
-        name TEXT NOT NULL,
-        entry INTEGER NOT NULL REFERENCES entries (id) ON DELETE CASCADE,
-        PRIMARY KEY (shelf, name)
-    )""",
-    "CREATE INDEX names_by_entry ON names (entry)",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
-)
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _UNWRITABLE = (
     *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
@@ -93,13 +73,27 @@ class Store:
             if create:
                 self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             elif not self.path.exists() or not self.path.stat().st_size:
-                with closing(_connect(":memory:", wait)) as empty:
-                    _create(empty)
-                    return job(empty)
+                return self._on_a_copy(None, job)
             with closing(_connect(self.path, wait)) as connection:
-                return self._transact(connection, job, write)
+                return self._on_disk(connection, job, write)
         except (sqlite3.Error, OSError) as error:
             raise self._explain(error) from None
+
+    def _on_disk(self, connection: sqlite3.Connection, job: Job[T], write: bool) -> T:
+        if write or _ask(connection, "PRAGMA user_version") >= VERSION:
+            return self._transact(connection, job, write)
+        try:
+            return self._transact(connection, job, write=True)
+        except sqlite3.Error as error:  # an older file that cannot be upgraded can still be read
+            if _code(error) not in _UNWRITABLE:
+                raise
+            return self._on_a_copy(connection, job)
+
+    def _on_a_copy(self, original: sqlite3.Connection | None, job: Job[T]) -> T:
+        with closing(_connect(":memory:", 0)) as copy:
+            if original:
+                original.backup(copy)
+            return self._transact(copy, job, write=True)
 
     def _transact(self, connection: sqlite3.Connection, job: Job[T], write: bool) -> T:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -108,23 +102,21 @@ class Store:
             return job(connection)
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
-        def ask(query: str) -> object:
-            return connection.execute(query).fetchone()[0]
-
+        ask = partial(_ask, connection)
         owner, version = ask("PRAGMA application_id"), ask("PRAGMA user_version")
         if (owner, version, ask("SELECT count(*) FROM sqlite_master")) == (0, 0, 0):
-            return _create(connection)
-        if owner == APPLICATION_ID and version != VERSION:
+            return upgrade(connection, 0)
+        if owner == APPLICATION_ID and version > VERSION:
             cause = say("the shelf's store {} was written by a newer Parkour", self._place)
             raise StoreError(cause, say("the user should upgrade Parkour; nothing was changed"))
         # Writing to a damaged file would spoil what could still be recovered from it.
         if owner != APPLICATION_ID or not (self._is_sound or ask("PRAGMA quick_check(1)") == "ok"):
             raise sqlite3.DatabaseError
         self._is_sound = True
-        return None
+        return upgrade(connection, version) if version < VERSION else None
 
     def _explain(self, error: Exception) -> StoreError:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = _code(error)
         if code in _BUSY:
             return _locked()
         if code in _UNWRITABLE or isinstance(error, OSError):
@@ -143,6 +135,19 @@ class Store:
         return echo(str(self.path))
 
 
+class Nowhere(Store):
+    """For a user without a home folder."""
+
+    def __init__(self) -> None:
+        super().__init__(None)
+
+    async def run(self, job: Job[T], patience: float, *, write: bool, create: bool = False) -> T:
+        raise StoreError(
+            say("no shelf is kept, because the user has no home folder"),
+            say("the user should set PARKOUR_DATA_DIR, or PARKOUR_SHELF=:memory:"),
+        )
+
+
 def _locked() -> StoreError:
     return StoreError(
         say("the shelf's store is locked by other work"), say("try again in a moment")
@@ -155,6 +160,9 @@ def _connect(place: Path | str, wait: float) -> sqlite3.Connection:
     return connection
 
 
-def _create(connection: sqlite3.Connection) -> None:
-    for statement in _SCHEMA:
-        connection.execute(statement)
+def _ask(connection: sqlite3.Connection, query: str) -> Any:
+    return connection.execute(query).fetchone()[0]
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -30,7 +30,7 @@ class ShelfTool:
         checking = Checking(verifier, context.clock)
         self._actions = {
             "list": viewing.listed,
-            "export": viewing.export,
+            "export": viewing.Exporting(context.clock).run,
             "add": checking.run,
             "verify": checking.run,
             "confirm": editing.confirm,

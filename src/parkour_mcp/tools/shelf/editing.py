@@ -15,12 +15,13 @@ from parkour_mcp.errors import BadInput, NotFound
 from parkour_mcp.scholar.exports import backup
 from parkour_mcp.scholar.references.reference import words_in
 from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.shelf.quotations import MAX_QUOTATIONS, QUOTATION_ID
 from parkour_mcp.scholar.shelf.record import MAX_NOTES
 from parkour_mcp.scholar.shelf.rows import Outcome, Rows
 from parkour_mcp.scholar.shelf.shelves import summary
 from parkour_mcp.tools.shelf.call import Call
 
-_ID_THEN_TEXT = r"(?is)((?:(?:doi|pmid|arxiv|rfc):? )?\S+)\s*(.*)"
+_ID_THEN_TEXT = r"(?is)((?:(?:doi|pmid|arxiv|rfc|isbn):? )?\S+)\s*(.*)"
 _NUMBER = r"#?([1-9][0-9]{0,5})\.?"
 
 
@@ -45,7 +46,28 @@ async def note(call: Call) -> Reply:
 
 
 async def remove(call: Call) -> Reply:
-    return await _edit(call, _listed(call), say("removed"), None)
+    names = _listed(call)
+    quotations = [name.lower() for name in names if re.fullmatch(QUOTATION_ID, name)]
+    if not quotations:
+        return await _edit(call, names, say("removed"), None)
+    if len(quotations) < len(names):
+        cause = say("works and quotations are not removed in one call; nothing was removed")
+        raise BadInput(cause, say("start with {}", call.then("remove", " ".join(quotations))))
+    return await call.shelf.change(partial(_remove_quotations, call, quotations))
+
+
+def _remove_quotations(call: Call, ids: list[str], rows: Rows) -> Reply:
+    found = {name: rows.quoting(name) for name in ids}
+    missing = [echo(name) for name, holders in found.items() if not holders]
+    absent = say("no such quotation: {}", joined(missing[:10]))
+    if len(missing) == len(found):
+        raise NotFound(absent, say("see what is there: {}", call.then("list", "quotations")))
+    for row in {row for holders in found.values() for row in holders}:
+        entry = rows.get(row)
+        left = tuple(each for each in entry.quotations if each.id not in found)
+        rows.rewrite(row, replace(entry, quotations=left))
+    status = say("quotations removed: {}; their sources stay", len(found) - len(missing))
+    return Reply(Front(status=status, warning=absent if missing else None))
 
 
 async def clear(call: Call) -> Reply:
@@ -60,13 +82,21 @@ async def restore(call: Call) -> Reply:
     entries = await asyncio.to_thread(backup.read, call.query, call.now)
 
     def merge(rows: Rows) -> Reply:
-        outcomes = Counter(rows.put(entry)[1] for entry in entries)
+        outcomes = Counter(_merged(rows, entry) for entry in entries)
         counts = joined(say("{} {}", outcomes[outcome], outcome) for outcome in Outcome)
         return Reply(Front(status=say("imported: {}", counts), shelf=summary(rows.counts())))
 
     reply = await (call.shelf.grow(merge) if entries else call.shelf.read(merge))
     check = say("imported records are unchecked until {}", call.then("verify"))
     return reply.plus(Front(hint=check if entries else None))
+
+
+def _merged(rows: Rows, entry: Entry) -> Outcome:
+    stored, outcome = rows.put(entry)
+    if len(stored.quotations) > max(MAX_QUOTATIONS, len(entry.quotations)):
+        cause = say("nothing was imported: a work would have over {} quotations", MAX_QUOTATIONS)
+        raise BadInput(cause, say("import it into another shelf"), detail=stored.work.title)
+    return outcome
 
 
 async def _edit(
@@ -88,6 +118,7 @@ async def _edit(
             for name, row in found.items()
             if row and re.fullmatch(_NUMBER, name)
         ]
+        gone = 0 if change else sum(len(rows.get(row).quotations) for row in targets)
         for row in targets:
             if change:
                 rows.rewrite(row, change(rows.get(row)))
@@ -97,6 +128,7 @@ async def _edit(
             status=done if len(names) == 1 else say("{} {}", done, len(targets)),
             warning=absent if missing else None,
             note=say("a retracted work stays retracted") if retracted else None,
+            info=say("quotations removed with their source: {}", gone) if gone else None,
             shelf=summary(rows.counts()),
         )
         return Reply(front, "\n".join(reached[:50]))
