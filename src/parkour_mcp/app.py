@@ -23,6 +23,7 @@ from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.registry import SOURCES
 from parkour_mcp.tools.catalogue import Catalogue
 from parkour_mcp.tools.fetch import FetchTools
+from parkour_mcp.tools.keeping import Keeping
 from parkour_mcp.tools.papers import Papers
 from parkour_mcp.tools.shelf import ShelfTool
 from parkour_mcp.tools.shelving import Shelving
@@ -64,9 +65,11 @@ class App:
         library = Library(self.context, sources, browser, local_files)
         openalex = TitleIndex("OpenAlex", self.context.openalex.titled, is_metered=True)
         self.verifier = Verifier(sources, self.context.crossref, openalex, seams.clock)
-        shelf = ShelfTool(self.context, self.verifier)
+        shelving = Shelving(self.context)
+        keeping = Keeping(self.context, shelving)
+        shelf = ShelfTool(self.context, self.verifier, library, keeping)
         tools = [
-            *FetchTools(self.context, library, Shelving(self.context)).tools(sources),
+            *FetchTools(self.context, library, shelving, keeping).tools(sources),
             *(tool for source in sources for tool in source.tools()),
             Papers(self.context).tool(),
             shelf.tool(),

@@ -22,6 +22,9 @@ class Setting(NamedTuple):
     """A key may stand in a file instead, and is never printed or passed to the browser."""
 
 
+KEEP_QUOTES = Setting(
+    "PARKOUR_KEEP_QUOTES", "`0` keeps no quotation on the shelf, and shelves no page for one."
+)
 GENERAL = (
     Setting(
         "PARKOUR_HTTP_TOKEN",
@@ -49,6 +52,7 @@ GENERAL = (
         "The default shelf's name, instead of one for each working directory."
         " `:memory:` stores nothing.",
     ),
+    KEEP_QUOTES,
     Setting(
         "PARKOUR_LOG",
         "`debug` traces each call on stderr: route, cache, requests, converter and timings.",

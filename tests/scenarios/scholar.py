@@ -1,6 +1,18 @@
 from support import Response
 from support.scenario import Scenario
-from support.scholar import ARXIV_API, CROSSREF, DOI, PREPRINT, TITLE, entry, feed, registered
+from support.scholar import (
+    ARXIV_API,
+    BOOK,
+    BOOKS,
+    CROSSREF,
+    DOI,
+    ISBN,
+    PREPRINT,
+    TITLE,
+    entry,
+    feed,
+    registered,
+)
 
 ARXIV = {ARXIV_API: feed(entry())}
 NO_PAPERS = {ARXIV_API: feed()}
@@ -9,6 +21,8 @@ FULL_TEXT = ARXIV | {HTML: Response("<h1>Tides</h1><h2>Method</h2><p>We waded in
 NO_DOI = dict.fromkeys([f"https://doi.org/{DOI}", CROSSREF + DOI], Response("Not found", 404))
 PAGE = "https://journal.example/tides"
 PUBLISHED = registered() | {PAGE: Response(f'<meta name="citation_doi" content="{DOI}"><p>Ebb on')}
+BLOG = {PAGE: Response(f"<h1>{TITLE}</h1><p>They turn twice a day.</p>")}
+LIBRARY, NO_BOOK = {BOOKS: Response(BOOK)}, {BOOKS: Response({})}
 FETCH, SHELF = "web_fetch_incisive", "research_shelf"
 
 
@@ -33,6 +47,11 @@ SCENARIOS = [
     Scenario("publisher", FETCH, {"url": PAGE}, PUBLISHED, "1 tracked"),
     shelf("add", "doi", DOI, registered(), NO_DOI),
     shelf("add", "arxiv", PREPRINT, ARXIV, NO_PAPERS),
+    Scenario(
+        "add-isbn", SHELF, {"action": "add", "query": ISBN}, LIBRARY, "The Sea", empty=NO_BOOK
+    ),
+    shelf("add", "page", PAGE, BLOG, None),
+    Scenario("keep", SHELF, {"action": "keep", "query": f"{PAGE} They turn"}, BLOG, "kept: q:"),
     shelf("verify", "doi", DOI, registered(), NO_DOI),
     shelf("verify", "arxiv", PREPRINT, ARXIV, NO_PAPERS),
 ]

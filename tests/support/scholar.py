@@ -10,6 +10,18 @@ OPENALEX_WORKS = "https://api.openalex.org/works"
 DOI = "10.1234/tides.1"
 TITLE = "Tides of the North Sea"
 PREPRINT = "2401.01234"
+BOOKS = "https://openlibrary.org/api/books.json"
+ISBN = "9780306406157"
+BOOK = {
+    f"ISBN:{ISBN}": {
+        "title": "The Sea",
+        "subtitle": "a history",
+        "authors": [{"name": "Rachel Carson"}],
+        "publishers": [{"name": "Tide Press"}],
+        "publish_places": [{"name": "New York"}],
+        "publish_date": "July 1951",
+    }
+}
 
 
 def entry(name=PREPRINT + "v2", title=TITLE, more="", authors=("Ada van der Meer",)):

@@ -42,6 +42,10 @@ class Document:
     """Said only when it is read from the top, or when something is not found in it."""
     meta: Mapping[str, str] = field(default_factory=dict)
     """Outside text about it: <meta> values by lower-case name, and `refresh` for a redirect."""
+    authors: Sequence[str] = ()
+    """Outside text: those that it declares."""
+    date: str = ""
+    """The day of publication that it declares, as `2026-06-01`."""
     regions: Regions = field(default_factory=Regions)
     """Its code, tables, lists, links, figures and notes, and where something was left out."""
     needs_scripts: bool = False

@@ -30,6 +30,11 @@ class Front:
         part.entries = tuple(entry for entry in self.entries if entry[0] == key)
         return part
 
+    def without(self, key: str) -> Front:
+        rest = Front()
+        rest.entries = tuple(entry for entry in self.entries if entry[0] != key)
+        return rest
+
     def __contains__(self, key: str) -> bool:
         return any(key == name for name, _ in self.entries)
 

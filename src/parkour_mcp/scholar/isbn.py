@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-LABEL = r"(?:urn:)?isbn(?:[- ]?1[03]\b)?"
+_LABEL = r"(?:urn:)?isbn(?:[- ]?1[03]\b)?"
+IN_TEXT = rf"(?i)(?<!\S){_LABEL}:? ?((?:97[89][- ‐-―]?)?(?:[0-9][- ‐-―]?){{9}}[0-9x])\b"
+"""With its label, which lets spaces stand between its digits."""
 _LONGEST = 40
 
 
@@ -20,7 +22,7 @@ def normalise_isbn(text: str) -> str:
 
 def isbn_digits(text: str) -> str:
     """Of a text that has an ISBN's shape, whatever its check digit."""
-    bare = re.sub(rf"(?i)^\s*{LABEL}:?|[\s‐-―-]|[.,;]$", "", text[: _LONGEST + 1]).upper()
+    bare = re.sub(rf"(?i)^\s*{_LABEL}:?|[\s‐-―-]|[.,;]$", "", text[: _LONGEST + 1]).upper()
     is_shaped = len(text) <= _LONGEST and re.fullmatch("97[89][0-9]{10}|[0-9]{9}[0-9X]", bare)
     return bare if is_shaped else ""
 

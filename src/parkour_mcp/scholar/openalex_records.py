@@ -49,8 +49,8 @@ class Location(Model):
     pdf_url: str = ""
     landing_page_url: str = ""
     version: str = ""
-    venue: str = Field("", validation_alias=AliasPath("source", "display_name"))
-    venue_type: str = Field("", validation_alias=AliasPath("source", "type"))
+    venue: str = Field(default="", validation_alias=AliasPath("source", "display_name"))
+    venue_type: str = Field(default="", validation_alias=AliasPath("source", "type"))
     raw_source_name: str = ""
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.titles import same_title
-from parkour_mcp.scholar.work import Notice, Work, WorkKind
+from parkour_mcp.scholar.work import WEB, Notice, Work, WorkKind
 
 # bioRxiv and medRxiv, told by their digits from the journals under the same prefix; Research
 # Square, SSRN, Preprints.org, ChemRxiv, TechRxiv, OSF and Authorea.
@@ -88,6 +88,7 @@ def _standing(work: Work, same_doi: bool) -> tuple[int, ...]:
         not is_preprint(work),
         doi_rank(work.doi),
         work.source in ("doi", "arxiv", "ietf"),
+        work.source != WEB,
         bool(work.volume or work.pages or work.month),
     )
 

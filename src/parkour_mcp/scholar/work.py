@@ -16,6 +16,10 @@ from parkour_mcp.scholar.identifiers import (
     split_arxiv,
 )
 
+WEB = "web"
+"""The source of a work that is described by its own page."""
+PASTED = "bibtex"
+"""The source of a work that no registry has, and that its owner's BibTeX describes."""
 _SUFFIX = r"[JS]r\.?|II|III|IV|[23][nr]d"
 _GROUP = (
     r"(?i)\b(?:collaborations?|consortium|committee|team|group|project|association|society"

@@ -8,13 +8,14 @@ from parkour_mcp.calls import time_left
 from parkour_mcp.envelope import Front, NextCall, Safe, say
 from parkour_mcp.library import Opened
 from parkour_mcp.memo import Memo
-from parkour_mcp.scholar.crossref import Checked
+from parkour_mcp.scholar.copies import TextVersion
+from parkour_mcp.scholar.crossref import Checked, Crossref
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, safe_doi
 from parkour_mcp.scholar.notices import announce
 from parkour_mcp.scholar.page_tags import declared_paper
 from parkour_mcp.scholar.shelf.entry import Entry, names
 from parkour_mcp.scholar.shelf.rows import Counts, Rows
-from parkour_mcp.scholar.shelf.shelves import TOOL, summary
+from parkour_mcp.scholar.shelf.shelves import TOOL, Shelf, summary
 from parkour_mcp.scholar.shelf.store import StoreError
 from parkour_mcp.scholar.versions import cited_doi, doi_rank, is_preprint
 from parkour_mcp.scholar.work import Work
@@ -29,16 +30,26 @@ class Shelving:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._shelved: Memo[bool] = Memo(context.clock, 2000)
+        self._seen: Memo[tuple[Work, TextVersion | None]] = Memo(context.clock, 500)
+
+    def shelf(self) -> Shelf:
+        return replace(self._context.shelves.open(), patience=min(_LOCK_WAIT, time_left() / 2))
+
+    def recalled(self, opened: Opened) -> Opened:
+        """With its work. A copy's own address does not say which paper led to it."""
+        seen = None if opened.work else self._seen.get(opened.url)
+        work, version = seen or (work_of(opened), opened.version)
+        return replace(opened, work=work, version=version)
 
     async def shelve(self, opened: Opened, in_part: bool) -> Front:
         """`in_part` is for a call that asks for an outline or a part, or continues an answer."""
         work = work_of(opened)
         if work is None:
             return Front()
+        self._seen.put(opened.url, (work, opened.version), _DAY)
         crossref = self._context.crossref
-        checked = Checked(work, _PRIVATE) if opened.is_private else await crossref.check(work)
         reading_on = in_part and bool(self._shelved.get(names(work)[0]))
-        front = await self._track(work, checked, reading_on)
+        front = await self._track(work, await standing_of(work, opened, crossref), reading_on)
         if not in_part:
             crossref.forget_faults()  # so that opening it again checks again
         return front
@@ -51,7 +62,7 @@ class Shelving:
             removed = reading_on and not rows.matching(entry.work)
             return None if removed else rows.put(entry)[0].work, rows.counts()
 
-        shelf = replace(self._context.shelves.open(), patience=min(_LOCK_WAIT, time_left() / 2))
+        shelf = self.shelf()
         try:
             kept, counts = await (shelf.change(keep) if reading_on else shelf.grow(keep))
         except StoreError as error:
@@ -77,6 +88,10 @@ def _relation(opened: Work, known: Work) -> Safe | None:
     earlier = [doi for doi in known.dois if doi_rank(doi) < 3]
     earlier += [ARXIV_DOI + known.arxiv] if known.arxiv else []
     return say("published version of {}", safe_doi(earlier[0])) if earlier else None
+
+
+async def standing_of(work: Work, opened: Opened, crossref: Crossref) -> Checked:
+    return Checked(work, _PRIVATE) if opened.is_private else await crossref.check(work)
 
 
 def work_of(opened: Opened) -> Work | None:

@@ -13,7 +13,7 @@ from support.ietf import (
     listed,
 )
 
-from parkour_mcp.sources.common.dates import loose_date
+from parkour_mcp.scholar.dates import loose_date
 
 RECORD = f"{EDITOR}/rfc/rfc20.json"
 HTML = f"{EDITOR}/rfc/rfc20.html"

@@ -30,7 +30,7 @@ _SOON = 10
 @dataclass(frozen=True)
 class Metadata:
     title: str
-    author: str
+    authors: tuple[str, ...]
     date: str
     meta: dict[str, str]
     """By lower-case name. The values of a name in `_REPEATED` are joined by line feeds."""
@@ -65,7 +65,9 @@ class Metadata:
 
     def byline(self, opening: str) -> str:
         """Author and date, unless the opening text already states them."""
-        author = f"By {self.author}" if self.author and self.author not in opening else ""
+        separator = "; " if any("," in name for name in self.authors) else ", "
+        names = one_line(separator.join(self.authors), 200)
+        author = f"By {names}" if names and names not in opening else ""
         return " · ".join(filter(None, (author, "" if self.date in opening else self.date)))
 
 
@@ -94,13 +96,13 @@ def read_metadata(page: turbohtml.Document) -> Metadata:
         elif element.tag == "script":
             scripts.append(element)
     dated = [thing for thing in linked if "datePublished" in thing]
-    authors = [*(_names(thing.get("author")) for thing in dated), *map(meta.get, _AUTHOR)]
-    author = next((each for each in authors if each and "://" not in each), "")
+    named = [_names(thing.get("author")) for thing in dated]
+    named += [meta.get(name, "").splitlines() for name in _AUTHOR]
+    authors = next((each for each in named if each and "://" not in "".join(each)), [])
     dates = [*(str(thing["datePublished"]) for thing in dated), *map(meta.get, _DATE)]
     days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", each or "") for each in dates)
     date = next((day[0].replace("/", "-") for day in days if day), "")
-    author = one_line(author.replace("\n", "; "), 200)
-    return Metadata(title, author, date, meta, linked, scripts, base)
+    return Metadata(title, tuple(authors), date, meta, linked, scripts, base)
 
 
 def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:
@@ -133,7 +135,7 @@ def _things(source: str) -> Iterator[dict[str, Any]]:
             waiting.append(item.get("@graph"))
 
 
-def _names(author: object) -> str:
+def _names(author: object) -> list[str]:
     people = author if isinstance(author, list) else [author]
     names = (each.get("name") if isinstance(each, dict) else each for each in people)
-    return ", ".join(name for name in names if isinstance(name, str))
+    return [one_line(name, 200) for name in names if isinstance(name, str) and name.strip()]

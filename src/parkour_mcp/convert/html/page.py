@@ -58,6 +58,8 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
         front=front,
         whole_front=_left_out(removed, len(document.text)),
         meta=metadata.meta,
+        authors=metadata.authors,
+        date=metadata.date,
         needs_scripts=needs_scripts,
     )
 

@@ -8,6 +8,7 @@ from parkour_mcp.scholar.exports.common import address
 from parkour_mcp.scholar.exports.styling import (
     IN_A_BOOK,
     MONTHS,
+    STOPS,
     edition,
     flagged,
     initials_first,
@@ -37,7 +38,7 @@ def _reference(entry: Entry) -> str:
         cited = sentences(title, listed(", ", _imprint(work), work.year, doi))
     else:
         details = listed(", ", *_details(work), doi)
-        stop = "" if work.title.endswith((".", "?", "!")) else "," if details else "."
+        stop = "" if work.title.endswith(STOPS) else "," if details else "."
         cited = listed(" ", people and f"{people},", f"“{work.title}{stop}”", sentences(details))
     if work.doi or not work.url:
         return cited
@@ -54,13 +55,8 @@ def _details(work: Work) -> tuple[object, ...]:
         return *book, _imprint(work), work.year, labelled_pages(work)
     match work.kind:
         case WorkKind.ARTICLE:
-            return (
-                work.venue,
-                volume,
-                work.issue and f"no. {work.issue}",
-                labelled_pages(work),
-                when,
-            )
+            issue = work.issue and f"no. {work.issue}"
+            return work.venue, volume, issue, labelled_pages(work), when
         case WorkKind.PREPRINT if work.arxiv:
             return work.year, f"arXiv:{work.arxiv}"
         case WorkKind.REPORT:

@@ -12,6 +12,7 @@ MONTHS = (
     *("", "January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
+STOPS = (".", "?", "!")
 IN_A_BOOK = (WorkKind.CHAPTER, WorkKind.CONFERENCE_PAPER)
 _RUN_TOGETHER = 3  # `AJ` is two initials, and `ANNA` a name
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
@@ -23,9 +24,7 @@ def listed(separator: str, *parts: object) -> str:
 
 def sentences(*parts: str) -> str:
     """Each ends in a stop, unless it brings its own."""
-    return " ".join(
-        part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part
-    )
+    return " ".join(part if part.endswith(STOPS) else f"{part}." for part in parts if part)
 
 
 def initials(person: Author) -> str:

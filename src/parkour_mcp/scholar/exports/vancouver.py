@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -85,5 +84,5 @@ def _pages(work: Work) -> str:
     """`637-41`"""
     first, last = page_range(work)
     is_alike = first.isdigit() and len(first) == len(last)
-    shared = len(os.path.commonprefix([first, last])) if is_alike else 0
+    shared = next((at for at, digit in enumerate(last) if not is_alike or digit != first[at]), 0)
     return listed("-", first, last[shared:])

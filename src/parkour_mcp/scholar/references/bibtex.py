@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.scholar.references.reference import Reference, reference
+from parkour_mcp.scholar.references.reference import BibtexEntry, Reference, reference
 from parkour_mcp.scholar.tex import untexed
 
 START = r"(?<![\w.\\])@[ \t]{0,3}([A-Za-z]{2,30})(\s{0,20}\{|\()"
@@ -55,11 +56,11 @@ class _Parser:
         while start := re.compile(START).search(text, self._at):
             self._at = start.end()
             kind, closer = start[1].lower(), ")" if start[2] == "(" else "}"
-            if found := self._entry(kind, closer):
+            if found := self._entry(kind, closer, start.start()):
                 references.append(found)
         return references
 
-    def _entry(self, kind: str, closer: str) -> Reference | None:
+    def _entry(self, kind: str, closer: str, start: int) -> Reference | None:
         is_work = kind not in ("string", "comment", *_NOT_WORKS)
         # EndNote writes no key, or one with spaces.
         key = self._take(r"\s*+([^=,{}\n]{0,200}+)\s*+,") if is_work else None
@@ -72,7 +73,8 @@ class _Parser:
             elif is_work:
                 fields = self._fields(closer)
                 self.first_fields = self.first_fields or fields
-                return _reference(label, name, kind, fields)
+                whole = BibtexEntry(kind, fields, self._text[start : self._at])
+                return replace(_reference(label, name, kind, fields), bibtex=whole)
             else:
                 self._group(closer)
         except _Broken as fault:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.identifiers import Identifier, Scheme, parse_identifier
@@ -18,6 +19,13 @@ _RESOLVER = r"(?i)(doi(?:\.org/|:)10\..*)"
 _AND_OTHERS = r"(?i)(?:,? |^)(?:and others|others|et\.? al\.?|\.\.\.|…)$"
 _LONGEST_FIELD = 2000
 _LONGEST_NAME = 100
+
+
+class BibtexEntry(NamedTuple):
+    kind: str
+    fields: Mapping[str, str]
+    """Still in TeX."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,7 @@ class Reference:
     """Whether it claims a journal or a conference, which the registries mostly cover."""
     is_searchable: bool = False
     """Whether its words may be sent to the registries, if it has no identifier."""
+    bibtex: BibtexEntry | None = field(default=None, compare=False)
 
 
 def reference(

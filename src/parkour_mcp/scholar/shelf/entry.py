@@ -14,10 +14,8 @@ from parkour_mcp.scholar.isbn import normalise_isbn
 from parkour_mcp.scholar.shelf.quotations import KeptQuotation, together
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.versions import merge
-from parkour_mcp.scholar.work import Work, WorkKind
+from parkour_mcp.scholar.work import PASTED, Work, WorkKind
 
-PASTED = "bibtex"
-"""The source of a work that no registry has, shelved as its owner described it."""
 _LETTERS = {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "ð": "d"}
 
 

@@ -22,7 +22,7 @@ from parkour_mcp.scholar.work import Author, Change, Notice, Work, WorkKind
 
 MAX_SCORE = 10**9
 MAX_NOTES = 20_000
-VERDICTS = (Status.NO_SUCH.value, Status.OTHER_TITLE.value)
+VERDICTS = (Status.NO_SUCH.value, Status.OTHER_TITLE.value, Status.NO_MATCH.value)
 """Those that an entry keeps. A retraction is a notice on its work."""
 _AS_IN_WORK = (
     *("title", "year", "month", "day", "venue", "volume", "issue", "pages", "publisher"),

@@ -18,7 +18,8 @@ from parkour_mcp.scholar.shelf.selection import Selection
 from parkour_mcp.scholar.versions import as_cited
 from parkour_mcp.scholar.work import Work
 
-_CHOSEN = """FROM entries WHERE shelf = :shelf AND CASE WHEN retracted THEN :retracted ELSE :active END
+_CHOSEN = """FROM entries WHERE shelf = :shelf
+    AND CASE WHEN retracted THEN :retracted ELSE :active END
     AND confirmed >= :confirmed_only AND quotations >= :quoted_only
     AND (:since IS NULL OR added >= :since)"""
 

@@ -12,8 +12,8 @@ from parkour_mcp.errors import NotFound
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
+from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.work import Author, Work, WorkKind
-from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.ietf.names import DATATRACKER, RFC
 from parkour_mcp.sources.ietf.rfcs import rfc_call, safe_names, unwrapped
 

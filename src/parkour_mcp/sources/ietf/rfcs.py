@@ -11,9 +11,9 @@ from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
 from parkour_mcp.net.urls import is_web
+from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.identifiers import Scheme, parse_identifier
 from parkour_mcp.scholar.work import Author, Work, WorkKind
-from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.ietf.names import EDITOR, RFC, SERIES
 
 SERVICE = Service(say("RFC Editor"))

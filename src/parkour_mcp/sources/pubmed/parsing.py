@@ -10,10 +10,10 @@ from parkour_mcp.convert.xmltree import parse_xml
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadReply
 from parkour_mcp.scholar.copies import TextVersion
+from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.versions import is_preprint
 from parkour_mcp.scholar.work import Author, Work, WorkKind
-from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.pubmed.record import (
     Record,
     bare_title,

@@ -10,8 +10,8 @@ from parkour_mcp.document import Document
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.copies import TextVersion
+from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.work import Change, Notice, Work
-from parkour_mcp.sources.common.dates import loose_date
 
 NCBI = Service(say("NCBI E-utilities"), interval=0.35, cool_down=5, wants_contact=True)
 EUROPE = Service(say("Europe PMC"), interval=0.2)

@@ -6,9 +6,9 @@ import re
 
 from parkour_mcp.envelope import say
 from parkour_mcp.net.response import Model
+from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.work import Author, Work, WorkKind
-from parkour_mcp.sources.common.dates import loose_date
 from parkour_mcp.sources.pubmed.record import Record, bare_title, notices, pubmed_url, whole_pages
 
 _PERSON = re.compile(r"(.+?) ([^\W\d]{1,4})(?: (Jr|Sr|\d(?:st|nd|rd|th)))?")

@@ -21,15 +21,19 @@ from parkour_mcp.tools.fetch.descriptions import OUTLINE_DESCRIPTION, read_descr
 from parkour_mcp.tools.fetch.positions import Positions
 from parkour_mcp.tools.fetch.several import Several
 from parkour_mcp.tools.fetch.site import SiteTools
+from parkour_mcp.tools.keeping import Evidence, Keeping
 from parkour_mcp.tools.shelving import Shelving
 from parkour_mcp.toolspec import Tool
 from parkour_mcp.trace import timed
 
 
 class FetchTools:
-    def __init__(self, context: Context, library: Library, shelving: Shelving) -> None:
+    def __init__(
+        self, context: Context, library: Library, shelving: Shelving, keeping: Keeping
+    ) -> None:
         self._library = library
         self._shelving = shelving
+        self._keeping = keeping
         self._sites = SiteTools(context, library)
         self._positions = Positions(context.clock)
         self._pictures = pictures.Pictures(library, context.workers)
@@ -85,10 +89,21 @@ class FetchTools:
         if selection == Whole():
             view = replace(view, front=view.front + members.other_selections(opened, view))
         view = views.with_elements(view, opened, _elements_wanted(given, selection))
+        if isinstance(selection, Quote):
+            return await self._quoted(view, selection, [opened])
         answer = partial(self._illustrated, opened) if given.picture else _answer
         reply = await answer(view, selection)
         self._positions.remember(opened, reply)
         return reply
+
+    async def _quoted(self, scope: View | Pool, quote: Quote, sources: Sequence[Opened]) -> Reply:
+        """`sources` are those of the scope's views. An exact quotation is kept."""
+        with timed("select", selection="Quote"):
+            found = await asyncio.to_thread(quote.take, scope)
+        kept = await self._keeping.unasked(Evidence(quote.text, found, sources[found.document]))
+        front = scope.front.without("shelf") if "shelf" in kept else scope.front
+        found = replace(found, front=found.front + kept)
+        return await asyncio.to_thread(write, replace(scope, front=front), found)
 
     async def _illustrated(self, opened: Opened, view: View, selection: Selection) -> Reply:
         assert isinstance(selection, Whole | Sections)
@@ -125,12 +140,17 @@ class FetchTools:
         if not several.views:
             cause = say("none of the {} URLs could be read", len(given.urls))
             raise ParkourError(cause, say("see each one's cause"), front=several.front)
+        if isinstance(selection, Quote):
+            sources = [each for each in outcomes if isinstance(each, Opened)]
+            return await self._quoted(several.pool(), selection, sources)
         if isinstance(selection, OfSeveral):
-            return await asyncio.to_thread(several.pooled, selection)
+            pool = several.pool()
+            return await asyncio.to_thread(lambda: write(pool, selection.take(pool)))
         return await asyncio.to_thread(several.one_by_one, parts)
 
     async def _recall(self, given: ReadArguments) -> Reply:
-        held = [views.view_of(opened, None, given.max_tokens) for opened in self._library.held()]
+        sources = self._library.held()
+        held = [views.view_of(opened, None, given.max_tokens) for opened in sources]
         front, selection = Front(scope=say("read"), documents=len(held)), given.selection()
         assert isinstance(selection, OfSeveral)
         if not held:
@@ -139,6 +159,8 @@ class FetchTools:
         front += Front(info=say("only the documents still in memory were searched"))
         call = NextCall(FETCH, scope=say("read"))
         pool = Pool(held, address=call, front=front, max_tokens=given.max_tokens)
+        if isinstance(selection, Quote):
+            return await self._quoted(pool, selection, sources)
         return await asyncio.to_thread(lambda: write(pool, selection.take(pool)))
 
     async def _view(
@@ -156,8 +178,7 @@ async def _answer(view: View, selection: Selection) -> Reply:
         with timed("select", selection=type(selection).__name__):
             return write(view, selection.take(view))
 
-    run = asyncio.to_thread if isinstance(selection, Quote) else partial(work_on, [view.indexed])
-    return await run(answer)
+    return await work_on([view.indexed], answer)
 
 
 def _at_its_place(given: ReadArguments, opened: Opened, typed: str) -> Sections | None:

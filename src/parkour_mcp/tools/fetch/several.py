@@ -11,10 +11,10 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.render import render
 from parkour_mcp.envelope.tokens import fenced_tokens, tokens
 from parkour_mcp.errors import ParkourError
-from parkour_mcp.selections import OfSeveral, Pool, Sections, View, Whole, write
+from parkour_mcp.selections import Pool, Sections, View, Whole, write
 
 # In a search of many, only what could change a reader's trust in a hit is said of each.
-_CAUTIONS = ("alert", "warning", "note", "full_text")
+_CAUTIONS = ("alert", "warning", "note", "full_text", "version")
 _LEAST_SHARE = 60
 
 
@@ -31,19 +31,18 @@ class Several:
         why = say("{}; {}", error.cause, error.hint) if error.hint else error.cause
         self.front += Front(failed=say("[{}] {}: {}", number, url, why))
 
-    def pooled(self, selection: OfSeveral) -> Reply:
+    def pool(self) -> Pool:
         cautions = (
             named(view.front.only(key), view.url)
             for view in self.views.values()
             for key in _CAUTIONS
         )
-        pool = Pool(
+        return Pool(
             list(self.views.values()),
             address=self.address,
             front=sum(cautions, Front(documents=len(self.views)) + self.front),
             max_tokens=self.max_tokens,
         )
-        return write(pool, selection.take(pool))
 
     def one_by_one(self, selections: Mapping[int, Whole | Sections]) -> Reply:
         """What the short ones leave of their share goes to the long ones."""

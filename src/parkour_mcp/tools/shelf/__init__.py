@@ -5,29 +5,35 @@ from __future__ import annotations
 from typing import Any
 
 from parkour_mcp.envelope import Reply
+from parkour_mcp.library import Library
 from parkour_mcp.scholar.shelf.shelves import TOOL
 from parkour_mcp.scholar.verify import Verifier
 from parkour_mcp.sources.base import Context
+from parkour_mcp.tools.keeping import Keeping
 from parkour_mcp.tools.shelf import editing, viewing
+from parkour_mcp.tools.shelf.adding import Adding
 from parkour_mcp.tools.shelf.call import Call, ShelfArguments
 from parkour_mcp.tools.shelf.checking import Checking
+from parkour_mcp.tools.shelf.quoting import Quoting
 from parkour_mcp.toolspec import Resource, Tool
 
 _DESCRIPTION = (
-    "This project's bibliography, kept between conversations. Papers, RFCs and citable repositories"
-    " arrive when opened; retracted works sit apart. Before citing, verify that references exist,"
-    " match their titles and are not retracted. The query for each action: list: active, retracted"
-    " or all. add, confirm, remove: IDs (DOI, arXiv id, PMID:1, RFC9110). score: 'ID 8'. note: 'ID"
-    " text'. verify: IDs, BibTeX or RIS; empty checks the shelf. export: bibtex, ris, json or"
-    " csl-json, then any of confirmed, with_retracted, 'since 2h' (or an ISO time). import: a JSON"
-    " export. clear: none."
+    "This project's bibliography, kept between conversations. Opened papers and RFCs and exact"
+    " quotations arrive by themselves. Before citing, verify that references exist and are not"
+    " retracted. query by action: list: active, retracted, all or quotations. add, confirm, remove:"
+    " IDs (DOI, arXiv id, PMID:1, RFC9110, ISBN, URL); add takes BibTeX too. score: 'ID 8'. note:"
+    " 'ID text'. keep: 'URL quotation'. verify: IDs or any reference list; empty checks the shelf."
+    " export: bibtex, ris, json, csl-json, apa, ieee or vancouver, then any of confirmed,"
+    " with_retracted, 'since 2h'. import: a JSON export."
 )
 
 
 class ShelfTool:
-    def __init__(self, context: Context, verifier: Verifier) -> None:
+    def __init__(
+        self, context: Context, verifier: Verifier, library: Library, keeping: Keeping
+    ) -> None:
         self._context = context
-        checking = Checking(verifier, context.clock)
+        checking = Checking(verifier, Adding(context, library), context.clock)
         self._actions = {
             "list": viewing.listed,
             "export": viewing.Exporting(context.clock).run,
@@ -36,6 +42,7 @@ class ShelfTool:
             "confirm": editing.confirm,
             "score": editing.score,
             "note": editing.note,
+            "keep": Quoting(library, keeping).keep,
             "remove": editing.remove,
             "clear": editing.clear,
             "import": editing.restore,

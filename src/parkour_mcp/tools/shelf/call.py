@@ -14,11 +14,23 @@ from parkour_mcp.scholar.references import MAX_SIZE
 from parkour_mcp.scholar.shelf.shelves import TOOL, Shelf
 from parkour_mcp.toolspec import Arguments
 
+_Action = Literal[
+    "list",
+    "add",
+    "verify",
+    "confirm",
+    "score",
+    "note",
+    "keep",
+    "remove",
+    "clear",
+    "export",
+    "import",
+]
+
 
 class ShelfArguments(Arguments):
-    action: Literal[
-        "list", "add", "verify", "confirm", "score", "note", "remove", "clear", "export", "import"
-    ] = Field(description="What to do")
+    action: _Action = Field(description="What to do")
     query: str = Field("", max_length=MAX_SIZE, description="Depends on the action")
     shelf: str | None = Field(None, max_length=1000, description="Another shelf, by name")
     offset: int = Field(0, ge=0, description="The next_offset of a cut answer")

@@ -24,6 +24,7 @@ from parkour_mcp.scholar.shelf.shelves import summary
 from parkour_mcp.scholar.shelf.store import StoreError
 from parkour_mcp.scholar.verify import Status, Verdict, Verifier
 from parkour_mcp.sources.common.listing import BUDGET
+from parkour_mcp.tools.shelf.adding import Adding
 from parkour_mcp.tools.shelf.call import Call
 
 _BATCH = "batch:"
@@ -31,7 +32,8 @@ _BATCH_KEPT = 86_400
 
 
 class Checking:
-    def __init__(self, verifier: Verifier, clock: Clock) -> None:
+    def __init__(self, verifier: Verifier, adding: Adding, clock: Clock) -> None:
+        self._adding = adding
         self._verifier = verifier
         # A long bibliography is continued by a short name, so that it is not pasted again.
         self._batches: Memo[list[Reference]] = Memo(clock, 8)
@@ -45,7 +47,7 @@ class Checking:
         if start >= len(references):
             cause = say("offset {} is past the last of {} entries", start, len(references))
             raise BadInput(cause, call.then(call.given.action, query))
-        verdicts, counts, stored = await _store(call, await self._judge(references[start:]))
+        verdicts, counts, stored = await _store(call, await self._judge(call, references[start:]))
         rows = (f"{number}. {verdict}" for number, verdict in enumerate(verdicts, start + 1))
         end, total = start + len(verdicts), len(references)
         if counts and not query:  # entries that have just merged move the rest up
@@ -66,17 +68,20 @@ class Checking:
                 return references, query
             hint = say("give the bibliography again, with the same offset")
             raise BadInput(say("that batch is no longer remembered"), hint)
-        references = await asyncio.to_thread(read_references, query)
+        read = self._adding.references if call.given.action == "add" else read_references
+        references = await asyncio.to_thread(read, query)
         if len(query) > MAX_ECHO:
             query = _BATCH + hashlib.sha256(query.encode("utf-8", "replace")).hexdigest()[:10]
             self._batches.put(query, references, _BATCH_KEPT)
         return references, query
 
-    async def _judge(self, references: Sequence[Reference]) -> list[Verdict]:
+    async def _judge(self, call: Call, references: Sequence[Reference]) -> list[Verdict]:
         verdicts: list[Verdict] = []
         room = BUDGET
         async with aclosing(self._verifier.verdicts(references)) as coming:
             async for verdict in coming:
+                if call.given.action == "add":
+                    verdict = await self._adding.completed(verdict)
                 verdicts.append(verdict)
                 if (room := room - fenced_tokens(f"1000. {verdict}\n")) < 0:
                     break

@@ -19,6 +19,7 @@ from parkour_mcp.scholar.shelf.quotations import MAX_QUOTATIONS, QUOTATION_ID
 from parkour_mcp.scholar.shelf.record import MAX_NOTES
 from parkour_mcp.scholar.shelf.rows import Outcome, Rows
 from parkour_mcp.scholar.shelf.shelves import summary
+from parkour_mcp.scholar.verify import Status
 from parkour_mcp.tools.shelf.call import Call
 
 _ID_THEN_TEXT = r"(?is)((?:(?:doi|pmid|arxiv|rfc|isbn):? )?\S+)\s*(.*)"
@@ -26,7 +27,13 @@ _NUMBER = r"#?([1-9][0-9]{0,5})\.?"
 
 
 async def confirm(call: Call) -> Reply:
-    return await _edit(call, _listed(call), say("confirmed"), partial(replace, confirmed=True))
+    return await _edit(call, _listed(call), say("confirmed"), _confirmed)
+
+
+def _confirmed(entry: Entry) -> Entry:
+    """The user's word settles a doubt that only a search by title has raised."""
+    verdict = "" if entry.verdict == Status.NO_MATCH.value else entry.verdict
+    return replace(entry, confirmed=True, verdict=verdict)
 
 
 async def score(call: Call) -> Reply:
