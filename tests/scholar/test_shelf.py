@@ -343,3 +343,12 @@ async def test_a_list_number_names_the_same_entry_in_every_list(shelf):
 async def test_export_options_in_any_order(shelf, query):
     await shelf("import", {DOI: {"title": TITLE, "retraction": {"date": "2026"}}})
     assert (await shelf("export", query)).body.startswith("@misc{")
+
+
+async def test_an_empty_string_still_erases_a_note_and_is_no_shelfs_name(shelf, stocked):
+    await shelf("note", f"{DOI} see p. 5", shelf="")
+    assert (await shelf("note", DOI)).is_error
+    assert (await records(shelf))[DOI]["notes"] == "see p. 5"
+    await shelf("note", f'{DOI} ""', shelf="", offset="")
+    assert (await records(shelf))[DOI]["notes"] is None
+    assert (await shelf("clear", "")).front["status"] == "cleared; 2 removed"

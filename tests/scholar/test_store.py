@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -164,3 +165,92 @@ async def test_version_1_still_opens(shelf, store, form):
             assert record.items() <= now[bucket][name].items()
     for name in ("arXiv:2401.01234", "PMID:123", "https://code.example/tidelib", "10.1234/gone"):
         assert not (await shelf("confirm", name, shelf="kept")).is_error
+
+
+@pytest.fixture
+def released(store):
+    """The file that commit e9bee36 wrote, and its exports of the shelf `kept`. Never edit them."""
+    store.parent.mkdir()
+    shutil.copy(FIXTURES / "store-1.sqlite3", store)
+    return json.loads((FIXTURES / "store-1-exports.json").read_text("utf-8"))
+
+
+async def assert_whole(shelf, released):
+    for query, before in released.items():
+        answer = await shelf("export", query, shelf="kept")
+        assert answer.body == before["body"].replace('"version": 1,', '"version": 2,', 1), query
+        assert answer.front_text == before["front"], query
+    assert (await shelf("list", shelf="other")).front["shelf"].startswith("1 tracked")
+
+
+def version_of(store):
+    with closing(sqlite3.connect(store)) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+async def test_a_released_store_is_upgraded_whole(shelf, store, released):
+    await assert_whole(shelf, released)
+    assert version_of(store) == 2
+
+
+async def test_two_servers_upgrade_it_at_once(start, released):
+    async with start() as one, start() as two:
+        assert await asyncio.gather(*(tracked(each, shelf="other") for each in (one, two))) == [
+            1,
+            1,
+        ]
+
+
+async def test_a_kill_halfway_through_the_upgrade_loses_nothing(shelf, store, released):
+    # With so small a cache, SQLite has written changed pages to the file by the time it dies.
+    script = """
+import os, sqlite3, sys
+from parkour_mcp.scholar.shelf.schema import upgrade
+database = sqlite3.connect(sys.argv[1], isolation_level=None)
+database.execute("PRAGMA cache_size = 1")
+database.execute("BEGIN IMMEDIATE")
+database.set_trace_callback(lambda statement: "CREATE INDEX" in statement and os._exit(9))
+upgrade(database, 1)
+"""
+    before = store.read_bytes()
+    assert subprocess.run([sys.executable, "-c", script, store], check=False).returncode == 9
+    assert store.read_bytes() != before and store.with_name(store.name + "-journal").exists()
+    await assert_whole(shelf, released)
+
+
+async def test_an_upgrade_and_a_failing_job_are_undone_together(shelf, store, released):
+    before = store.read_bytes()
+    assert (await shelf("confirm", "10.1234/absent", shelf="kept")).is_error
+    assert store.read_bytes() == before
+
+
+async def test_a_released_store_that_cannot_be_written_is_still_read(shelf, store, released):
+    # A write version above 2 makes a file read-only, even for the root user.
+    data = bytearray(store.read_bytes())
+    data[18] = 3
+    store.write_bytes(data)
+    await assert_whole(shelf, released)
+    assert "cannot be opened or written" in (await shelf("clear", shelf="kept")).said("error")
+    assert store.read_bytes() == data
+
+
+async def test_one_damaged_record_does_not_stop_the_upgrade(shelf, store, released):
+    sql("UPDATE entries SET record = '{' WHERE shelf = 'kept'")(store)
+    assert (await shelf("list", shelf="other")).front["shelf"].startswith("1 tracked")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows always has a data folder")
+def test_a_user_without_a_home_is_told_why_nothing_is_kept(tmp_path):
+    script = """
+import pwd, sys
+from parkour_mcp.cli import main
+pwd.getpwuid = {}.__getitem__  # as for a user id that the system does not list
+sys.argv[1:] = ["shelf", "list"]
+main()
+"""
+    homes = ("HOME", "XDG_", "PARKOUR_")
+    env = {name: value for name, value in os.environ.items() if not name.startswith(homes)}
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    assert "no home folder" in done.stderr and "PARKOUR_DATA_DIR" in done.stderr
+    assert not list(tmp_path.iterdir())

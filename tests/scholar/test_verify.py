@@ -123,7 +123,7 @@ async def test_an_obsoleted_rfc_is_remarked_on(shelf, origin):
 
 async def test_add_shelves_only_what_is_real(shelf):
     answer = await shelf("add", BIBLIOGRAPHY)
-    assert answer.front["shelf"] == "2 tracked (0 confirmed, 1 retracted)"
+    assert answer.front["shelf"] == "3 tracked (0 confirmed, 1 retracted)"  # with the book
     assert (await shelf("add", "10.1234/invented")).front["error"] == "nothing was added"
 
 

@@ -71,7 +71,7 @@ class Keeping:
         now, source = self._context.clock.now(), self._shelving.recalled(evidence.source)
         kept = _kept(evidence._replace(source=source), now.date())
         if source.work:
-            checked = await standing_of(source.work, source, self._context.crossref)
+            checked = await standing_of(source.work, source, self._context)
             entry = Entry(checked.work, now)
         else:
             entry = Entry(web_page(source.url, source.document), now, accessed=now.date())

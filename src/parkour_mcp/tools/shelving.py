@@ -9,7 +9,7 @@ from parkour_mcp.envelope import Front, NextCall, Safe, say
 from parkour_mcp.library import Opened
 from parkour_mcp.memo import Memo
 from parkour_mcp.scholar.copies import TextVersion
-from parkour_mcp.scholar.crossref import Checked, Crossref
+from parkour_mcp.scholar.crossref import Checked
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, safe_doi
 from parkour_mcp.scholar.notices import announce
 from parkour_mcp.scholar.page_tags import declared_paper
@@ -47,11 +47,10 @@ class Shelving:
         if work is None:
             return Front()
         self._seen.put(opened.url, (work, opened.version), _DAY)
-        crossref = self._context.crossref
         reading_on = in_part and bool(self._shelved.get(names(work)[0]))
-        front = await self._track(work, await standing_of(work, opened, crossref), reading_on)
+        front = await self._track(work, await standing_of(work, opened, self._context), reading_on)
         if not in_part:
-            crossref.forget_faults()  # so that opening it again checks again
+            self._context.crossref.forget_faults()  # so that opening it again checks again
         return front
 
     async def _track(self, opened: Work, checked: Checked, reading_on: bool) -> Front:
@@ -90,8 +89,13 @@ def _relation(opened: Work, known: Work) -> Safe | None:
     return say("published version of {}", safe_doi(earlier[0])) if earlier else None
 
 
-async def standing_of(work: Work, opened: Opened, crossref: Crossref) -> Checked:
-    return Checked(work, _PRIVATE) if opened.is_private else await crossref.check(work)
+async def standing_of(work: Work, opened: Opened, context: Context) -> Checked:
+    """A private document's DOI is withheld, but for a host that only the blanket switch opens."""
+    privacy, url = context.http.privacy, opened.url
+    is_unnamed = url.startswith("http") and privacy.covers_host(url) and not privacy.is_named(url)
+    if opened.is_private and not (context.settings.allow_private and is_unnamed):
+        return Checked(work, _PRIVATE)
+    return await context.crossref.check(work)
 
 
 def work_of(opened: Opened) -> Work | None:

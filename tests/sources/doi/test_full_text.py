@@ -160,3 +160,18 @@ async def test_dublin_core_describes_a_paper_that_crossref_lacks(parkour, shelf,
     entry = (await shelf("export", "bibtex")).body
     for field in ("{Meer, Ada and Lund, Bo}", "journal = {Coasts}", "{2019}", "pages = {7}"):
         assert field in entry
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_checked"),
+    [
+        ({"MCP_ALLOW_PRIVATE_IPS": "1"}, True),
+        ({"MCP_ALLOW_PRIVATE_IPS": "1", "PARKOUR_PRIVATE_HOSTS": "wiki.corp"}, False),
+        ({"PARKOUR_PRIVATE_HOSTS": "wiki.corp"}, False),
+    ],
+)
+async def test_a_listed_private_host_keeps_its_doi(start, origin, settings, is_checked):
+    url = origin.serve("https://wiki.corp/a", f'<meta name="prism.doi" content="{DOI}">' + PAPER)
+    async with start(**settings) as parkour:
+        await parkour.read(url)
+    assert (CROSSREF + DOI in origin.urls) == is_checked

@@ -74,7 +74,7 @@ class Adding:
             return Verdict(reference, Status.NOT_CHECKED, remark)
         if work is None:
             return _found(reference, web_page(opened.url, page))
-        checked = await standing_of(work, opened, self._context.crossref)
+        checked = await standing_of(work, opened, self._context)
         if checked.gap and not checked.work.retraction:
             remark = f"“{one_line(work.title, 200)}” exists, but may be retracted: {checked.gap}"
             return Verdict(reference, Status.NOT_CHECKED, remark, checked.work, checked.failed)
