@@ -212,6 +212,8 @@ database.execute("BEGIN IMMEDIATE")
 database.set_trace_callback(lambda statement: "CREATE INDEX" in statement and os._exit(9))
 upgrade(database, 1)
 """
+    more = "SELECT 'filler', hex(randomblob(8)), 0, 0, a.record FROM entries a, names b, names c"
+    sql(f"INSERT INTO entries (shelf, key, confirmed, retracted, record) {more}")(store)
     before = store.read_bytes()
     assert subprocess.run([sys.executable, "-c", script, store], check=False).returncode == 9
     assert store.read_bytes() != before and store.with_name(store.name + "-journal").exists()
@@ -224,11 +226,11 @@ async def test_an_upgrade_and_a_failing_job_are_undone_together(shelf, store, re
     assert store.read_bytes() == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a symbolic link")
 async def test_a_released_store_that_cannot_be_written_is_still_read(shelf, store, released):
-    # A write version above 2 makes a file read-only, even for the root user.
-    data = bytearray(store.read_bytes())
-    data[18] = 3
-    store.write_bytes(data)
+    # Permissions do not bind the root user, but without a journal nobody can write.
+    store.with_name(store.name + "-journal").symlink_to(store.parent / "absent" / "journal")
+    data = store.read_bytes()
     await assert_whole(shelf, released)
     assert "cannot be opened or written" in (await shelf("clear", shelf="kept")).said("error")
     assert store.read_bytes() == data

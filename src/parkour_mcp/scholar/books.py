@@ -9,7 +9,7 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.text import plain
-from parkour_mcp.scholar.work import Author, Work, WorkKind
+from parkour_mcp.scholar.work import BY_ISBN, Author, Work, WorkKind
 
 OPEN_LIBRARY = Service(say("Open Library"), interval=1.0, wants_contact=True)
 BOOKS = "https://openlibrary.org/api/books.json"  # without `.json` it has answered 404
@@ -46,5 +46,5 @@ async def book(http: Client, isbn: str) -> Work | None:
         publisher=next((each.name for each in edition.publishers), ""),
         place=next((each.name for each in edition.publish_places), ""),
         isbn=isbn,
-        source="openlibrary",
+        source=BY_ISBN,
     )

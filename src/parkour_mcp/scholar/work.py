@@ -20,6 +20,7 @@ WEB = "web"
 """The source of a work that is described by its own page."""
 PASTED = "bibtex"
 """The source of a work that no registry has, and that its owner's BibTeX describes."""
+BY_ISBN = "openlibrary"
 _SUFFIX = r"[JS]r\.?|II|III|IV|[23][nr]d"
 _GROUP = (
     r"(?i)\b(?:collaborations?|consortium|committee|team|group|project|association|society"

@@ -14,8 +14,9 @@ from parkour_mcp.scholar.isbn import normalise_isbn
 from parkour_mcp.scholar.shelf.quotations import KeptQuotation, together
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.versions import merge
-from parkour_mcp.scholar.work import PASTED, Work, WorkKind
+from parkour_mcp.scholar.work import BY_ISBN, PASTED, Work, WorkKind
 
+_OF_BOOKS = (PASTED, BY_ISBN)  # other books keep the names that version 1 gave them
 _LETTERS = {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "ð": "d"}
 
 
@@ -69,9 +70,9 @@ def names(work: Work) -> list[str]:
     """Two records that share one of these are one work."""
     if known := [str(identifier).lower() for identifier in work.identifiers]:
         return known
-    url = _own_url(work)
-    address = page_name(url) if work.kind is WorkKind.WEBPAGE else url and name_of(url)
-    return list(filter(None, (address, _isbn(work)))) or [_description(work)]
+    if url := _own_url(work):
+        return [page_name(url) if work.kind is WorkKind.WEBPAGE else name_of(url)]
+    return [_isbn(work) or _description(work)]
 
 
 def name_of(typed: str) -> str:
@@ -89,12 +90,14 @@ def page_name(url: str) -> str:
 
 def _own_url(work: Work) -> str:
     """A pasted entry's URL may be that of its whole conference."""
-    return work.url if work.kind is WorkKind.WEBPAGE or work.source != PASTED else ""
+    is_given = work.source in _OF_BOOKS and work.kind is not WorkKind.WEBPAGE
+    return "" if is_given else work.url
 
 
 def _isbn(work: Work) -> str:
     """A chapter has its book's."""
-    isbn = normalise_isbn(work.isbn) if work.kind is WorkKind.BOOK else ""
+    counts = work.kind is WorkKind.BOOK and work.source in _OF_BOOKS
+    isbn = normalise_isbn(work.isbn) if counts else ""
     return isbn and f"isbn:{isbn}"
 
 
