@@ -65,7 +65,7 @@ class _Ranker:
         return self._documents[document].slices[number]
 
     def _best_neighbour(self, place: int, scores: Scores) -> float:
-        _, _, part, parts = self._slice(place)
+        _, _, part, parts, _ = self._slice(place)
         before = scores.get(place - 1, 0.0) if part > 1 else 0.0
         return max(before, scores.get(place + 1, 0.0) if part < parts else 0.0)
 

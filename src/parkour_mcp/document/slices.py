@@ -1,4 +1,4 @@
-"""The passages that search ranks: cut at sections, then at blocks, lines and sentences."""
+"""The passages that search ranks: cut at sections and definitions, then at blocks and lines."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from parkour_mcp.document.cutting import boundary
+from parkour_mcp.document.definitions import Definition
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.model import Document
 from parkour_mcp.document.regions import Span
@@ -16,6 +17,7 @@ from parkour_mcp.document.sections import Section
 _MOST = 800
 _LEAST = 350
 _MOST_CODE = 1600
+_LEAST_DEFINITION = 120
 _LONGEST_HEADING = 300
 _SAMPLE = 2000
 
@@ -25,35 +27,59 @@ class Slice(NamedTuple):
     section: Section | None
     part: int
     parts: int
+    term: str
+    """Of the definition without a heading that it lies in, if any."""
 
 
 def cut_slices(document: Document) -> list[Slice]:
     """Slices cover all of the text but its blank stretches, in order and without overlap."""
     most = _MOST_CODE if document.format is Format.CODE else _MOST
     slices: list[Slice] = []
-    for span, section in _stretches(document):
+    for span, section, term in _stretches(document):
         parts = list(_split(document, span, most))
-        slices += [Slice(part, section, n, len(parts)) for n, part in enumerate(parts, 1)]
+        slices += [Slice(part, section, n, len(parts), term) for n, part in enumerate(parts, 1)]
     return slices
 
 
-def _stretches(document: Document) -> Iterator[tuple[Span, Section | None]]:
-    """The text between neighbouring section borders. A bare heading joins what follows it."""
-    text = document.text
-    marks = sorted({0, len(text), *(at for each in document.sections for at in each.whole)})
-    start = 0
+def _stretches(document: Document) -> Iterator[tuple[Span, Section | None, str]]:
+    """The text between the borders of sections and definitions. A bare heading joins the next."""
+    text, terms = document.text, _terms_from(document)
+    marks = sorted({0, len(text), *terms, *(at for each in document.sections for at in each.whole)})
+    start, term = 0, ""
     for low, high in pairwise(marks):
-        section = document.section_at(low)
+        section, term = document.section_at(low), terms.get(low, term)
         if _is_bare_heading(text, Span(low, high), section) and high - start < _MOST:
             continue
         if high - low >= _LONGEST_HEADING or text[low:high].strip():
-            yield Span(start, high), section
+            yield Span(start, high), section, term
         start = high
 
 
+def _terms_from(document: Document) -> dict[int, str]:
+    """By offset, the term that the text from there on defines. Short ones stay with their list."""
+    terms: dict[int, str] = {}
+    around: list[Definition] = []
+    for definition in document.definitions:
+        if definition.end - definition.start >= _LEAST_DEFINITION:
+            while around and around[-1].end <= definition.start:
+                around.pop()
+            terms[definition.end] = _term(around[-1]) if _ends_inside(definition, around) else ""
+            terms[document.text.rfind("\n", 0, definition.start) + 1] = _term(definition)
+            around.append(definition)
+    return terms
+
+
+def _ends_inside(definition: Definition, around: list[Definition]) -> bool:
+    return bool(around) and definition.end < around[-1].end
+
+
+def _term(definition: Definition) -> str:
+    return ", ".join(definition.terms)[:_LONGEST_HEADING]
+
+
 def _is_bare_heading(text: str, span: Span, section: Section | None) -> bool:
-    """Whether the span is one line, which opens a section that has only subsections."""
-    if section is None or section.own != span or section.whole == span:
+    """Whether the span is the one line that opens a longer section."""
+    if section is None or section.own.start != span.start or section.whole.end <= span.end:
         return False
     return span.end - span.start < _LONGEST_HEADING and "\n" not in text[slice(*span)].strip()
 

@@ -110,9 +110,9 @@ def rarity(holders: int, size: int) -> float:
 
 def _rows(document: Document, slices: list[Slice]) -> Iterator[tuple[int, str, str]]:
     text, kind = document.text, document.format
-    for number, (span, section, _, _) in enumerate(slices):
+    for number, (span, section, _, _, term) in enumerate(slices):
         body = text[span.start : span.end]
-        heading = section.heading.title[:200] if section else ""
+        heading = f"{section.heading.title[:200] if section else ''} {term}"
         if kind is Format.JSON:
             body = unescaped(body)
         if kind.is_markdown:

@@ -69,10 +69,10 @@ class Slices:
 
 
 def slice_passage(view: View, number: int) -> Passage:
-    span, section, part, parts = view.indexed.slices[number]
+    span, section, part, parts, term = view.indexed.slices[number]
     under_title = section and not section.depth and section.heading.title == view.document.title
-    place = view.place(span, None if under_title else section)
-    if place and parts > 1 and section and not under_title:
+    place = view.place(span, None if under_title else section, term)
+    if place and parts > 1 and (term or (section and not under_title)):
         place += f" ({part}/{parts})"
     return Passage(
         span, f"--- slice {number} ({place}) ---" if place else f"--- slice {number} ---"

@@ -76,9 +76,9 @@ class View(Frame):
             return body
         return f"# {one_line(document.title, _TITLE)}\n\n{body}"
 
-    def place(self, span: Span, section: Section | None) -> str:
+    def place(self, span: Span, section: Section | None, term: str = "") -> str:
         """Where a span lies: `Parent > Heading`, then its page."""
-        path = [one_line(title, 70) for title in self.document.path(section)]
+        path = [one_line(title, 70) for title in (*self.document.path(section), term) if title]
         if len(path) > _PATH:
             path = [path[0], "…", *path[1 - _PATH :]]
         first, last = (
@@ -87,10 +87,10 @@ class View(Frame):
         pages = (f"p. {first}" if first == last else f"pp. {first}-{last}") if first else ""
         return ", ".join(filter(None, (" > ".join(path), pages)))
 
-    def citation(self, span: Span, section: Section | None) -> str:
+    def citation(self, span: Span, section: Section | None, term: str = "") -> str:
         """Where a span lies among several documents: its address, then its place."""
         anchor = quote(self._nearest_anchor(span, section), safe="/:=@!$&'*+,;~", errors="replace")
-        place = self.place(span, section) or one_line(self.document.title, _TITLE)
+        place = self.place(span, section, term) or one_line(self.document.title, _TITLE)
         address = one_line(self.url).replace(" ", "%20") + (f"#{anchor}" if anchor else "")
         return f"{address} ({place})" if place else address
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from parkour_mcp.document.query import wanted_words
 from parkour_mcp.document.terms import TOKENIZER, Weights, phrase, rarity, weights_in
 from parkour_mcp.document.words import STOP_WORDS, UNSPACED_RUN, indexable, split_humps
-from parkour_mcp.sites.index import ENTRY_BITS, SiteIndex, name_parts
+from parkour_mcp.sites.index import ENTRY_BITS, ListedPage, SiteIndex, name_parts
 
 # What a page gets for a word in its title, anywhere in it, and in its best entry.
 _TITLE, _PAGE, _ENTRY = 0.6, 1.0, 0.6
@@ -21,6 +21,7 @@ _PAIR = 0.4  # the weight of two words of the question that stand together
 _PART = 0.5  # the weight of a part of a name
 _SIZE = 0.05  # a page that the index says much about is likelier to be the one
 _MOST_DEFINITIONS = 3
+_NAMED = "SELECT term, is_title, page, anchor FROM names WHERE last = ?"
 
 
 class Candidate(NamedTuple):
@@ -42,23 +43,35 @@ def choose(index: SiteIndex, phrasings: Sequence[str]) -> list[Candidate]:
 
 
 def defining(index: SiteIndex, name: str) -> list[Candidate]:
-    """The pages on which the index has this very name. Its qualifiers may be in the address."""
-    *qualifiers, last = name_parts(indexable(name))
+    """The pages on which the index has this very name or, failing that, the thing it is part of."""
+    *qualifiers, last = parts = name_parts(indexable(name))
     with index.connected() as db:
-        rows = db.execute("SELECT term, page, anchor FROM names WHERE last = ?", (last,)).fetchall()
-    found: list[tuple[tuple[bool, bool, int], Candidate]] = []
-    for term, number, anchor in rows:
+        places = _places(db, index, name, parts)
+        if qualifiers and not places:
+            owners = _places(db, index, name[: -len(last)].rstrip(".:#"), qualifiers)
+            places = [(page, "") for page, _ in owners[:1]]
+    pages: dict[str, Candidate] = {}
+    for page, anchor in places:
+        pages.setdefault(page.url, Candidate(page.url, page.title, 1.0, anchor))
+    return list(pages.values())[:_MOST_DEFINITIONS]
+
+
+def _places(
+    db: sqlite3.Connection, index: SiteIndex, name: str, parts: list[str]
+) -> list[tuple[ListedPage, str]]:
+    """With their anchors, the nearest in spelling first. A qualifier may be in the address."""
+    *qualifiers, last = parts
+    found = []
+    for term, is_title, number, anchor in db.execute(_NAMED, (last,)):
         page = index.pages[number]
         around = set(re.split(r"\W+", f"{term} {page.url} {page.title}".lower()))
         is_prose = " " in term.partition("(")[0].strip() and name.isalpha()
         if around.issuperset(qualifiers) and not is_prose:
-            nearness = (name not in term, name[-len(last) :] not in term, len(name_parts(term)))
-            found.append((nearness, Candidate(page.url, page.title, 1.0, anchor)))
-    found.sort(key=lambda each: each[0])
-    pages: dict[str, Candidate] = {}
-    for _, candidate in found:
-        pages.setdefault(candidate.url, candidate)
-    return list(pages.values())[:_MOST_DEFINITIONS]
+            spelling = (name not in term, name[-len(last) :] not in term)
+            found.append(
+                ((*spelling, is_title, len(name_parts(term)), -page.entries), page, anchor)
+            )
+    return [(page, anchor) for _, page, anchor in sorted(found, key=lambda each: each[0])]
 
 
 def _terms(phrasings: Sequence[str]) -> dict[str, float]:

@@ -28,7 +28,7 @@ _SCHEMA = f"""
 CREATE VIRTUAL TABLE titles USING fts5(head, body, content='', tokenize='{TOKENIZER}');
 CREATE VIRTUAL TABLE pages USING fts5(head, body, content='', tokenize='{TOKENIZER}');
 CREATE VIRTUAL TABLE entries USING fts5(head, body, content='', tokenize='{TOKENIZER}');
-CREATE TABLE names(last TEXT, term TEXT, page INTEGER, anchor TEXT);
+CREATE TABLE names(last TEXT, term TEXT, is_title INTEGER, page INTEGER, anchor TEXT);
 """
 _BYTES_A_PAGE = 250  # besides its address and its title
 _LONGEST_TITLE = 160
@@ -136,14 +136,14 @@ def _insert(db: sqlite3.Connection, page: int, title: str, entries: list[Entry])
     db.execute("INSERT INTO pages(rowid, head, body) VALUES (?, ?, ?)", whole)
     rows = zip(range(page << ENTRY_BITS, (page + 1) << ENTRY_BITS), heads, texts, strict=False)
     db.executemany("INSERT INTO entries(rowid, head, body) VALUES (?, ?, ?)", rows)
-    db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", _names(page, entries))
+    db.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?)", _names(page, entries))
 
 
-def _names(page: int, entries: list[Entry]) -> Iterator[tuple[str, str, int, str]]:
+def _names(page: int, entries: list[Entry]) -> Iterator[tuple[str, str, bool, int, str]]:
     for entry in entries:
         if term := indexable(entry.term or entry.title)[:_LONGEST_TITLE]:
             anchor = entry.url.partition("#")[2].encode("utf-8", "replace").decode()
-            yield name_parts(term)[-1], term, page, anchor
+            yield name_parts(term)[-1], term, not entry.term, page, anchor
 
 
 def _searchable(text: str) -> str:

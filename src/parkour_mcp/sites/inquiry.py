@@ -17,7 +17,6 @@ from parkour_mcp.sites.ranking import ReadPage
 
 _MOST_PAGES = 11
 _FIRST_ROUND = 0.65  # of the pages
-_LEAD = 0.5  # what a link from the best hit counts, where the index's best page counts 1
 
 
 class Inquiry:
@@ -86,11 +85,11 @@ class Inquiry:
 
     def _follow_leads(self) -> None:
         hits = [hit for hit in self._by_words() if not self._pages[hit.document].is_last]
-        for url, (strength, label) in ranking.leads(self._pages, hits).items():
+        for url, (label, strength) in ranking.leads(self._pages, hits, self._phrasings).items():
             key = addresses.page_key(url)
             if key not in self._tried and (key in self._waiting or self._may_be_unlisted(url)):
                 known = self._waiting.get(key, Candidate(url, label, 0.0))
-                self._waiting[key] = known._replace(score=min(1, known.score + _LEAD * strength))
+                self._waiting[key] = known._replace(score=min(1, known.score + strength))
 
     def _may_be_unlisted(self, url: str) -> bool:
         return addresses.is_within(url, self._site.bound) and addresses.is_page(url)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from parkour_mcp.convert.formats import choose, convert
 from parkour_mcp.convert.markdown.inline import plain
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _ROWS = "dt, li, tr, p, dd, div"
 _NESTED = ("ul", "ol", "dl", "table", "div", "script", "style")
+_SUMMARY = re.compile("desc|docblock|col-last|summary")
 _SOURCE_END = 150_000  # generators sign a page near its start or its end
 _LONGEST_TEXT = 400
 _MOST_LINKS_A_ROW = 8
@@ -70,7 +72,7 @@ def _html_links(page: Payload) -> Iterator[Entry]:
         rows.setdefault(link.closest(_ROWS) or link, []).append(link)
     for row, links in rows.items():
         is_entry = len(links) <= _MOST_LINKS_A_ROW and row.tag in ("dt", "li", "tr")
-        term, text = _said(row) if is_entry else ("", "")
+        term, text = _said(row) if is_entry else ("", _next_cell(row, links))
         pages = set()
         for link in links:
             url = resolve(base, link.attr("href") or "")
@@ -82,10 +84,21 @@ def _html_links(page: Payload) -> Iterator[Entry]:
 def _said(row: Element) -> tuple[str, str]:
     """The term that stands before a row's links, and the rest of what it says."""
     before, _, after = "".join(_own_text(row)).partition("\0")
-    following = next((each for each in row.next_siblings if _tag(each)), None)
+    following = _following(row)
     if row.tag == "dt" and following and _tag(following) == "dd" and not following.select_one("dl"):
         after += following.text
     return _squeezed(before).rstrip(",:"), _squeezed(after.replace("\0", " "))
+
+
+def _next_cell(row: Element, links: list[Element]) -> str:
+    """Javadoc and rustdoc lay out a name and its summary as two `div`s."""
+    following = _following(row) if row.tag == "div" and len(links) == 1 else None
+    is_summary = following and _SUMMARY.search(following.attr("class") or "")
+    return _squeezed(following.text) if following and is_summary else ""
+
+
+def _following(element: Element) -> Element | None:
+    return next((cast("Element", each) for each in element.next_siblings if _tag(each)), None)
 
 
 def _own_text(row: Element) -> Iterable[str]:

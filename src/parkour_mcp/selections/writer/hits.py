@@ -43,8 +43,8 @@ def _label(scope: Scope, hit: Hit) -> str:
     if isinstance(scope, View):
         return slice_passage(scope, hit.slice).label
     view = scope.views[hit.document]
-    span, section, _, _ = view.indexed.slices[hit.slice]
-    return f"--- {view.citation(span, section)} ---"
+    span, section, _, _, term = view.indexed.slices[hit.slice]
+    return f"--- {view.citation(span, section, term)} ---"
 
 
 def _rows_cut(document: Document, span: Span) -> list[str]:

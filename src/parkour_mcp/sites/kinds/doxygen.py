@@ -13,7 +13,10 @@ from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of
 
 _INITIALS = re.compile(r'\b0: "([^"]*)"')
-_NAME = re.compile(r"^\s*\['[^']*',\['([^']*)',(.*)", re.MULTILINE)
+_NAME = re.compile(r"^ *\['[^']*',\['([^']*)',(.*)", re.MULTILINE)
+_NODE = re.compile(r'^ *\[ "(.{1,500}?)", "([^"]*)", (?:"(\w+)")?', re.MULTILINE)
+_LISTS = ("annotated", "modules", "topics", "files", "namespaces", "concepts")
+_MOST_BRANCHES = 2
 _PLACE = re.compile(r"\['([^']*)',\d,'([^']*)'\]")
 
 
@@ -26,13 +29,24 @@ def _root(start: Start) -> str | None:
 async def _gather(survey: Survey) -> list[Payload]:
     lists = await survey.every("pages.html", "annotated.html")
     topics = await survey.first("modules.html", "topics.html", "files.html")
-    return await survey.front_page() + topics + lists
+    return await survey.front_page() + topics + lists + await _gather_tree(survey, lists)
+
+
+async def _gather_tree(survey: Survey, lists: list[Payload]) -> list[Payload]:
+    """The side bar's tree has the pages' headings. Its branches stand in for `pages.html`."""
+    if not survey.start.folder_with(r"navtreedata\.js"):
+        return []
+    trunk = await survey.first("navtreedata.js", html=False)
+    if not trunk or any(each.name == "pages.html" for each in lists):
+        return trunk
+    branches = [name for *_, name in _NODE.findall(trunk[0].text()) if name and name not in _LISTS]
+    return trunk + await survey.every(*(f"{name}.js" for name in branches[:_MOST_BRANCHES]))
 
 
 async def _gather_names(survey: Survey, initial: str) -> list[Payload]:
     """The files are numbered in the order of the initials that `searchdata.js` lists."""
     for data in await survey.first("search/searchdata.js", html=False):
-        listed = _INITIALS.search(data.body.decode("utf-8", "replace"))
+        listed = _INITIALS.search(data.text())
         if listed and initial in listed[1]:
             return await survey.first(f"search/all_{listed[1].index(initial):x}.js", html=False)
     return []
@@ -40,11 +54,17 @@ async def _gather_names(survey: Survey, initial: str) -> list[Payload]:
 
 def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
     for file in files:
-        yield from _names(file) if file.extension == ".js" else links_of(file)
+        if file.extension != ".js":
+            yield from links_of(file)
+        elif file.name.startswith("all_"):
+            yield from _names(file)
+        else:
+            nodes = _NODE.findall(file.text())
+            yield from (Entry(urljoin(file.url, path), title) for title, path, _ in nodes)
 
 
 def _names(file: Payload) -> Iterator[Entry]:
-    for name, places in _NAME.findall(file.body.decode("utf-8", "replace")):
+    for name, places in _NAME.findall(file.text()):
         for path, scope in _PLACE.findall(places):
             yield Entry(urljoin(file.url, path), "", html.unescape(scope), html.unescape(name))
 

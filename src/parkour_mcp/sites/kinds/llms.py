@@ -51,15 +51,15 @@ def _full_text(file: Payload, by_title: dict[str, list[str]]) -> Iterator[Entry]
 
     Text that cannot be placed so is found in the file itself.
     """
-    url, above = file.url, None
-    for heading, text in _sections(file.body.decode("utf-8-sig", "replace")):
+    url, above, states_addresses = file.url, None, False
+    for heading, text in _sections(file.text()):
         title = plain(heading.title)
         stated = list(_STATED_ADDRESS.finditer(text))
         below = stated.pop(0) if stated and not text[: stated[0].start()].strip() else None
         address = _ADDRESS_IN_TITLE.search(heading.title) or below or above
         if address:
-            url = resolve(file.url, address[1]) or file.url
-        elif heading.level == 1:
+            url, states_addresses = resolve(file.url, address[1]) or file.url, True
+        elif heading.level == 1 and not states_addresses:
             url = (by_title.get(title.casefold()) or [file.url]).pop()
         above = stated[-1] if stated and len(text) - stated[-1].end() < _NEAR_THE_TITLE else None
         yield Entry(url, title, LINK_TARGET.sub("]", text))
@@ -67,7 +67,6 @@ def _full_text(file: Payload, by_title: dict[str, list[str]]) -> Iterator[Entry]
 
 def _sections(text: str) -> Iterator[tuple[MarkdownBlock, str]]:
     """The rule that closes front matter makes no heading of the line above it."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     heading, lines = MarkdownBlock(BlockKind.HEADING, range(0)), text.split("\n")
     for block in blocks(text):
         if block.kind is BlockKind.HEADING and lines[block.lines.start].startswith("#"):

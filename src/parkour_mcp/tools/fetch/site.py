@@ -27,7 +27,8 @@ from parkour_mcp.tools.fetch.arguments import OutlineArguments, ReadArguments
 from parkour_mcp.tools.fetch.several import named
 
 MAX_REQUESTS = 16
-_MOST_HITS = 12
+_MOST_HITS = 20
+_MOST_HITS_FOR_A_NAME = 6
 _MOST_NEXT = 6
 _TOKENS_FOR_A_NEXT = 400  # a line that names an unread page, for each this many of the budget
 
@@ -66,7 +67,7 @@ class SiteTools:
         )
         found = search.among(inquiry.hits, pool)
         if isinstance(found, Hits):
-            found = replace(found, most=_MOST_HITS)
+            found = replace(found, most=_MOST_HITS_FOR_A_NAME if name else _MOST_HITS)
         else:
             listing = NextCall(OUTLINE, url=echo(given.urls[0]), scope=say("site"))
             found = replace(found, front=found.front + Front(see_also=listing))
