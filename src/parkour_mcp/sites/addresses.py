@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from urllib.parse import unquote, urljoin, urlsplit
 
 from parkour_mcp.net.allowance import site_of
+from parkour_mcp.net.urls import is_web
 
 _LANGUAGES = "ar|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|vi|zh"
 _EDITION = re.compile(
@@ -25,12 +26,12 @@ _NOT_A_PAGE = re.compile(
     r"|dmg|deb|rpm|jar|whl|epub|mp[34]|webm|woff2?|ttf|asc|sig)$"
     # Listings of source, and the whole site again on one page.
     r"|/(?:_modules|_sources|src-html|class-use)/|(?:_source|-members|\.rs)\.html$"
-    r"|/(?:all|print|genindex[\w-]*|py-modindex)\.html$",
+    r"|/(?:all|print|genindex[\w-]*|index-all|py-modindex)\.html$",
     re.IGNORECASE,
 )
 _RELEASE_NOTES = re.compile(
     r"/(?:releases?|release[-_]?(?:notes?|log|history)|release-[\d.-]+|relnotes|change[-_]?logs?"
-    r"|changes|whats[-_]?new|news)(?:[/.]|[-_]v?\d|$)",
+    r"|changes|whats[-_]?new|news|[\d.-]*announce(?:ments?)?)(?:[/.]|[-_]v?\d|$)",
     re.IGNORECASE,
 )
 _RELEASE_TITLE = re.compile(r"release notes|change ?log|what.s new", re.IGNORECASE)
@@ -52,8 +53,8 @@ def is_within(url: str, folder: str) -> bool:
     return inside and site_of(url) == site_of(folder)
 
 
-def is_page(url: str) -> bool:
-    return not _NOT_A_PAGE.search(urlsplit(url).path)
+def is_page_in(url: str, folder: str) -> bool:
+    return is_web(url) and is_within(url, folder) and not _NOT_A_PAGE.search(urlsplit(url).path)
 
 
 def is_release_notes(url: str, title: str, root: str) -> bool:
@@ -61,8 +62,13 @@ def is_release_notes(url: str, title: str, root: str) -> bool:
     return bool(_RELEASE_NOTES.search(below_root) or _RELEASE_TITLE.search(title))
 
 
-def bound_of(url: str) -> str:
-    """The folder that a search must stay in: that of the version, the language or the manual."""
+def bound_of(url: str, links: Iterable[str]) -> str:
+    """The folder that a search must stay in: that of the version, the language or the manual.
+
+    `/docs/15` is such a folder if it links to pages in that, and `/errors/404` is a page.
+    """
+    if not any(link.startswith(f"{url}/") for link in links):
+        url = folder_of(url)
     names = _DATED.sub("/", urlsplit(url).path).split("/")
     marks = (n for n, name in enumerate(names) if _BOUNDING.fullmatch(name))
     return urljoin(url, "/" + "".join(f"{name}/" for name in names[1 : max(marks, default=0) + 1]))
@@ -70,7 +76,7 @@ def bound_of(url: str) -> str:
 
 def folders_between(url: str, bound: str) -> list[str]:
     """From the bound down to the page's own folder."""
-    names = urlsplit(url).path.removeprefix(urlsplit(bound).path).split("/")[:-1]
+    names = urlsplit(url).path[len(urlsplit(bound).path) :].split("/")[:-1]
     return [bound + "".join(f"{name}/" for name in names[:n]) for n in range(len(names) + 1)]
 
 
@@ -83,7 +89,7 @@ def other_editions(urls: Iterable[str], own: str) -> set[str]:
     for url in urls:
         edition, rest = _edition(url)
         editions[edition][rest] = url
-    ours = _edition(own)[0]
+    ours = edition_of(own)
     if len(editions.get(ours, ())) <= 1 < len(editions):  # a page that only offers the editions
         ours = max(editions, key=lambda each: (_usualness(each), len(editions[each])))
     return {
@@ -92,6 +98,10 @@ def other_editions(urls: Iterable[str], own: str) -> set[str]:
         if edition != ours and not pages.keys().isdisjoint(editions[ours])
         for url in pages.values()
     }
+
+
+def edition_of(url: str) -> tuple[str, ...]:
+    return _edition(url)[0]
 
 
 def _edition(url: str) -> tuple[tuple[str, ...], str]:

@@ -19,8 +19,15 @@ from parkour_mcp.sites.index import ENTRY_BITS, ListedPage, SiteIndex, name_part
 _TITLE, _PAGE, _ENTRY = 0.6, 1.0, 0.6
 _PAIR = 0.4  # the weight of two words of the question that stand together
 _PART = 0.5  # the weight of a part of a name
-_SIZE = 0.05  # a page that the index says much about is likelier to be the one
+_START = 0.5  # the weight of a word that only starts with the question's
+_LEAST_START = 3  # letters
+_SIZE = 0.08  # a page that the index says much about is likelier to be the one
 _MOST_DEFINITIONS = 3
+_NEXT_DEFINITION = 0.99  # keeps their order
+_STEMMER = f"""
+CREATE VIRTUAL TABLE word USING fts5(text, tokenize='{TOKENIZER}');
+CREATE VIRTUAL TABLE stem USING fts5vocab(word, row);
+"""
 _NAMED = "SELECT term, is_title, page, anchor FROM names WHERE last = ?"
 
 
@@ -29,17 +36,20 @@ class Candidate(NamedTuple):
     title: str
     score: float
     """1 for the best, and 0 for a page that has none of the words."""
+    is_release_notes: bool = False
     defined_at: str | None = None
     """The anchor, which may be empty, at which the index says that the name is defined."""
 
 
-def choose(index: SiteIndex, phrasings: Sequence[str]) -> list[Candidate]:
-    """All of the pages, the best first."""
+def choose(index: SiteIndex, phrasings: Sequence[str]) -> dict[str, Candidate]:
+    """All of the pages by their keys, those that the index says most about first."""
     with index.connected() as db:
         scores = _Scorer(db, index).scores(_terms(phrasings))
     best = max(scores.values(), default=1.0)
-    order = sorted(enumerate(index.pages), key=lambda each: (-scores[each[0]], -each[1].entries))
-    return [Candidate(page.url, page.title, scores[number] / best) for number, page in order]
+    return {
+        page.key: Candidate(page.url, page.title, scores[number] / best, page.is_release_notes)
+        for number, page in sorted(enumerate(index.pages), key=lambda each: -each[1].entries)
+    }
 
 
 def defining(index: SiteIndex, name: str) -> list[Candidate]:
@@ -52,7 +62,8 @@ def defining(index: SiteIndex, name: str) -> list[Candidate]:
             places = [(page, "") for page, _ in owners[:1]]
     pages: dict[str, Candidate] = {}
     for page, anchor in places:
-        pages.setdefault(page.url, Candidate(page.url, page.title, 1.0, anchor))
+        score = _NEXT_DEFINITION ** len(pages)
+        pages.setdefault(page.url, Candidate(page.url, page.title, score, defined_at=anchor))
     return list(pages.values())[:_MOST_DEFINITIONS]
 
 
@@ -66,7 +77,7 @@ def _places(
         page = index.pages[number]
         around = set(re.split(r"\W+", f"{term} {page.url} {page.title}".lower()))
         is_prose = " " in term.partition("(")[0].strip() and name.isalpha()
-        if around.issuperset(qualifiers) and not is_prose:
+        if around.issuperset(qualifiers) and not (is_prose or page.is_release_notes):
             spelling = (name not in term, name[-len(last) :] not in term)
             found.append(
                 ((*spelling, is_title, len(name_parts(term)), -page.entries), page, anchor)
@@ -99,6 +110,7 @@ def _parts(word: str) -> list[str]:
 class _Scorer:
     def __init__(self, db: sqlite3.Connection, index: SiteIndex) -> None:
         self._db = db
+        db.executescript(_STEMMER)
         self._pages = index.pages
         self._sizes = dict.fromkeys(("titles", "pages"), len(index.pages))
         self._sizes["entries"] = sum(page.entries for page in index.pages)
@@ -120,20 +132,25 @@ class _Scorer:
             pages[page] *= 1 + _SIZE * math.log(self._pages[page].entries)
         return pages
 
-    def _match(self, table: str, forms: list[str]) -> Weights:
+    def _match(self, table: str, forms: dict[str, float]) -> Weights:
+        """In a whole page a word only counts as being there, which is all that Sphinx says."""
         weights: Weights = {}
-        for form in forms:
-            weights |= weights_in(self._db, table, form, self._sizes[table])
+        for form, share in forms.items():
+            found = weights_in(self._db, table, form, self._sizes[table])
+            weights |= {
+                row: share * (1 if table == "pages" else each) for row, each in found.items()
+            }
         return weights
 
-    def _forms(self, term: str) -> list[str]:
-        """Sphinx lists stems, which SQLite stems again: `databas` is stored as `databa`."""
+    def _forms(self, term: str) -> dict[str, float]:
+        """What to ask FTS5 for, with weights; a later one overrides an earlier.
+
+        Sphinx lists stems, which SQLite stems again: `databas` is stored as `databa`.
+        """
         if not term.isalpha() or UNSPACED_RUN.search(term):
-            return [phrase(term)]
-        self._db.executescript(f"""
-            CREATE VIRTUAL TABLE IF NOT EXISTS word USING fts5(text, tokenize='{TOKENIZER}');
-            CREATE VIRTUAL TABLE IF NOT EXISTS stem USING fts5vocab(word, row);
-            DELETE FROM word""")
+            return {phrase(term): 1.0}
+        self._db.execute("DELETE FROM word")
         self._db.execute("INSERT INTO word VALUES (?)", (indexable(term),))
         stems = [stem for (stem,) in self._db.execute("SELECT term FROM stem")]
-        return list(dict.fromkeys(map(phrase, [*stems, term.lower()])))
+        begun = {f"{phrase(term)}*": _START} if len(term) >= _LEAST_START else {}
+        return begun | dict.fromkeys(map(phrase, [*stems, term.lower()]), 1.0)

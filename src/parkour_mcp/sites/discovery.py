@@ -38,7 +38,7 @@ class Site:
     index: SiteIndex
     kinds: Sequence[IndexKind]
     cost: int
-    """The requests that finding the index took."""
+    """The requests that it took to get here, with the one for the caller's page."""
     front: Front = field(default_factory=Front)
     """Names the index files that are there but could not be had."""
 
@@ -82,6 +82,10 @@ class Surveyor:
 
         return (await self._library.keep(("names", site.url, initial), self._need, load))[0].index
 
+    def knows(self, page: Payload) -> None:
+        """The caller's page may be the index itself."""
+        self._fetched[page.url] = page
+
     async def every(self, *addresses: str) -> list[Payload]:
         return [file for file in await asyncio.gather(*map(self._file, addresses)) if file]
 
@@ -114,15 +118,20 @@ class Surveyor:
         own = addresses.page_key(self.start.url)
         for site in self._library.kept(Site):
             is_general = site.bound == self.bound and not any(kind.root for kind in site.kinds)
-            if is_general and any(addresses.page_key(each.url) == own for each in site.index.pages):
+            if is_general and any(each.key == own for each in site.index.pages):
                 return site
         return None
 
     async def _survey(self, stale: Site | None) -> Site:
-        before = self._allowance.spent
+        was_cached = not self._allowance.spent
         index, kinds = await self._own_index() or await self._general_index()
+        if index.is_cut:
+            cut = say("the index is too large to use whole, so pages late in it cannot be chosen")
+            self._trouble += Front(warning=cut)
         root = stale.url if stale else self.root
-        return Site(root, self.bound, index, kinds, self._allowance.spent - before, self._trouble)
+        return Site(
+            root, self.bound, index, kinds, self._allowance.spent + was_cached, self._trouble
+        )
 
     async def _own_index(self) -> tuple[SiteIndex, list[IndexKind]] | None:
         for kind in self._generators:
@@ -185,7 +194,7 @@ def _root_and_bound(start: Start, generators_root: str | None) -> tuple[str, str
     """The front page's address, and the folder that the search stays in."""
     if generators_root:
         return generators_root, addresses.folder_of(generators_root)
-    bound = addresses.bound_of(start.url)
+    bound = addresses.bound_of(start.url, (each.url for each in start.pointers))
     for pointer in start.pointers:
         home, folder = urldefrag(pointer.url).url, addresses.folder_of(pointer.url)
         is_around = _is_around(start, home) and addresses.is_within(folder, bound)

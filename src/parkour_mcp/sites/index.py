@@ -8,7 +8,8 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache, partial
+from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -16,11 +17,11 @@ from parkour_mcp.document import Payload
 from parkour_mcp.document.terms import TOKENIZER
 from parkour_mcp.document.words import camel_case_parts, indexable
 from parkour_mcp.errors import ParkourError
-from parkour_mcp.net.urls import is_web
 from parkour_mcp.sites import addresses
 from parkour_mcp.sites.kind import Entry, Start
 
-MOST_ENTRIES = 300_000
+MOST_ENTRIES = 200_000
+MOST_PAGES = 30_000
 ENTRY_BITS = 20
 """An entry's row number is its page's number, shifted by this, plus its own."""
 
@@ -30,10 +31,11 @@ CREATE VIRTUAL TABLE pages USING fts5(head, body, content='', tokenize='{TOKENIZ
 CREATE VIRTUAL TABLE entries USING fts5(head, body, content='', tokenize='{TOKENIZER}');
 CREATE TABLE names(last TEXT, term TEXT, is_title INTEGER, page INTEGER, anchor TEXT);
 """
-_BYTES_A_PAGE = 250  # besides its address and its title
+_BYTES_A_PAGE = 280  # besides its texts
+_TEXT_A_PAGE = 1000  # characters; an index with more is taken to have the pages' words
 _LONGEST_TITLE = 160
 _NAME = re.compile(r"[^\s(<,=\[]+")
-_QUALIFIER = re.compile(r"\.|::|#")
+QUALIFIER = re.compile(r"\.|::|#")
 # What reading a file of another shape than its name promises can raise.
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error)
 
@@ -43,9 +45,11 @@ Reading = tuple[Callable[[Sequence[Payload], Start], Iterable[Entry]], Sequence[
 
 class ListedPage(NamedTuple):
     url: str
+    key: str
     title: str
     entries: int
     """How much the index says about it."""
+    is_release_notes: bool
 
 
 @dataclass(frozen=True)
@@ -54,10 +58,13 @@ class SiteIndex:
     database: bytes
     counts: Sequence[int]
     """How many entries each of the readings gave."""
+    has_text: bool
+    is_cut: bool
+    """Whether the files list more than is kept."""
 
     @property
     def weight(self) -> int:
-        listed = sum(len(page.url) + len(page.title) + _BYTES_A_PAGE for page in self.pages)
+        listed = sum(2 * len(page.url) + len(page.title) + _BYTES_A_PAGE for page in self.pages)
         return len(self.database) + listed
 
     @contextmanager
@@ -68,51 +75,49 @@ class SiteIndex:
 
 
 def build(readings: Sequence[Reading], start: Start, bound: str, is_one_edition: bool) -> SiteIndex:
-    read = [_sound_entries(reading, start, bound) for reading in readings]
-    pages = _by_page(entry for entries in read for entry in entries)
+    read = [list(islice(_sound_entries(each, start, bound), MOST_ENTRIES)) for each in readings]
+    pages = _by_page(chain.from_iterable(read))
     others = set() if is_one_edition else addresses.other_editions(pages, start.url)
-    pages = {url: entries for url, entries in pages.items() if url not in others}
-    listed = [ListedPage(url, _title(entries), len(entries)) for url, entries in pages.items()]
+    # A list of pages is no answer. The first file may be the front page, which can be one.
+    others |= {each.url for _, files in readings for each in files[1:] if each.extension == ".html"}
+    ours = [(url, entries) for url, entries in pages.items() if url not in others]
+    listed = [_listed(url, entries, bound) for url, entries in ours[:MOST_PAGES]]
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(_SCHEMA)
-        for number, (page, entries) in enumerate(zip(listed, pages.values(), strict=True)):
-            _insert(db, number, f"{page.title} {path_words(page.url, bound)}", entries)
+        for number, (page, (_, entries)) in enumerate(zip(listed, ours, strict=False)):
+            _insert(db, number, f"{page.title} {_path_words(page.url, bound)}", entries)
         db.commit()
-        return SiteIndex(listed, db.serialize(), [len(entries) for entries in read])
-
-
-def path_words(url: str, root: str) -> str:
-    path = urlsplit(url).path.removeprefix(urlsplit(root).path)
-    return re.sub(r"(?:\bindex)?\.(?:html?|mdx?)\b", "", unquote(path))
+        database = db.serialize()
+    said = sum(len(entry.text) + len(entry.words) for _, entries in ours for entry in entries)
+    return SiteIndex(
+        listed,
+        database,
+        [len(entries) for entries in read],
+        has_text=said > _TEXT_A_PAGE * len(ours),
+        is_cut=len(ours) > MOST_PAGES or any(len(entries) == MOST_ENTRIES for entries in read),
+    )
 
 
 def name_parts(name: str) -> list[str]:
     """`Vec::retain(f)` is `vec` and `retain`."""
     bare = _NAME.search(name)
-    return _QUALIFIER.split(bare[0].strip(".:!").lower()) if bare else [""]
+    return QUALIFIER.split(bare[0].strip(".:!").lower()) if bare else [""]
 
 
-def _sound_entries(reading: Reading, start: Start, bound: str) -> list[Entry]:
+def _sound_entries(reading: Reading, start: Start, bound: str) -> Iterator[Entry]:
     """Those that are pages of this site, as far as the files can be read."""
     entries_in, files = reading
-    entries: list[Entry] = []
-    is_ours: dict[str, bool] = {}
+    is_ours = cache(partial(addresses.is_page_in, folder=bound))
     with suppress(ParkourError, *_MALFORMED):
         for entry in entries_in(files, start):
-            url = entry.url.partition("#")[0]
-            if url not in is_ours:
-                is_ours[url] = (
-                    is_web(url) and addresses.is_within(url, bound) and addresses.is_page(url)
-                )
-            if is_ours[url] and all(isinstance(field, str) for field in entry):
-                entries.append(entry)
-    return entries
+            if is_ours(entry.url.partition("#")[0]) and all(type(each) is str for each in entry):
+                yield entry
 
 
 def _by_page(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     """Under the first spelling of each page's address."""
     spellings: dict[str, list[Entry]] = {}
-    for entry in dict.fromkeys(islice(entries, MOST_ENTRIES)):
+    for entry in dict.fromkeys(entries):
         spellings.setdefault(entry.url.partition("#")[0], []).append(entry)
     first: dict[str, str] = {}
     pages: dict[str, list[Entry]] = {}
@@ -121,10 +126,17 @@ def _by_page(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     return pages
 
 
-def _title(entries: list[Entry]) -> str:
-    titled = [entry for entry in entries if entry.title]
-    whole = next((entry for entry in titled if "#" not in entry.url), titled and titled[0])
-    return whole.title[:_LONGEST_TITLE] if whole else ""
+def _listed(url: str, entries: list[Entry], bound: str) -> ListedPage:
+    """Its title is that of the whole page, or else that of its first part."""
+    titles = sorted((each for each in entries if each.title), key=lambda each: "#" in each.url)
+    title = titles[0].title[:_LONGEST_TITLE] if titles else ""
+    is_notes = addresses.is_release_notes(url, title, bound)
+    return ListedPage(url, addresses.page_key(url), title, len(entries), is_notes)
+
+
+def _path_words(url: str, bound: str) -> str:
+    path = urlsplit(url).path.removeprefix(urlsplit(bound).path)
+    return re.sub(r"(?:\bindex)?\.(?:html?|mdx?)\b", "", unquote(path))
 
 
 def _insert(db: sqlite3.Connection, page: int, title: str, entries: list[Entry]) -> None:

@@ -7,15 +7,18 @@ from collections.abc import Sequence
 
 from parkour_mcp.document.query import exact_name
 from parkour_mcp.document.search import Hit, rank
-from parkour_mcp.errors import ParkourError
+from parkour_mcp.envelope import say
+from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.library import Library, Need, Opened
 from parkour_mcp.sites import addresses, ranking
 from parkour_mcp.sites.choice import Candidate, choose, defining
 from parkour_mcp.sites.discovery import Site
 from parkour_mcp.sites.index import SiteIndex
+from parkour_mcp.sites.leads import leads
 from parkour_mcp.sites.ranking import ReadPage
 
-_MOST_PAGES = 11
+_MOST_PAGES = 12
+_MOST_PAGES_BY_FULL_TEXT = 9
 _FIRST_ROUND = 0.65  # of the pages
 
 
@@ -26,81 +29,97 @@ class Inquiry:
         self._name = exact_name(phrasings[0])
         self._wants_releases = ranking.asks_for_releases(phrasings)
         self._pages: list[ReadPage] = []
-        self._waiting: dict[str, Candidate] = {}
+        self._candidates: dict[str, Candidate] = {}
         self._tried: set[str] = set()
         self.opened: list[Opened] = []
         self.failed: dict[str, ParkourError] = {}
         self.hits: list[Hit] = []
-
-    async def run(self, most_pages: int, start: Opened | None, names: SiteIndex | None) -> None:
-        """The page that the caller named has been read, and is searched too."""
-        most_pages = min(most_pages, _MOST_PAGES)
-        await asyncio.to_thread(self._choose, names or self._site.index)
-        first = self.unread()[: round(most_pages * _FIRST_ROUND)]
-        if defined := [each for each in first if each.defined_at is not None]:
-            first = defined if not str(self._name).isalpha() else first
-        await self._read(first)
-        if start and addresses.is_within(start.url, self._site.bound):
-            key = addresses.page_key(start.url)
-            self._add(start, self._waiting.pop(key, Candidate(start.url, "", 0.0)))
-        await asyncio.to_thread(self._follow_leads)
-        if not defined:
-            await self._read(
-                [each for each in self.unread() if each.score][: most_pages - len(first)]
-            )
-        await asyncio.to_thread(self._rank)
-
-    def unread(self) -> list[Candidate]:
+        self.unread: list[Candidate] = []
         """The best first."""
 
+    async def run(self, requests: int, start: Opened | None, names: SiteIndex | None) -> None:
+        """The page that the caller named has been read, and is searched too."""
+        most = min(requests, _MOST_PAGES_BY_FULL_TEXT if self._site.index.has_text else _MOST_PAGES)
+        defined = await asyncio.to_thread(self._choose, names or self._site.index)
+        if start and addresses.is_within(start.url, self._site.bound):
+            unlisted = Candidate(start.url, "", 0.0)
+            self._add(start, self._candidates.get(addresses.page_key(start.url), unlisted))
+        # A plain word may be a topic as well as a name.
+        is_settled = bool(defined) and not str(self._name).isalpha()
+        first_round = round(most * _FIRST_ROUND)
+        await asyncio.to_thread(self._line_up)
+        await self._read(defined if is_settled else self.unread[:first_round])
+        if not is_settled or self.failed:
+            await asyncio.to_thread(self._follow_leads)
+            await self._read(self.unread[: most - first_round])
+        await asyncio.to_thread(self._rank)
+
+    def _choose(self, names: SiteIndex) -> list[Candidate]:
+        """Returns the pages that define the name, if the question is one."""
+        defined = defining(names, self._name) if self._name else []
+        self._candidates = choose(self._site.index, self._phrasings)
+        self._candidates |= {addresses.page_key(each.url): each for each in defined}
+        return defined
+
+    def _line_up(self) -> None:
+        """An index that has the text is believed if it says that a page has none of the words."""
+
         def order(each: Candidate) -> tuple[bool, bool, bool, float]:
-            is_last = bool(each.score) and self._is_last(each.url, each.title)
-            return not each.score, is_last, each.defined_at is None, -each.score
+            return not each.score, self._is_last(each), each.defined_at is None, -each.score
 
-        return sorted(self._waiting.values(), key=order)
-
-    def _choose(self, names: SiteIndex) -> None:
-        definitions = defining(names, self._name) if self._name else []
-        for candidate in [*definitions, *choose(self._site.index, self._phrasings)]:
-            self._waiting.setdefault(addresses.page_key(candidate.url), candidate)
+        waiting = (each for key, each in self._candidates.items() if key not in self._tried)
+        has_text = self._site.index.has_text
+        self.unread = sorted((each for each in waiting if each.score or not has_text), key=order)
 
     async def _read(self, candidates: Sequence[Candidate]) -> None:
+        candidates = [
+            each for each in candidates if addresses.page_key(each.url) not in self._tried
+        ]
         outcomes = await self._library.open_all([each.url for each in candidates], self._need)
         for candidate, outcome in zip(candidates, outcomes, strict=True):
-            key = addresses.page_key(candidate.url)
-            del self._waiting[key]
+            self._tried.add(addresses.page_key(candidate.url))
             if isinstance(outcome, ParkourError):
                 self.failed[candidate.url] = outcome
-            else:
+            elif addresses.is_within(outcome.url, self._site.bound):
                 self._add(outcome, candidate)
-            self._tried.add(key)
+            else:
+                self.failed[candidate.url] = _moved_out()
 
     def _add(self, opened: Opened, listed: Candidate) -> None:
         """Unless it is a page that was read under another address."""
         self._tried.add(addresses.page_key(opened.url))
         if all(each.document.fingerprint != opened.document.fingerprint for each in self.opened):
-            is_last = self._is_last(opened.url, opened.document.title)
             self.opened.append(opened)
-            self._pages.append(ReadPage(opened.indexed, listed, is_last))
+            self._pages.append(ReadPage(opened.indexed, listed, self._is_last(listed)))
 
     def _follow_leads(self) -> None:
+        bound, documents = self._site.bound, [page.indexed for page in self._pages]
         hits = [hit for hit in self._by_words() if not self._pages[hit.document].is_last]
-        for url, (label, strength) in ranking.leads(self._pages, hits, self._phrasings).items():
+        editions = {addresses.edition_of(each.url) for each in self.opened}
+        for url, (label, strength) in leads(documents, hits, self._phrasings).items():
+            if not addresses.is_page_in(url, bound):
+                continue
             key = addresses.page_key(url)
-            if key not in self._tried and (key in self._waiting or self._may_be_unlisted(url)):
-                known = self._waiting.get(key, Candidate(url, label, 0.0))
-                self._waiting[key] = known._replace(score=min(1, known.score + strength))
-
-    def _may_be_unlisted(self, url: str) -> bool:
-        return addresses.is_within(url, self._site.bound) and addresses.is_page(url)
+            if key not in self._candidates and addresses.edition_of(url) in editions:
+                is_notes = addresses.is_release_notes(url, label, bound)
+                self._candidates[key] = Candidate(url, label, 0.0, is_notes)
+            known = self._candidates.get(key)
+            if known and (known.score or not self._site.index.has_text):
+                self._candidates[key] = known._replace(score=min(1.0, known.score + strength))
+        self._line_up()
 
     def _rank(self) -> None:
         self.hits = ranking.ranked(self._pages, self._by_words())
         if self._name:
             self.hits = ranking.with_definitions_first(self._pages, self.hits, self._name)
+        self._line_up()
 
     def _by_words(self) -> list[Hit]:
         return rank([page.indexed for page in self._pages], self._phrasings)
 
-    def _is_last(self, url: str, title: str) -> bool:
-        return not self._wants_releases and addresses.is_release_notes(url, title, self._site.bound)
+    def _is_last(self, candidate: Candidate) -> bool:
+        return candidate.is_release_notes and not self._wants_releases
+
+
+def _moved_out() -> ParkourError:
+    return NotFound(say("it redirects out of this version or part of the site"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -11,6 +12,7 @@ from parkour_mcp.document import Payload
 from parkour_mcp.envelope import Safe
 from parkour_mcp.net.urls import resolve
 
+_BYTES_A_POINTER = 200
 HOME = ("home", "start", "top")
 """The values of `rel` that name the front page."""
 
@@ -42,6 +44,11 @@ class Start:
     url: str
     source: str = ""
     pointers: Sequence[Pointer] = ()
+
+    @property
+    def weight(self) -> int:
+        pointed = sum(len(each.url) + len(each.label) + _BYTES_A_POINTER for each in self.pointers)
+        return sys.getsizeof(self.source) + pointed
 
     def stated(self, pattern: str) -> str | None:
         """The address that the pattern's one group finds in the source."""

@@ -1,24 +1,21 @@
-"""The slices of the pages that were read, in one order, and the links that are worth following."""
+"""The slices of the pages that were read, in one order."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from parkour_mcp.document import Role, Span
+from parkour_mcp.document import Role
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.search import Hit, rank
-from parkour_mcp.document.words import STOP_WORDS
 from parkour_mcp.sites.choice import Candidate
+from parkour_mcp.sites.index import QUALIFIER
 
 _INDEX = 0.6  # the share of a page's merit that depends on what the index says of it
 _NEXT_HIT = 0.4  # what each of a page's hits counts, against the one before it
 _LEADING_PAGES = 3
 _LINKS = 0.7  # what a slice loses by being all links
-_LEADING_HITS = 30
-_MENTION, _BESIDE, _NAMED = 0.003, 0.5, 0.5
 _MOST_OF_A_DEFINITION = 3
 _ASKS_FOR_RELEASES = re.compile(
     r"release[ -]?notes?|released|releases|change ?log|what.s new|\bv?\d+\.\d+\b|\bversion \d"
@@ -32,11 +29,6 @@ class ReadPage(NamedTuple):
     listed: Candidate
     is_last: bool
     """Release notes mention everything, and explain little."""
-
-
-class Lead(NamedTuple):
-    label: str
-    strength: float
 
 
 def asks_for_releases(phrasings: Sequence[str]) -> bool:
@@ -65,10 +57,10 @@ def ranked(pages: Sequence[ReadPage], hits: Sequence[Hit]) -> list[Hit]:
 
 
 def with_definitions_first(pages: Sequence[ReadPage], hits: list[Hit], name: str) -> list[Hit]:
-    """Those that the index names, or else any that a page has."""
+    """Those to which the index points, in the order in which it gave them."""
     first = [
         Hit(number, place, 0.0)
-        for number, page in enumerate(pages)
+        for number, page in sorted(enumerate(pages), key=lambda each: -each[1].listed.score)
         if page.listed.defined_at is not None
         for place in _definition(page, name)
     ]
@@ -76,53 +68,25 @@ def with_definitions_first(pages: Sequence[ReadPage], hits: list[Hit], name: str
 
 
 def _definition(page: ReadPage, name: str) -> range:
-    """The slices of a name on a page that the index gives for it."""
-    indexed, anchor = page.indexed, page.listed.defined_at
-    last = re.split(r"\.|::|#", name)[-1]
-    pointed = indexed.slices_of(f"#{anchor}") if anchor else range(0)
-    defined = indexed.defining(name) or indexed.defining(last)
-    is_subject = re.search(rf"(?<!\w){re.escape(last)}(?!\w)", indexed.document.title)
-    own_hits = [hit.slice for hit in rank([indexed], [last]) if not pointed or hit.slice in pointed]
-    starts = [each for each in defined if each in pointed or not pointed] or (
-        [0] if is_subject and not pointed else own_hits or pointed
-    )
-    if not (starts and indexed.slices):
+    """The slices of a name, on a page that the index gives for it."""
+    start = next(_starts(page, name), None)
+    if start is None or not page.indexed.slices:
         return range(0)
-    first = indexed.slices[starts[0]]
-    length = first.parts - first.part + 1 if first.part == 1 else 1
-    return range(starts[0], starts[0] + min(length, _MOST_OF_A_DEFINITION))
+    first = page.indexed.slices[start]
+    return range(start, start + (min(first.parts, _MOST_OF_A_DEFINITION) if first.part == 1 else 1))
 
 
-def leads(
-    pages: Sequence[ReadPage], hits: Sequence[Hit], phrasings: Sequence[str]
-) -> dict[str, Lead]:
-    """The pages that these link to, by address."""
-    strengths: Counter[str] = Counter()
-    labels: dict[str, str] = {}
-    for page in pages:
-        linked = _links(page.indexed, None)
-        strengths.update(dict.fromkeys(linked, _MENTION))
-        labels = linked | labels
-    asked = _word_starts(" ".join(phrasings))
-    for hit in hits[:_LEADING_HITS]:
-        indexed = pages[hit.document].indexed
-        linked = _links(indexed, indexed.slices[hit.slice].span)
-        for url, label in linked.items():
-            named = len(asked & _word_starts(f"{label} {url.rpartition('/')[2]}")) / len(
-                asked or "?"
-            )
-            share = _BESIDE / len(linked) ** 0.5 + _NAMED * named
-            strengths[url] += share * (hit.score / hits[0].score) ** 2
-    return {url: Lead(labels[url], strength) for url, strength in strengths.items()}
-
-
-def _links(indexed: Indexed, within: Span | None) -> dict[str, str]:
-    links = indexed.document.regions.of(Role.LINK, within)
-    return {link.target.partition("#")[0]: link.label for link in links}
-
-
-def _word_starts(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"[^\W_]+", text.lower()) if word not in STOP_WORDS}
+def _starts(page: ReadPage, name: str) -> Iterator[int]:
+    """Where its definition may start, the surest first. An anchor may be that of a whole table."""
+    indexed, anchor = page.indexed, page.listed.defined_at
+    last = QUALIFIER.split(name)[-1]
+    pointed = indexed.slices_of(f"#{anchor}") if anchor else range(0)
+    within = pointed or range(len(indexed.slices))
+    yield from (each for each in indexed.defining(name) or indexed.defining(last) if each in within)
+    if not pointed and last in re.split(r"[^\w-]+", indexed.document.title):
+        yield 0
+    yield from (hit.slice for hit in rank([indexed], [last]) if hit.slice in within)
+    yield from pointed
 
 
 def _first(leading: list[Hit], hits: list[Hit]) -> list[Hit]:

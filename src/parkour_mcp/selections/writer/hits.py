@@ -18,8 +18,8 @@ from parkour_mcp.selections.writer.passages import write_passages
 def write_hits(scope: Scope, found: Hits, room: int) -> Reply:
     hits, left = found.ranked[found.skip : found.skip + found.most], room
     blocks: list[str] = []
-    for hit in hits:
-        block = _block(scope, hit)
+    for number, hit in enumerate(hits):
+        block = _block(scope, hit, number > 0 and _goes_on(scope, hits[number - 1], hit))
         left -= fenced_tokens(block) + 3
         if left < 0:
             break
@@ -32,11 +32,18 @@ def write_hits(scope: Scope, found: Hits, room: int) -> Reply:
     return Reply(front, scope.titled("\n\n".join(blocks), spans))
 
 
-def _block(scope: Scope, hit: Hit) -> str:
+def _goes_on(scope: Scope, before: Hit, hit: Hit) -> bool:
+    """Whether its label would only repeat the last one. One document's labels number the slices."""
+    follows = (hit.document, hit.slice) == (before.document, before.slice + 1)
+    is_inside = scope.views[hit.document].indexed.slices[hit.slice].part > 1
+    return follows and is_inside and not isinstance(scope, View)
+
+
+def _block(scope: Scope, hit: Hit, goes_on: bool) -> str:
     view = scope.views[hit.document]
     span = view.indexed.slices[hit.slice].span
     lines = [_label(scope, hit), piece(view.document, span), *_rows_cut(view.document, span)]
-    return "\n".join(lines)
+    return "\n".join(lines[1:] if goes_on else lines)
 
 
 def _label(scope: Scope, hit: Hit) -> str:

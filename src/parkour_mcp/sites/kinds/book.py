@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
-from parkour_mcp.sites.addresses import is_page, is_within, page_key
+from parkour_mcp.sites.addresses import is_page_in, page_key
 from parkour_mcp.sites.kind import HOME, IndexKind, Pointer, Start, Survey
 from parkour_mcp.sites.markup import links_of_all
 
@@ -53,7 +53,7 @@ async def _gather(survey: Survey) -> list[Payload]:
 
 def _leading_on(pointers: Iterable[Pointer], read: list[Payload], survey: Survey) -> list[Pointer]:
     known = {page_key(page.url) for page in read}
-    inside = (each for each in pointers if is_within(each.url, survey.bound) and is_page(each.url))
+    inside = (each for each in pointers if is_page_in(each.url, survey.bound))
     return [each for each in inside if page_key(each.url) not in known]
 
 

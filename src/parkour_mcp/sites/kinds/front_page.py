@@ -17,6 +17,10 @@ async def _gather(survey: Survey) -> list[Payload]:
 def _entries(pages: Sequence[Payload], start: Start) -> Iterator[Entry]:
     yield Entry(pages[0].url)
     yield from links_of_all(pages, start)
+    # The guess of the front page may lie above the part of the site that was meant.
+    yield from (
+        Entry(each.url, each.label) for each in start.pointers if each.label and not each.rel
+    )
 
 
 KIND = IndexKind(say("links of the front page"), _gather, _entries)

@@ -37,7 +37,7 @@ def _search_entries(files: Sequence[Payload], start: Start) -> Iterator[Entry]:
     stems, title_stems = (_by_page(index[key], len(urls)) for key in ("terms", "titleterms"))
     for url, title, own, in_titles in zip(urls, index["titles"], stems, title_stems, strict=True):
         title = html.unescape(re.sub(r"<[^<>]*>", "", title))
-        yield Entry(url, title, words=" ".join(own + 2 * in_titles))
+        yield Entry(url, title, words=" ".join(own + in_titles))
     for title, places in index.get("alltitles", {}).items():
         yield from (Entry(f"{urls[page]}#{anchor}", title) for page, anchor in places if anchor)
     defined = set()

@@ -6,6 +6,8 @@ import asyncio
 from dataclasses import replace
 from typing import NamedTuple
 
+from parkour_mcp.calls import optional
+from parkour_mcp.document import Format, Payload
 from parkour_mcp.document.query import exact_name
 from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, Reply, echo, joined, link, say
 from parkour_mcp.errors import BadInput, HttpError, NotFound
@@ -29,6 +31,7 @@ from parkour_mcp.tools.fetch.several import named
 MAX_REQUESTS = 16
 _MOST_HITS = 20
 _MOST_HITS_FOR_A_NAME = 6
+_HTML = {"Accept": "text/html"}
 _MOST_NEXT = 6
 _TOKENS_FOR_A_NEXT = 400  # a line that names an unread page, for each this many of the budget
 
@@ -56,7 +59,7 @@ class SiteTools:
             names = await surveyor.names(site, name_parts(name)[-1][:1]) if name else None
             inquiry = Inquiry(self._library, site, given.phrasings, need)
             # As many pages as when the index had to be found, so that an offset holds.
-            cost = 1 + site.cost + (2 if names else 0)
+            cost = site.cost + (2 if names else 0)
             await inquiry.run(min(MAX_REQUESTS - cost, allowance.left), page, names)
         pool = Pool(
             [views.view_of(opened, None, given.max_tokens) for opened in inquiry.opened],
@@ -109,8 +112,10 @@ class SiteTools:
         if page and (page.from_source or not page.document.original):
             raise BadInput(say("this site is read through its API, which has no index"), alone)
         allowance.site = site_of(page.url if page else address.url)
-        start = await self._start(page) if page else Start(address.url)
+        start = await self._start(page, need) if page else Start(address.url)
         surveyor = Surveyor(self._context, self._library, allowance, start, need)
+        if page and page.document.original:
+            surveyor.knows(page.document.original)
         site, age = await surveyor.site()
         if missing and not site.index.pages:
             raise missing
@@ -119,9 +124,18 @@ class SiteTools:
         note = missing and say("the URL itself was not read: {}", missing.cause)
         return _Arrival(site, surveyor, page, front + Front(note=note))
 
-    async def _start(self, page: Opened) -> Start:
-        assert page.document.original
-        return await self._context.workers.run(start_of, page.document.original)
+    async def _start(self, page: Opened, need: Need) -> Start:
+        async def load(_: Start | None) -> Start:
+            original = page.document.original
+            assert original
+            # A server that was asked for Markdown may have sent it, and only HTML shows its maker.
+            if page.document.format is Format.MARKDOWN and original.extension in ("", ".html"):
+                reply = await optional(self._context.http.get(page.url, headers=_HTML, retry=False))
+                if reply and reply.url == page.url:
+                    original = Payload(reply.body, page.url, reply.headers.get("content-type", ""))
+            return await self._context.workers.run(start_of, original)
+
+        return (await self._library.keep(("start", page.url), need, load)).holding
 
 
 def _coverage(site: Site, inquiry: Inquiry) -> Front:
@@ -136,6 +150,6 @@ def _coverage(site: Site, inquiry: Inquiry) -> Front:
 
 def _next_pages(inquiry: Inquiry, most: int) -> str:
     lines = [
-        contents.page_line(each.title, each.url) for each in inquiry.unread()[:most] if each.score
+        contents.page_line(each.title, each.url) for each in inquiry.unread[:most] if each.score
     ]
     return "\n".join(["Next best pages, not read:", *lines]) if lines else ""
