@@ -22,6 +22,7 @@ from parkour_mcp.settings import GENERAL, Settings
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.registry import SOURCES
 from parkour_mcp.tools.catalogue import Catalogue
+from parkour_mcp.tools.check_draft import CheckDraft
 from parkour_mcp.tools.fetch import FetchTools
 from parkour_mcp.tools.keeping import Keeping
 from parkour_mcp.tools.papers import Papers
@@ -62,16 +63,20 @@ class App:
         self.context = Context(settings, http, Workers(seams.idle_workers), seams.clock)
         self.sources = sources = [source(self.context) for source in SOURCES]
         browser = Browser(settings, guard, http, seams.clock, KEYS)
-        library = Library(self.context, sources, browser, local_files)
+        self.library = library = Library(self.context, sources, browser, local_files)
         openalex = TitleIndex("OpenAlex", self.context.openalex.titled, is_metered=True)
-        self.verifier = Verifier(sources, self.context.crossref, openalex, seams.clock)
+        self.verifier = Verifier(
+            sources, self.context.crossref, openalex, http.privacy, seams.clock
+        )
         shelving = Shelving(self.context)
         keeping = Keeping(self.context, shelving)
         shelf = ShelfTool(self.context, self.verifier, library, keeping)
+        self.check_draft = CheckDraft(self.context, library, self.verifier)
         tools = [
             *FetchTools(self.context, library, shelving, keeping).tools(sources),
             *(tool for source in sources for tool in source.tools()),
             Papers(self.context).tool(),
+            self.check_draft.tool(),
             shelf.tool(),
         ]
         self.toolbox = Toolbox(tools, Catalogue(tools, profile, only), seams.deadline)

@@ -6,6 +6,7 @@ ParkourError
 ├── Refused          the address guard said no
 ├── TooLarge         a size limit was passed
 ├── Unreachable      DNS, TLS, a reset or a timeout
+│   └── UnknownHost
 ├── HttpError        the server answered with an error status
 │   └── RateLimited
 ├── NotFound         a service says that the thing does not exist
@@ -57,6 +58,10 @@ class TooLarge(ParkourError):
 
 
 class Unreachable(ParkourError):
+    pass
+
+
+class UnknownHost(Unreachable):
     pass
 
 

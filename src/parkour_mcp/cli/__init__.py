@@ -8,11 +8,11 @@ import sys
 from collections.abc import Sequence
 
 from parkour_mcp import __version__, trace
-from parkour_mcp.cli import config, doctor, reading, serving, shelf
+from parkour_mcp.cli import check, config, doctor, reading, serving, shelf
 
 # Each module's `register` adds its subcommands and sets `run`. None imports the MCP SDK
 # before it serves.
-_COMMANDS = (reading, shelf, config, doctor)
+_COMMANDS = (reading, check, shelf, config, doctor)
 
 
 def build_parser() -> argparse.ArgumentParser:

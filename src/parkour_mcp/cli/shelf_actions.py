@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from parkour_mcp.app import App
-from parkour_mcp.decoding import decode
-from parkour_mcp.envelope import echo, say
+from parkour_mcp.cli.progress import progress_bar
+from parkour_mcp.drafts.files import read_text
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.errors import BadInput, ParkourError
+from parkour_mcp.errors import ParkourError
 from parkour_mcp.scholar.exports import failures, selection_for, stand_ins, written
-from parkour_mcp.scholar.references import MAX_SIZE, Reference, read_references
+from parkour_mcp.scholar.references import Reference, read_references
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.shelf.review import reconcile, reference_to
 from parkour_mcp.scholar.shelf.rows import Rows, Tally
@@ -24,8 +24,6 @@ from parkour_mcp.scholar.shelf.shelves import Shelf
 from parkour_mcp.scholar.shelf.store import StoreError
 from parkour_mcp.scholar.shelf.tables import quotation_list, tables
 from parkour_mcp.scholar.verify import Status, Verdict
-
-_BAR = 30
 
 
 async def run(app: App, options: argparse.Namespace) -> int:
@@ -67,7 +65,7 @@ async def _export(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
 
 async def _verify(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     if options.file:
-        references = read_references(_contents(options.file))
+        references = read_references(read_text(Path(options.file)))
     else:
         await _tell_if_empty(shelf)
         references = [reference_to(entry) for entry in await shelf.read(Rows.entries)]
@@ -96,22 +94,11 @@ def _exit_status(verdicts: Sequence[Verdict], is_strict: bool) -> int:
 
 async def _with_progress(app: App, references: Sequence[Reference]) -> list[Verdict]:
     verdicts: list[Verdict] = []
-
-    def draw(line: str) -> None:
-        if sys.stderr.isatty():
-            print(f"\r{line:<{_BAR + 20}}\r", end="", file=sys.stderr, flush=True)
-
-    def bar() -> str:
-        filled = _BAR * len(verdicts) // max(len(references), 1)
-        return f"[{'#' * filled:-<{_BAR}}] {len(verdicts)}/{len(references)}"
-
-    try:
-        draw(bar())
+    with progress_bar() as draw:
+        draw(0, len(references))
         async for verdict in app.verifier.verdicts(references):
             verdicts.append(verdict)
-            draw(bar())
-    finally:
-        draw("")
+            draw(len(verdicts), len(references))
     return verdicts
 
 
@@ -126,18 +113,6 @@ async def _tell_if_empty(shelf: Shelf) -> None:
 def _narrowed(app: App, selection: Selection, options: argparse.Namespace) -> Selection:
     since = parse_time(options.since, app.context.clock.now()) if options.since else None
     return replace(selection, confirmed_only=options.confirmed, since=since)
-
-
-def _contents(name: str) -> str:
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            data = file.read(MAX_SIZE + 1)
-    except OSError as error:
-        cause = say("{} cannot be read: {}", echo(name), echo(error.strerror or "unknown cause"))
-        raise BadInput(cause, say("give the path of a BibTeX or RIS file")) from None
-    if len(data) > MAX_SIZE:
-        raise BadInput(say("the file is over {} bytes", MAX_SIZE), say("split it"))
-    return decode(data)
 
 
 def _tell(message: str) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from parkour_mcp.envelope import link, say
-from parkour_mcp.errors import Refused, Unreachable
+from parkour_mcp.errors import Refused, UnknownHost, Unreachable
 from parkour_mcp.net.hosts import HostPattern, canonical, host_list
 from parkour_mcp.settings import Settings
 
@@ -119,8 +119,9 @@ class Guard:
             return [IPv4Address("127.0.0.1"), IPv6Address("::1")]
         try:
             found = await self.resolver(host)
-        except (OSError, UnicodeError):
-            raise Unreachable(
+        except (OSError, UnicodeError) as error:
+            is_passing = isinstance(error, TimeoutError) or error.args[:1] == (socket.EAI_AGAIN,)
+            raise (Unreachable if is_passing else UnknownHost)(
                 say("DNS look-up failed for {}", link(host)),
                 say("check the host's spelling and the network connection"),
             ) from None

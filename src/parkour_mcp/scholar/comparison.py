@@ -27,7 +27,7 @@ _WITH_A_VENUE = (WorkKind.ARTICLE, WorkKind.CONFERENCE_PAPER, WorkKind.CHAPTER)
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Agreement:
     """Each difference is a remark, or empty."""
 
     authors: str = ""
@@ -74,15 +74,15 @@ def is_match(reference: Reference, record: Work) -> bool:
     return is_placed and has_title(reference, [record])
 
 
-def compare(reference: Reference, records: Sequence[Work], this_year: int) -> Comparison:
+def compare(reference: Reference, records: Sequence[Work], this_year: int) -> Agreement:
     if reference.shares_line or reference.is_sentence:
-        return Comparison()
+        return Agreement()
     if reference.line and not (reference.authors and _is_titled(reference, records)):
         return _loosely(reference, records, this_year)
     lists = [people for work in records for people in (work.authors, work.editors) if people]
     remarks = [author_difference(reference, people) for people in lists] or [""]
     venue, is_unconfirmed = _venue(reference.venue, records)
-    return Comparison(
+    return Agreement(
         remarks[0] if all(remarks) else "",
         venue,
         _year(re.findall(YEAR, reference.year), records, this_year),
@@ -91,13 +91,13 @@ def compare(reference: Reference, records: Sequence[Work], this_year: int) -> Co
     )
 
 
-def _loosely(reference: Reference, records: Sequence[Work], this_year: int) -> Comparison:
+def _loosely(reference: Reference, records: Sequence[Work], this_year: int) -> Agreement:
     """For prose whose parts could not be told apart."""
     before, after = _beside_title(reference.line, records) or (spelled_out(reference.line), "")
     has_people = any(person.family for work in records for person in (*work.authors, *work.editors))
     names_someone = has_people and bool(_unexplained(before, records))
     is_by_others = names_someone and not _names_an_author(f"{before} {after}", records)
-    return Comparison(
+    return Agreement(
         "it names none of its authors" if is_by_others else "",
         year=_year(re.findall(YEAR, f"{before} {after}"), records, this_year),
         is_by_others=is_by_others,

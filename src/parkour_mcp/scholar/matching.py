@@ -11,7 +11,7 @@ from typing import NamedTuple
 from parkour_mcp.clock import Clock
 from parkour_mcp.errors import ParkourError, RateLimited
 from parkour_mcp.memo import Memo
-from parkour_mcp.scholar.comparison import Comparison, compare, is_match
+from parkour_mcp.scholar.comparison import Agreement, compare, is_match
 from parkour_mcp.scholar.references import Reference
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.versions import is_preprint
@@ -30,16 +30,16 @@ class TitleIndex(NamedTuple):
     is_metered: bool = False
 
 
-class Candidate(NamedTuple):
+class TitleMatch(NamedTuple):
     work: Work
-    comparison: Comparison
+    comparison: Agreement
 
 
 @dataclass
-class Findings:
+class TitleHits:
     """What the search for one reference gave."""
 
-    matches: list[Candidate] = field(default_factory=list)
+    matches: list[TitleMatch] = field(default_factory=list)
     others: list[Work] = field(default_factory=list)
     searched: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
@@ -47,7 +47,7 @@ class Findings:
     """Why a metered index was left out."""
 
     @property
-    def best(self) -> Candidate | None:
+    def best(self) -> TitleMatch | None:
         return min(self.matches, key=_distance, default=None)
 
     def nearest(self, title: str) -> Work | None:
@@ -64,22 +64,22 @@ class TitleSearch:
         self._clock = clock
         self._hits: Memo[Sequence[Work]] = Memo(clock)
 
-    async def find(self, reference: Reference) -> Findings:
+    async def find(self, reference: Reference) -> TitleHits:
         """Asks each index in turn, until one has a work that bears out all the details."""
-        findings = Findings()
+        findings = TitleHits()
         for index in self._indexes:
             for work in await self._ask(index, reference, findings):
                 if is_match(reference, work):
                     comparison = compare(reference, [work], self._clock.now().year)
-                    findings.matches.append(Candidate(work, comparison))
+                    findings.matches.append(TitleMatch(work, comparison))
                 else:
                     findings.others.append(work)
-            if findings.best and findings.best.comparison == Comparison():
+            if findings.best and findings.best.comparison == Agreement():
                 break
         return findings
 
     async def _ask(
-        self, index: TitleIndex, reference: Reference, findings: Findings
+        self, index: TitleIndex, reference: Reference, findings: TitleHits
     ) -> Sequence[Work]:
         query = _whole(reference) if index.takes_whole_references else reference.title
         key = index.name, query
@@ -111,7 +111,7 @@ def _whole(reference: Reference) -> str:
     return " ".join(filter(None, parts))
 
 
-def _distance(candidate: Candidate) -> tuple[bool, ...]:
+def _distance(candidate: TitleMatch) -> tuple[bool, ...]:
     """A published version outranks a preprint that cannot refute the venue.
 
     With another venue and another year it is more likely a later edition, and so does not.
@@ -120,7 +120,7 @@ def _distance(candidate: Candidate) -> tuple[bool, ...]:
     return (
         comparison.is_by_others,
         bool(comparison.venue and comparison.year),
-        comparison != Comparison() and is_preprint(work),
+        comparison != Agreement() and is_preprint(work),
         bool(comparison.differences),
         comparison.is_venue_unconfirmed,
         is_preprint(work),

@@ -79,7 +79,10 @@ def with_accents(text: str) -> str:
 
 def untexed(text: str) -> str:
     """What a BibTeX field says, near enough to show it and to compare it."""
+    return " ".join(unescaped(text).split())
 
+
+def unescaped(text: str) -> str:
     def piece(found: re.Match[str]) -> str:
         name, char = found[1], found[2]
         if name:
@@ -91,7 +94,7 @@ def untexed(text: str) -> str:
             return " " if char in "\\ ,;" else "" if char in "-/()!" else char
         return " " if found[0] == "~" else ""
 
-    return " ".join(re.sub(r"\\([a-zA-Z]+) ?|\\(.)|[{}$~]", piece, with_accents(text)).split())
+    return re.sub(r"\\([a-zA-Z]+) ?|\\(.)|[{}$~]", piece, with_accents(text))
 
 
 def _greek(name: str) -> str:

@@ -12,11 +12,12 @@ from parkour_mcp.calls import optional, time_left
 from parkour_mcp.clock import Clock
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import NotFound, ParkourError
+from parkour_mcp.net.private import Privacy
 from parkour_mcp.scholar.citation import byline
-from parkour_mcp.scholar.comparison import Comparison, compare, has_title, names_title
+from parkour_mcp.scholar.comparison import Agreement, compare, has_title, names_title
 from parkour_mcp.scholar.crossref import Checked, Crossref
 from parkour_mcp.scholar.identifiers import Identifier, parse_identifier
-from parkour_mcp.scholar.matching import Findings, TitleIndex, TitleSearch, says_enough
+from parkour_mcp.scholar.matching import TitleHits, TitleIndex, TitleSearch, says_enough
 from parkour_mcp.scholar.notices import describe
 from parkour_mcp.scholar.references import Reference
 from parkour_mcp.scholar.versions import is_preprint
@@ -85,11 +86,17 @@ class Verdict:
 
 class Verifier:
     def __init__(
-        self, registries: Sequence[Registry], crossref: Crossref, last: TitleIndex, clock: Clock
+        self,
+        registries: Sequence[Registry],
+        crossref: Crossref,
+        last: TitleIndex,
+        privacy: Privacy,
+        clock: Clock,
     ) -> None:
         """`last` is searched after Crossref and the registries' own indexes."""
         self._registries = registries
         self._crossref = crossref
+        self._privacy = privacy
         self._clock = clock
         first = TitleIndex("Crossref", crossref.resembling, takes_whole_references=True)
         own = (index for registry in registries for index in registry.title_indexes())
@@ -163,6 +170,9 @@ class Verifier:
     async def _by_title(self, reference: Reference) -> Verdict:
         if verdict := _unsearchable(reference):
             return verdict
+        if reference.url and self._privacy.covers(reference.url):
+            remark = "its address is private, so its title is sent to no registry"
+            return Verdict(reference, Status.NOT_CHECKED, remark)
         findings = await self._titles.find(reference)
         best = findings.best
         if best is None or (best.comparison.is_by_others and findings.failures):
@@ -198,7 +208,7 @@ class Verifier:
         return Verdict(reference, Status.FOUND, remark, final, needs_a_look=bool(doubts))
 
 
-def _doubts(comparison: Comparison, work: Work) -> list[str]:
+def _doubts(comparison: Agreement, work: Work) -> list[str]:
     why = "only a preprint was found" if is_preprint(work) else "the record does not name it"
     unconfirmed = f"the venue is unconfirmed: {why}" if comparison.is_venue_unconfirmed else ""
     return list(filter(None, (unconfirmed, work.caveat)))
@@ -216,7 +226,7 @@ def _unsearchable(reference: Reference) -> Verdict | None:
     return Verdict(reference, Status.NOT_CHECKED, remark)
 
 
-def _unmatched(reference: Reference, findings: Findings) -> Verdict:
+def _unmatched(reference: Reference, findings: TitleHits) -> Verdict:
     remarks = [*findings.failures]
     remarks += [f"not in {', '.join(findings.searched)}"] if findings.searched else []
     remarks += findings.unasked

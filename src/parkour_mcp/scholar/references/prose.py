@@ -29,6 +29,7 @@ _OF_A_PAPER = (
     r"(?i)\b(?:journal|proc(?:eedings)?|conference|symposium|workshop|arxiv|advances in|vol)\b"
     r"|[0-9]\*?(?: ?\([0-9–-]+\))?\*?[,:] ?(?:pp?\. ?)?e?[0-9]"
 )
+_KEPT_SMALL = r"(?:with|from|into|over|under|between|through|without|among|versus|than|that)\b"
 _OF_A_SENTENCE = (
     r"\b(?:was|were|[Ww]e|[Oo]ur|[Mm]y|[Ss]ee|showed|shows|found|reported|argued|argues"
     r"|[Aa]ccording)\b|\b(?:in|on|at|by|from|per|cf\.) \(?\||(?<!\] )[(\[]\||\| [a-z]{2,} [a-z]"
@@ -67,7 +68,7 @@ def opens_a_reference(text: str) -> bool:
 
 
 def is_title_case(text: str) -> bool:
-    long_words = re.findall(r"[^\W\d_][\w'’-]{4,}", text)
+    long_words = re.findall(rf"(?!{_KEPT_SMALL})\b(?<![-'’])[^\W\d_]{{4,}}", text)
     return len(long_words) > 1 and all(word[0].isupper() for word in long_words)
 
 

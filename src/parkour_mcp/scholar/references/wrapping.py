@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from parkour_mcp.scholar.references.names import CAPITAL, PARTICLE
 from parkour_mcp.scholar.references.prose import described, opens_a_reference
 from parkour_mcp.scholar.references.reference import identifiers_in
 
@@ -16,7 +17,7 @@ HEADING = (
 )
 _MARKER = (
     r"(?:[-*•+] +)?(?:\\?\[(?P<key>[^\s\[\]\\]{1,80})\\?\](?![(\[]):? *(?=\S)"
-    r"|\(?(?P<number>[0-9]{1,4})(?:\\?[.)](?: +|(?=[A-Z]))| +(?=[A-Z])))|[-*•+] +"
+    rf"|\(?(?P<number>[0-9]{{1,4}})(?:\\?[.)](?: +|(?=[A-Z]))| +(?={CAPITAL}|{PARTICLE})))|[-*•+] +"
 )
 _ENDS = r"""(?:[.)\]>0-9][*_”"]?|https?://\S+|\b10\.[0-9]{4}\S+)$"""
 _ADDRESS_AT_END = r"(?i)(?:https?:|\bdoi[:.]|\b10\.)\S*$"

@@ -1,0 +1,1 @@
+"""Checking a draft: its links, its references and its quotations, together."""
