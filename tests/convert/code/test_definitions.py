@@ -282,3 +282,14 @@ def test_a_damaged_file_keeps_its_text_and_an_orderly_outline(name, edits):
     starts = [heading.start for heading in document.headings]
     assert document.text == text and starts == sorted(starts)
     assert all(heading.start < heading.end <= len(text) for heading in document.headings)
+
+
+@pytest.mark.parametrize(
+    ("name", "mark", "definition"), [("a.py", "#", "def g(): pass"), ("a.rs", "//", "fn g() {}")]
+)
+def test_a_long_run_of_comments_moves_no_line(name, mark, definition):
+    source = f"{mark} old()\n" * 500 + f"\n{mark} Goes.\n{definition}\n"
+    document = convert(Payload(source.encode(), f"https://example.org/{name}"), Format.CODE)
+    (heading,) = document.headings
+    assert heading.entry == "function g (L503) — Goes." and document.text == source
+    assert source[heading.start : heading.end] == f"{mark} Goes.\n{definition}\n"

@@ -59,8 +59,7 @@ def extent(node: Node, source: bytes) -> Extent:
 def last_token(node: Node) -> Node:
     """Where indentation ends a block, a grammar may count the next comment as a part of it."""
     while True:
-        children = (node.child(index) for index in reversed(range(node.child_count)))
-        code = (each for each in children if each and not each.type.endswith("comment"))
+        code = (each for each in reversed(node.children) if not each.type.endswith("comment"))
         if (last := next((each for each in code if each.end_byte > each.start_byte), None)) is None:
             return node
         node = last

@@ -17,6 +17,7 @@ class Language(NamedTuple):
     `@name` or C `@declarator`. It may capture an `@owner` that qualifies the name, what it
     `@implements`, and a `@docstring`. Of two patterns for one node, the first wins."""
     has_preprocessor: bool = False
+    comment_run: bytes = rb"^[ \t]*+//.*+(?:\n[ \t]*+//.*+)*+"
 
 
 _PYTHON = """
@@ -27,6 +28,7 @@ _PYTHON = """
 (function_definition name: (_) @name) @function
 (type_alias_statement left: (_) @name) @type
 """
+_HASHES = rb"^[ \t]*+#.*+(?:\n\s*+#.*+)*+"
 _CALLABLE = "[(arrow_function) (function_expression) (generator_function)]"
 _ECMASCRIPT = f"""
 (class_declaration name: (_) @name) @class
@@ -132,7 +134,9 @@ _SCALA = """
 """
 
 LANGUAGES = (
-    Language("python", ".py .pyi .pyw", "tree_sitter_python:language", _PYTHON),
+    Language(
+        "python", ".py .pyi .pyw", "tree_sitter_python:language", _PYTHON, comment_run=_HASHES
+    ),
     Language("javascript", ".js .jsx .mjs .cjs", "tree_sitter_javascript:language", _JAVASCRIPT),
     Language(
         "typescript", ".ts .mts .cts", "tree_sitter_typescript:language_typescript", _TYPESCRIPT

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from parkour_mcp.convert.code.comments import extent, last_token, summary
@@ -25,20 +26,22 @@ def outlined(payload: Payload) -> Document:
     except Unparsed as failure:
         info = say("no definitions are listed and slices follow lines, because {}", failure.reason)
         return Document(text, format=Format.CODE, front=front + Front(info=info))
-    headings = _in_characters(list(_headings(parsed, source)), source)
-    front += Front(definitions=len(headings)) + _doubts(parsed)
+    # Not the tree's rows: it may have been parsed with some lines joined.
+    breaks = [found.start() for found in re.finditer(b"\n", source)]
+    headings = _in_characters(list(_headings(parsed, source, breaks)), source)
+    front += Front(definitions=len(headings)) + _parse_errors(parsed, breaks)
     return Document(text, format=Format.CODE, headings=headings, front=front)
 
 
-def _doubts(parsed: Parsed) -> Front:
+def _parse_errors(parsed: Parsed, breaks: list[int]) -> Front:
     if not parsed.errors:
         return Front()
-    count, line = len(parsed.errors), parsed.errors[0].start_point.row + 1
+    count, line = len(parsed.errors), bisect_left(breaks, parsed.errors[0].start_byte) + 1
     where = say("L{}", line) if count == 1 else say("{} places, from L{},", count, line)
     return Front(info=say("{} did not parse; a definition there may be missing or cut", where))
 
 
-def _headings(parsed: Parsed, source: bytes) -> Iterator[Heading]:
+def _headings(parsed: Parsed, source: bytes, breaks: list[int]) -> Iterator[Heading]:
     """With offsets in bytes."""
     floor = 0
     for definition in definitions(parsed, source):
@@ -51,7 +54,7 @@ def _headings(parsed: Parsed, source: bytes) -> Iterator[Heading]:
             definition.depth + 1,
             floor,
             anchor=_qualified(definition),
-            entry=_entry(definition) + (f" — {doc}" if doc else ""),
+            entry=_entry(definition, breaks) + (f" — {doc}" if doc else ""),
             end=rest.end() if rest else end,
         )
 
@@ -62,9 +65,9 @@ def _line_start(source: bytes, offset: int) -> int:
     return offset if before.strip() else offset - len(before)
 
 
-def _entry(definition: CodeDefinition) -> str:
-    start, end = definition.node.start_point, last_token(definition.node).end_point
-    first, last = start.row + 1, max(start.row + 1, end.row + bool(end.column))
+def _entry(definition: CodeDefinition, breaks: list[int]) -> str:
+    start, end = definition.node.start_byte, last_token(definition.node).end_byte
+    first, last = (bisect_left(breaks, at) + 1 for at in (start, max(start, end - 1)))
     trait = f"{definition.trait} for " if definition.trait else ""
     lines = f"L{first}" if first == last else f"L{first}-{last}"
     name = "" if definition.name == definition.kind else f" {trait}{definition.name}"

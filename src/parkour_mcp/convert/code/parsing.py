@@ -20,6 +20,7 @@ MAX_MIB = 10
 _SECONDS = 20  # error recovery is slower than linear on text that is not the language at all
 _CHUNK = 1 << 16
 _MOST_DAMAGE = 0.25
+_LONG_RUN = 40  # lines
 _CPP_ONLY = re.compile(rb"^[ \t]*(?:namespace\s|template\s*<|class\s+\w|public:)", re.MULTILINE)
 
 
@@ -49,6 +50,7 @@ def parse(language: Language, source: bytes) -> Parsed:
     if len(source) > MAX_MIB << 20:
         raise Unparsed(say("the file is over {} MiB", MAX_MIB))
     deadline = time.monotonic() + _SECONDS
+    source = re.sub(language.comment_run, _joined, source, flags=re.MULTILINE)
     parsed = _parse(language, source, deadline)
     if parsed.errors and language.has_preprocessor:
         plainer = _parse(language, without_macros(source), deadline)
@@ -56,6 +58,16 @@ def parse(language: Language, source: bytes) -> Parsed:
     if parsed.damage > _MOST_DAMAGE * len(source):
         raise Unparsed(say("the file has syntax errors, or syntax that the grammar does not know"))
     return parsed
+
+
+def _joined(block: re.Match[bytes]) -> bytes:
+    """A long run of comments becomes one, but for its last lines, which may be a definition's doc.
+
+    Else it takes quadratic time: at each comment, Python's grammar looks ahead for the next line
+    of code, and a search for a node's sibling passes every comment before it.
+    """
+    first, *last = block[0].rsplit(b"\n", _LONG_RUN)
+    return b"\n".join([first.replace(b"\n", b" "), *last])
 
 
 @cache

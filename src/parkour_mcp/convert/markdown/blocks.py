@@ -73,14 +73,26 @@ def _starts_a_section(heading: Token, title: str, before: Token) -> bool:
 @cache
 def _parser(is_mdx: bool) -> MarkdownIt:
     from markdown_it import MarkdownIt
-    from markdown_it.rules_block import html_block
+    from markdown_it.rules_block import blockquote, html_block
 
     def raw_html(state: StateBlock, line: int, last: int, silent: bool) -> bool:
         """Most generators read Markdown inside any other tag, with or without a blank line."""
-        is_raw = _RAW_HTML.match(state.src, state.bMarks[line] + state.tShift[line])
+        is_raw = _RAW_HTML.match(state.src, _first_mark(state, line))
         return bool(is_raw) and html_block(state, line, last, silent)
+
+    def quotation(state: StateBlock, line: int, last: int, silent: bool) -> bool:
+        """Left to itself, the rule reads on to the next blank line each time: quadratic."""
+        end = line
+        while not silent and end < last and state.src.startswith(">", _first_mark(state, end)):
+            end += 1
+        return blockquote(state, line, max(end, line + 1), silent)
 
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST})
     parser.disable(["inline", "text_join", "reference", *["code"] * is_mdx])
     parser.block.ruler.at("html_block", raw_html, {"alt": ["paragraph", "blockquote"]})
+    parser.block.ruler.at("blockquote", quotation, {"alt": ["paragraph", "blockquote", "list"]})
     return parser
+
+
+def _first_mark(state: StateBlock, line: int) -> int:
+    return state.bMarks[line] + state.tShift[line]
