@@ -1,7 +1,9 @@
 """Whether time and memory grow linearly: each kind of input at one size, and at ten times that."""
 
+import io
 import json
 import sys
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -10,7 +12,9 @@ from benchmarks.harness import Site, peak_memory, print_table, started
 from benchmarks.walk import walk
 
 _PROSE = "Rivers carry <em>silt</em> to the <a href='#s1'>delta</a>, where it settles. " * 6
-_TARGET = "<h2>Estuary</h2><p>The estuary is brackish.</p>"
+_SILT = "Rivers carry silt to the delta, where it settles. " * 4
+_BRACKISH = "The estuary is brackish."
+_TARGET = f"<h2>Estuary</h2><p>{_BRACKISH}</p>"
 
 
 def _page(site: Site, kind: str, size: int, html: str) -> tuple[str, str]:
@@ -53,12 +57,88 @@ def _thread(site: Site, size: int) -> tuple[str, str]:
     return f"https://news.ycombinator.com/item?id={size}", "Estuary"
 
 
+def _zip(site: Site, kind: str, size: int, members: dict[str, str]) -> tuple[str, str]:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in members.items():
+            archive.writestr(path, content)
+    return site.add(f"/{kind}{size}", packed.getvalue(), "application/octet-stream"), "Estuary"
+
+
+def _related(targets: list[str]) -> str:
+    return "<r>" + "".join(f'<r Id="{each}" Target="{each}"/>' for each in targets) + "</r>"
+
+
+def _word(site: Site, size: int) -> tuple[str, str]:
+    def paragraph(text: str, style: str = "") -> str:
+        return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>'
+
+    body = "".join(paragraph(f"{n} {_SILT}", "" if n % 20 else "Heading1") for n in range(size))
+    body += paragraph("Estuary", "Heading1") + paragraph(_BRACKISH)
+    document = f"<w:document><w:body>{body}</w:body></w:document>"
+    return _zip(site, "word", size, {"word/document.xml": document})
+
+
+def _workbook(site: Site, size: int) -> tuple[str, str]:
+    def row(text: str, number: int) -> str:
+        numbers = "".join(f"<c><v>{number * n / 8}</v></c>" for n in range(5))
+        return f'<row><c t="inlineStr"><is><t>{text}</t></is></c>{numbers}</row>'
+
+    sheets = {
+        "Gauges": "".join(row(f"gauge {n}", n) for n in range(size)),
+        "Estuary": row(_BRACKISH, 1),
+    }
+    listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+    members = {
+        f"xl/{name}": f"<s><sheetData>{rows}</sheetData></s>" for name, rows in sheets.items()
+    }
+    members["xl/workbook.xml"] = f"<workbook><sheets>{listed}</sheets></workbook>"
+    members["xl/_rels/workbook.xml.rels"] = _related(list(sheets))
+    return _zip(site, "workbook", size, members)
+
+
+def _slides(site: Site, size: int) -> tuple[str, str]:
+    def slide(title: str, text: str) -> str:
+        shape = '<sp><nv><nvPr><ph type="{}"/></nvPr></nv><txBody><p><t>{}</t></p></txBody></sp>'
+        shapes = shape.format("title", title) + shape.format("body", text)
+        return f"<sld><cSld><spTree>{shapes}</spTree></cSld></sld>"
+
+    slides = {f"s{n}": slide(f"Part {n}", _SILT) for n in range(size)}
+    slides["last"] = slide("Estuary", _BRACKISH)
+    listed = "".join(f'<sldId r:id="{name}"/>' for name in slides)
+    members = {f"ppt/{name}": each for name, each in slides.items()}
+    members["ppt/presentation.xml"] = f"<presentation><sldIdLst>{listed}</sldIdLst></presentation>"
+    members["ppt/_rels/presentation.xml.rels"] = _related(list(slides))
+    return _zip(site, "slides", size, members)
+
+
+def _book(site: Site, size: int) -> tuple[str, str]:
+    chapters = {f"c{n}": f"<h1>Part {n}</h1>" + f"<p>{_PROSE}</p>" * 10 for n in range(size)}
+    chapters["last"] = _TARGET
+    listed = "".join(f'<item id="{c}" href="{c}"/><itemref idref="{c}"/>' for c in chapters)
+    members = {
+        "META-INF/container.xml": '<rootfile full-path="a.opf"/>',
+        "a.opf": f"<p>{listed}</p>",
+    }
+    return _zip(site, "book", size, members | chapters)
+
+
+def _archive(site: Site, size: int) -> tuple[str, str]:
+    members = {f"gauges/{n // 50}/{n}.txt": _SILT for n in range(size)}
+    return _zip(site, "archive", size, members | {"Estuary": _BRACKISH})
+
+
 _KINDS: dict[str, tuple[Callable[[Site, int], tuple[str, str]], int]] = {
     "page, kB": (_prose, 1_500),
     "table, rows": (_table, 1_000),
     "headings": (_headings, 5_000),
     "links": (_links, 5_000),
     "thread, comments": (_thread, 500),
+    "DOCX, paragraphs": (_word, 3_000),
+    "XLSX, rows": (_workbook, 10_000),
+    "PPTX, slides": (_slides, 200),
+    "EPUB, chapters": (_book, 100),
+    "zip, members": (_archive, 1_500),
 }
 
 

@@ -32,6 +32,12 @@ def test_the_contents_name_the_chapters_that_have_no_heading():
     assert openings == {"One": "First.", "Two": "Second", "Flood": "# Floo"}
 
 
+def test_a_class_can_raise_or_lower_text():
+    css = "/* a */ span.up, .high { vertical-align: super } .down { position: relative; top: .1em }"
+    chapter = '<p>10<span class="a high">3</span> of CO<span class="down">2</span></p>'
+    assert converted(epub({"a.xhtml": chapter}, {"b/a.css": css})).text == "10^3 of CO₂"
+
+
 def test_a_missing_chapter_is_announced():
     content = epub(BOOK).replace(b"b/text/a.xhtml", b"b/text/b.xhtml")
     assert "chapters (1)" in said(converted(content).front)

@@ -177,6 +177,14 @@ async def test_a_clause_is_found_by_its_number(parkour, origin, name, words):
     assert [word for word in answer.body.split() if word.isalpha()] == words.split()
 
 
+def test_a_lettered_list_of_its_own_belongs_to_the_clause_above():
+    body = p("4.2 Rent"), item("Weekly"), item("Late"), p("3.5 million is due."), p("4.3 Keys")
+    document = read(*body, extra=numbering(("lowerLetter", "(%1)")))
+    start, end = document.locate(document, "4.2(b)")
+    assert document.text[start:end].strip() == "- (b) Late\n\n3.5 million is due."
+    assert document.locate(document, "4.2") == (0, end)
+
+
 def test_headings_come_from_outline_levels_and_inherited_styles():
     numbered = f"<w:pPr><w:numPr>{val(numId=1)}</w:numPr></w:pPr>"
     extra = CLAUSES | styles(
@@ -196,6 +204,7 @@ def test_headings_come_from_outline_levels_and_inherited_styles():
         (run("10") + run("-", val(rStyle="Up")) + run("3", val(rStyle="Up")), "10^{-3}"),
         (run("10") + run("3", val(position=8)) + run(" l"), "10^3 l"),
         (run("12", val(position=8)), "12"),
+        (run("CO") + run("2", val(position=-2)), "CO₂"),
         (run("H") + run("2", val(vertAlign="subscript")) + run("O"), "H₂O"),
         (run("500 ", val(dstrike=1)) + run("450"), "~~500~~ 450"),
         (run("old", val(rStyle="Gone")) + run(" new", val(rStyle="Gone", strike=0)), "~~old~~ new"),

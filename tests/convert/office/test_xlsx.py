@@ -97,9 +97,20 @@ def test_links_comments_and_charts():
         "xl/_rels/d.xml.rels": relationships(a="chart e.xml"),
         "xl/e.xml": chart("Catch", ["May"], Cod=[0.5]),
     }
-    text = body(TIDES, '<hyperlinks><hyperlink ref="A2" r:id="a"/></hyperlinks>', extra=extra)
+    after = '<hyperlinks><hyperlink ref="A2" r:id="a"/></hyperlinks><drawing r:id="c"/>'
+    text = body(TIDES, after, extra=extra)
     assert "| [Brest](https://e.org/) | 4.2 |" in text and "| May | 50% |" in text
     assert text.endswith("Comment by Ann, on B2:\n\n> Estimated.")
+
+
+def test_a_thread_is_read_without_its_copy_for_older_versions():
+    extra = {
+        "xl/worksheets/_rels/1.xml.rels": relationships(a="comments a", b="threadedComment b"),
+        "xl/worksheets/a": "<comments><authors><author>tc={1}</author></authors><commentList>"
+        "<comment><text><t>Your version of Excel…</t></text></comment></commentList></comments>",
+        "xl/worksheets/b": '<a><threadedComment ref="A1"><text>Why?</text></threadedComment></a>',
+    }
+    assert body([], extra=extra) == "Comment by [unknown], on A1:\n\n> Why?"
 
 
 def test_a_damaged_sheet_does_not_cost_the_others():
@@ -114,5 +125,5 @@ def test_rows_are_whole_across_the_pieces_that_are_unpacked():
 
 def test_one_string_cannot_be_repeated_without_end():
     strings = {"xl/sharedStrings.xml": f"<sst><si><t>{'x' * 1_000_000}</t></si></sst>"}
-    with pytest.raises(TooLarge, match="200 MiB"):
+    with pytest.raises(TooLarge, match="100 MiB"):
         body([['<c t="s"><v>0</v></c>']] * 300, extra=strings)

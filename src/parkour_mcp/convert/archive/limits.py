@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from parkour_mcp.document import Format
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.errors import TooLarge, Unreadable
@@ -13,10 +15,30 @@ MAX_MEMBER = 50 * MIB
 """Of a file that is taken out whole: as much as may be downloaded."""
 MAX_DOCUMENT = 200 * MIB
 """Of all that is read from an Office file or an EPUB."""
+MAX_TEXT = 100 * MIB
+"""Of what such a file makes by repeating: shared strings, merged cells, a link's address."""
 MAX_TAR = 500 * MIB
 """A tar has no index, so listing it unpacks all of it."""
 
 ELSEWHERE = say("look for the same content in another format")
+
+
+@dataclass
+class Allowance:
+    """Of one document, with those embedded in it. What is read twice counts twice."""
+
+    unpacked: int = 0
+    written: int = 0
+
+    def unpack(self, size: int) -> None:
+        self.unpacked += size
+        if self.unpacked > MAX_DOCUMENT:
+            raise too_large(say("the file"), MAX_DOCUMENT)
+
+    def write(self, size: int) -> None:
+        self.written += size
+        if self.written > MAX_TEXT:
+            raise too_large(say("the file's text"), MAX_TEXT)
 
 
 class Damaged(Unreadable):

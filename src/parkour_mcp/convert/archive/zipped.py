@@ -5,12 +5,12 @@ from __future__ import annotations
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from parkour_mcp.convert.archive import limits
+from parkour_mcp.convert.archive.limits import Allowance
 from parkour_mcp.document import Format
-from parkour_mcp.envelope import Safe, say
+from parkour_mcp.envelope import say
 from parkour_mcp.errors import Unreadable
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
@@ -19,24 +19,10 @@ _ENCRYPTED = 1
 _CHUNK = 1 << 18
 
 
-@dataclass
-class Allowance:
-    """What is repeated is charged each time, so a small file cannot make a huge text."""
-
-    what: Safe
-    limit: int
-    spent: int = 0
-
-    def spend(self, size: int) -> None:
-        self.spent += size
-        if self.spent > self.limit:
-            raise limits.too_large(self.what, self.limit)
-
-
 class Zip:
     def __init__(self, body: bytes, format: Format, allowance: Allowance | None = None) -> None:
         self.format = format
-        self.allowance = allowance or Allowance(say("the {} file", format), limits.MAX_DOCUMENT)
+        self.allowance = allowance or Allowance()
         limits.check_members(body.count(_DIRECTORY_ENTRY), format)  # before they become objects
         try:
             self._archive = _opened(body)
@@ -49,6 +35,12 @@ class Zip:
     def find(self, path: str) -> str | None:
         """A member's own spelling of its path: documents refer to theirs in any letter case."""
         return path if path in self.members else self._by_lower_case.get(path.lower())
+
+    def check_size(self, paths: Iterable[str]) -> None:
+        """Refuses at once what would pass the limit only after much work."""
+        Allowance().unpack(
+            sum(self.members[path].file_size for path in paths if path in self.members)
+        )
 
     def is_encrypted(self, path: str) -> bool:
         return bool(self.members[path].flag_bits & _ENCRYPTED)
@@ -70,7 +62,7 @@ class Zip:
             # zipfile unpacks the other methods without any bound.
             cause = say("a member is packed by zip method {}, not by deflate", member.compress_type)
             raise Unreadable(cause, say("unpack it with another program"))
-        self.allowance.spend(member.file_size)
+        self.allowance.unpack(member.file_size)
         try:
             with self._archive.open(member) as stream:
                 while chunk := stream.read(_CHUNK):

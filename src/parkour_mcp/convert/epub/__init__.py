@@ -8,7 +8,7 @@ from dataclasses import replace
 from parkour_mcp.convert.archive import limits
 from parkour_mcp.convert.archive.zipped import Zip
 from parkour_mcp.convert.epub.book import Book, Entry
-from parkour_mcp.convert.epub.chapters import read_chapter
+from parkour_mcp.convert.epub.chapters import Chapters
 from parkour_mcp.document import Builder, Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import Unreadable
@@ -20,12 +20,13 @@ def convert(payload: Payload, format: Format = Format.EPUB) -> Document:
     book = Book(Zip(payload.body, format))
     if book.is_encrypted():
         raise Unreadable(say("the EPUB is encrypted (DRM)"), say("look for a copy without DRM"))
-    builder, missing = Builder(), 0
+    book.archive.check_size(book.spine)
+    builder, chapters, missing = Builder(), Chapters(book), 0
     builder.fields([("By", "; ".join(book.authors))])
     for path in book.spine:
         builder.anchor(book.anchor(path))
         try:
-            chapter = read_chapter(book, path)
+            chapter = chapters.read(path)
         except limits.Damaged:
             missing += 1
             builder.text("[this chapter is missing or damaged]")

@@ -39,7 +39,7 @@ class Book:
 
     def path(self, referrer: str, reference: str) -> str:
         """Of the member that a reference in another one leads to."""
-        if not reference:
+        if not (reference := reference.partition("#")[0]):
             return referrer
         joined = posixpath.join("/", posixpath.dirname(referrer), unquote(reference))
         path = posixpath.normpath(joined).lstrip("/")
@@ -50,8 +50,10 @@ class Book:
         return f"c{self.spine[path]}-{name}".removesuffix("-") if path in self.spine else ""
 
     def anchor_of(self, referrer: str, link: str) -> str:
-        reference, _, name = link.partition("#")
-        return self.anchor(self.path(referrer, reference), unquote(name))
+        return self.anchor(self.path(referrer, link), unquote(link.partition("#")[2]))
+
+    def stylesheets(self) -> list[str]:
+        return [path for path in self.archive.members if path.lower().endswith(".css")]
 
     def is_encrypted(self) -> bool:
         """Books without DRM list their scrambled fonts in the same place."""

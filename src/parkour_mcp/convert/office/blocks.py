@@ -19,6 +19,7 @@ _REPEATED_UP_TO = 60
 _MARKDOWN_MARKER = re.compile(r"-|[0-9]{1,9}[.)]")
 _DAY = len("2026-01-31")
 _DEEPEST_INDENT = 9
+_EMPTY_CELL = "  |"
 
 
 class Block(NamedTuple):
@@ -54,12 +55,17 @@ class Writer(Builder):
 
 def table(package: Package, rows: Iterable[Sequence[str]], label: str = "") -> Block:
     """The first row is the header. Empty rows are dropped."""
-    filled = [row for row in rows if any(row)]
-    if not filled:
+    lines, widths = [], []
+    for row in rows:
+        package.spend(len(_EMPTY_CELL) * len(row) + sum(map(len, row)))
+        if any(row):
+            lines.append(f"| {' | '.join(map(_cell, row))} |")
+            widths.append(len(row))
+    if not lines:
         return Block("")
-    width = max(map(len, filled))
-    package.spend(len(" | ") * width * len(filled))
-    lines = [f"| {' | '.join(map(_cell, row))} |{'  |' * (width - len(row))}" for row in filled]
+    width = max(widths)
+    package.spend(len(_EMPTY_CELL) * (width * len(widths) - sum(widths)))
+    lines = [line + _EMPTY_CELL * (width - own) for line, own in zip(lines, widths, strict=True)]
     lines.insert(1, "|" + "---|" * width)
     return Block("\n".join(lines), Role.TABLE, label)
 

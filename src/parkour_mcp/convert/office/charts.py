@@ -32,15 +32,15 @@ def chart(part: Part) -> list[Block]:
     groups: dict[tuple[tuple[int, str], ...], list[_Series]] = {}
     for each in series:  # those of a scatter chart may each have their own x values
         groups.setdefault(tuple(each.categories.items()), []).append(each)
-    tables = (table(part.package, _rows(part, group), caption) for group in groups.values())
-    return [Block(caption + named), *tables]
+    tables = (table(part.package, _rows(group), caption) for group in groups.values())
+    labels = "; ".join(filter(None, (_text(child(each, "tx")) for each in root.iter("dLbl"))))
+    return [Block(caption + named), *tables, Block(labels and f"Labels: {labels}")]
 
 
-def _rows(part: Part, group: list[_Series]) -> Iterator[list[str]]:
+def _rows(group: list[_Series]) -> Iterator[list[str]]:
     yield ["", *(each.name or f"Series {number}" for number, each in enumerate(group, 1))]
     categories = group[0].categories
     for index in sorted(set(categories).union(*(each.values for each in group))):
-        part.package.spend(len(group))
         category = categories.get(index, "") if categories else str(index + 1)
         yield [category, *(each.values.get(index, "") for each in group)]
 

@@ -101,7 +101,7 @@ def _clause(written: list[str]) -> _Clause:
 def _token(written: str) -> str:
     if currency := re.fullmatch(r"\[\$([^-]*).*\]", written):
         return '"' + currency[1]
-    if re.fullmatch(r"(?i)\[[hms]+\]|general|am/pm|a/p|e[+-]|[ymdhse]+|[0-9#?.,%/]", written):
+    if re.fullmatch(r"(?ia)\[[hms]+\]|general|am/pm|a/p|e[+-]|[ymdhse]+|[0-9#?.,%/]", written):
         return written.lower()
     literals = {'"': written.strip('"'), "\\": written[1:], "_": "", "*": "", "[": ""}
     return '"' + literals.get(written[0], written)
@@ -131,8 +131,8 @@ def _as_number(number: float, tokens: list[str]) -> str:
     if "general" in tokens or not any(token in _PLACES for token in tokens):
         return "".join(_general(number) if each == "general" else _text(each) for each in tokens)
     exact = Decimal(f"{number:.15g}").scaleb(2 * tokens.count("%"))
-    if "/" in tokens[1:] and tokens[tokens.index("/") - 1] in _PLACES:
-        return _fraction(exact, tokens)
+    if "/" in tokens and (fraction := _fraction(exact, tokens)):
+        return fraction
     for mark in {"e+", "e-"}.intersection(tokens):
         return _scientific(exact, tokens[: tokens.index(mark)], tokens[tokens.index(mark) :])
     return _fixed(exact, tokens)
@@ -183,7 +183,8 @@ def _scientific(number: Decimal, mantissa: list[str], power: list[str]) -> str:
 def _fraction(number: Decimal, tokens: list[str]) -> str:
     shape = "".join(token if token in "0123456789#?/" else " " for token in tokens)
     found = re.search(r"([0#?]+ +)?[0#?]+/([0-9#?]*)", shape)
-    assert found
+    if not found:
+        return ""
     whole = int(number) if found[1] else 0
     if re.fullmatch("[1-9][0-9]*", found[2]):
         below = int(found[2])

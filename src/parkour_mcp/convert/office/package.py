@@ -21,6 +21,7 @@ from parkour_mcp.envelope.fence import one_line
 NOTHING = Element("")
 """Stands for an element that is not there."""
 _TITLE = 300
+_IS_READ = re.compile(r"(?!xl/pivotCache/|xl/calcChain).*\.xml")
 # Of the extensions that a file offers in place of a fallback, those that are read here.
 _UNDERSTOOD = re.compile(r"wp[sgc]|wp14|w14|a14|p14|x14|v|cx\d*")
 
@@ -35,7 +36,8 @@ class Omission(Enum):
 class Package:
     def __init__(self, archive: Zip) -> None:
         self.archive = archive
-        self.spend = archive.allowance.spend
+        archive.check_size(filter(_IS_READ.fullmatch, archive.members))
+        self.spend = archive.allowance.write
         self.omitted: list[Omission] = []
         self._parts: dict[str, Part] = {}
 

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from parkour_mcp.convert.office import blocks
 from parkour_mcp.convert.office.blocks import Block, Writer
-from parkour_mcp.convert.office.docx.clauses import Clauses, typed_number
+from parkour_mcp.convert.office.docx.clauses import Clauses, typed_marker
 from parkour_mcp.convert.office.docx.numbering import BULLET, Marker
 from parkour_mcp.convert.office.docx.story import Content, Paragraph
 from parkour_mcp.convert.office.docx.styles import TITLE_LEVEL, Purpose
@@ -81,10 +81,9 @@ class Body:
     def _locate(self, paragraph: Paragraph, at: int) -> None:
         for name in paragraph.bookmarks:
             self._writer.anchor(name, at)
-        if paragraph.marker and paragraph.marker.citation:
-            self.clauses.start(paragraph.marker.citation, paragraph.marker.text, at)
-        elif paragraph.layout.purpose is Purpose.PROSE and (number := typed_number(paragraph.text)):
-            self.clauses.start(number, number, at)
+        marker = paragraph.marker or typed_marker(paragraph.text)
+        if marker and paragraph.layout.purpose is not Purpose.CONTENTS:
+            self.clauses.start(marker, at)
 
 
 def _shared_role(content: Content) -> Role | None:

@@ -17,7 +17,7 @@ from parkour_mcp.convert.office.runs import Look, Run, Shift
 from parkour_mcp.convert.office.symbols import as_drawn
 
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_REMOVED = ("del", "moveFrom", "delText", "delInstrText")
+_UNPRINTED = ("del", "moveFrom", "delText", "delInstrText", "fldData")
 _DRAWINGS = ("drawing", "pict", "object", "contentPart")
 _NOTE_MARKS = ("footnoteReference", "endnoteReference")
 _PLAIN = Font(Look(), "", False, Shift.NONE)
@@ -89,7 +89,7 @@ class Inline:
             self._add(element.text or "", font)
         elif tag in self._handlers:
             self._handlers[tag](element)
-        elif tag.endswith("Pr") or tag in _REMOVED:
+        elif tag.endswith("Pr") or tag in _UNPRINTED:
             pass
         elif tag in _SIGNS:
             self._add(_SIGNS[tag], font._replace(name=""))

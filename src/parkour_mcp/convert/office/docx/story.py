@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -122,9 +123,7 @@ class Story:
         if all(len(row) <= 1 for row in cells) or (has_heading and len(rows) == 1):
             yield from contents  # a frame around text, or a page's columns
             return
-        grid: list[list[str]] = [[]]
-        for row, read in zip(rows, cells, strict=True):
-            grid.append(_row(row, read, grid[-1]))
+        grid = accumulate(zip(rows, cells, strict=True), _row, initial=list[str]())
         names = [
             name for each in contents if isinstance(each, Paragraph) for name in each.bookmarks
         ]
@@ -133,7 +132,8 @@ class Story:
         yield blocks.table(self._file.package, grid, value(table, "tblPr", "tblCaption"))
 
 
-def _row(row: Element, cells: list[tuple[Element, list[Content]]], above: list[str]) -> list[str]:
+def _row(above: list[str], read: tuple[Element, list[tuple[Element, list[Content]]]]) -> list[str]:
+    row, cells = read
     texts = [""] * min(integer(value(row, "trPr", "gridBefore")), _MOST_COLUMNS)
     for cell, contents in cells:
         text, settings = blocks.in_a_cell(map(_as_block, contents)), child(cell, "tcPr")

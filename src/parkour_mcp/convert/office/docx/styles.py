@@ -14,7 +14,7 @@ from parkour_mcp.convert.office.runs import Look, Shift
 TITLE_LEVEL = 0
 _BODY_TEXT = 9  # the outline level that is none
 _LONGEST_CHAIN = 30
-_LEAST_SHIFT = 3  # half points; less than this only evens out a line
+_LEAST_SHIFT = 2  # half points; less than this only evens out a line
 _TOGGLES = ("b", "i", "strike", "dstrike", "vanish")
 
 _Settings = Mapping[str, str]

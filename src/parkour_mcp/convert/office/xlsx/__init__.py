@@ -30,6 +30,11 @@ def convert(payload: Payload, format: Format = Format.XLSX) -> Document:
         raise Unreadable(say("a binary Excel workbook (.xlsb) cannot be read"), limits.ELSEWHERE)
     workbook = main.required_tree()
     cells = Cells(main, is_true(child(workbook, "workbookPr").get("date1904")))
+    people = {
+        each.get("id"): each.get("displayName", "")
+        for part in main.of_kind("person")
+        for each in part.tree()
+    }
     writer, hidden = Writer(package), Counter[Safe]()
     for sheet in child(workbook, "sheets"):
         name, part = one_line(sheet.get("name", "")), main.related(sheet.get("id"))
@@ -50,20 +55,33 @@ def convert(payload: Payload, format: Format = Format.XLSX) -> Document:
         writer.add(grid.blocks(name))
         if rows or columns:
             writer.left_out("hidden rows or columns")
-        writer.add(_beside_the_cells(part, grid.sheet, cells))
+        writer.add(_drawings(part, grid.sheet))
+        writer.add(_comments(part, cells, people))
     return writer.finish(format, package.title(), _hidden(hidden) + _formulas(cells, workbook))
 
 
-def _beside_the_cells(part: Part, sheet: Element, cells: Cells) -> Iterator[Block]:
-    for drawing in part.of_kind("drawing"):
-        yield from Drawings(drawing).read(drawing.tree())
+def _drawings(part: Part, sheet: Element) -> Iterator[Block]:
     part.package.omitted += [Omission.OBJECT] * len(child(sheet, "oleObjects"))
-    for comments in map(Part.tree, part.of_kind("comments")):
-        authors = dict(enumerate(each.text or "" for each in child(comments, "authors")))
-        for each in child(comments, "commentList"):
-            author = authors.get(integer(each.get("authorId")), "")
-            place = one_line(each.get("ref", ""), 20)
-            yield blocks.comment(author, "", f"on {place}", cells.rich_text(child(each, "text")))
+    for named in sheet.findall("drawing"):
+        drawing = part.related(named.get("id"))
+        yield from Drawings(drawing).read(drawing.tree())
+
+
+def _comments(part: Part, cells: Cells, people: dict[str | None, str]) -> Iterator[Block]:
+    """A thread has a copy among the plain notes, for older versions of Excel."""
+    for notes in map(Part.tree, part.of_kind("comments")):
+        authors = dict(enumerate(each.text or "" for each in child(notes, "authors")))
+        for each in child(notes, "commentList"):
+            if not (author := authors.get(integer(each.get("authorId")), "")).startswith("tc="):
+                yield blocks.comment(author, "", _on(each), cells.rich_text(child(each, "text")))
+    for threads in map(Part.tree, part.of_kind("threadedComment")):
+        for each in threads.findall("threadedComment"):
+            author = people.get(each.get("personId"), "")
+            yield blocks.comment(author, each.get("dT", ""), _on(each), each.findtext("text", ""))
+
+
+def _on(comment: Element) -> str:
+    return f"on {one_line(comment.get('ref', ''))}"
 
 
 def _hidden(counts: Counter[Safe]) -> Front:

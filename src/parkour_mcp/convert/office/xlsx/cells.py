@@ -12,7 +12,15 @@ from xml.etree.ElementTree import Element
 from parkour_mcp.convert.office import runs
 from parkour_mcp.convert.office.dates import days_since_1900
 from parkour_mcp.convert.office.display import BUILT_IN, displayed
-from parkour_mcp.convert.office.package import NOTHING, Part, child, integer, is_true, value
+from parkour_mcp.convert.office.package import (
+    NOTHING,
+    Omission,
+    Part,
+    child,
+    integer,
+    is_true,
+    value,
+)
 from parkour_mcp.convert.office.runs import Look, Run, Shift
 from parkour_mcp.convert.office.symbols import as_drawn, is_symbol_font
 
@@ -39,6 +47,7 @@ class Cells:
         self._strings = [
             self.rich_text(each)
             for part in workbook.companions("sharedStrings")[:1]
+            if part
             for each in part.records("sst")
             if each.tag == "si"
         ]
@@ -57,6 +66,8 @@ class Cells:
             text = self.rich_text(child(cell, "is"))
         else:
             text = self._value(kind, stored, style.code) if stored else ""
+        if style.symbol_font or style.is_struck:  # each makes its own copy of a shared string
+            self._package.spend(len(text))
         if style.symbol_font:
             text = as_drawn(self._package, text, style.symbol_font)
         return f"~~{text}~~" if style.is_struck and text and "~~" not in text else text
@@ -74,7 +85,7 @@ class Cells:
     def _value(self, kind: str | None, stored: str, code: str) -> str:
         if kind == "s":
             index = integer(stored.strip(), -1)
-            return self._strings[index] if 0 <= index < len(self._strings) else "#REF!"
+            return self._strings[index] if 0 <= index < len(self._strings) else "[text missing]"
         if kind == "b":
             return "TRUE" if is_true(stored) else "FALSE"
         if kind in ("str", "e"):
@@ -82,7 +93,10 @@ class Cells:
         if kind == "d" and code:
             with suppress(ValueError):
                 return displayed(str(days_since_1900(datetime.fromisoformat(stored))), code)
-        return displayed(stored, code, self._from_1904)
+        text = displayed(stored, code, self._from_1904)
+        if not text and stored != "0":  # the code `;;;` hides a number
+            self._package.omitted.append(Omission.HIDDEN_TEXT)
+        return text
 
 
 def _styles(root: Element) -> Iterator[tuple[str, _Style]]:

@@ -59,7 +59,7 @@ class Grid:
         for number in self._titles:
             yield from map(Block, self._rows.pop(number, {}).values())
         columns = sorted(self._columns())
-        self._part.package.spend(len(columns) * len(self._rows))
+        self._part.package.spend(len(columns) * len(self._rows))  # before the gaps are filled
         rows = (self._rows.pop(number) for number in sorted(self._rows))
         texts = ([row.get(column, "") for column in columns] for row in rows)
         yield blocks.table(self._part.package, texts, name)
@@ -71,7 +71,6 @@ class Grid:
             if len(cell) and (text := cells.text(cell)):
                 texts[column] = text
         if texts:
-            self._part.package.spend(sum(map(len, texts.values())))
             self._rows.setdefault(number, {}).update(texts)
             if is_true(row.get("hidden")):
                 self._hidden_rows.add(number)
