@@ -21,6 +21,7 @@ SCENARIOS = [
     for path in sorted((Path(__file__).parent / "scenarios").glob("*.py"))
     for scenario in importlib.import_module(f"scenarios.{path.stem}").SCENARIOS
 ]
+CLAIMS = ("error", "note", "info", "warning", "alert", "advisories", "checks")
 FAULTS = {
     "reset": Response(reset=True),
     "rate-limit": Response("Slow down", 429, {"Retry-After": "120"}),
@@ -35,9 +36,9 @@ FAULTS = {
 def run(start, origin, caplog):
     """Make a scenario's call against these routes, and check what must hold for any answer."""
 
-    async def call(scenario, routes, **options):
+    async def call(scenario, routes, mode="direct", **options):
         origin.routes = dict(routes)
-        async with start(**scenario.env, **options) as parkour:
+        async with start(**scenario.env, mode=mode, **options) as parkour:
             answer = await parkour.call(scenario.tool, **scenario.arguments)
         assert "internal error" not in answer.front_text, caplog.text
         assert "zq7marker" not in re.sub(r"https?://\S+", "", answer.front_text).lower()
@@ -50,7 +51,7 @@ def run(start, origin, caplog):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 async def test_a_normal_reply_is_shown(run, scenario):
-    answer = await run(scenario, scenario.routes)
+    answer = await run(scenario, scenario.routes, mode="auto")
     assert not answer.is_error and scenario.shows in answer.text
     assert all("SECRET" in value for name, value in scenario.env.items() if name in KEYS)
 
@@ -68,8 +69,24 @@ async def test_a_failing_service_gives_an_envelope(run, origin, scenario):
         answer = await run(scenario, {})
         if name in ("reset", "rate-limit", "server-error"):
             assert answer.is_error or "not checked" in answer.text, name
+        if name in ("wrong-shape", "no-body"):
+            assert not re.search("no results|not retracted", answer.front_text), name
         if name == "rate-limit" and answer.is_error:
             assert re.search("rate.?limit", answer.text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+async def test_a_changed_shape_is_reported_as_that(run, origin, scenario):
+    """A detail may go with its name, but no new claim such as "no results" may follow."""
+    normal = await run(scenario, scenario.routes)
+    used = {origin.route_of(request) for request in origin.requests}
+    for url in used & scenario.routes.keys():
+        for field, is_renamed, reply in reshaped(scenario.routes[url]):
+            answer = await run(scenario, scenario.routes | {url: reply})
+            if "unexpected shape" in answer.text or field in scenario.may_lack:
+                continue
+            assert claims(answer) <= claims(normal), (url, field, answer)
+            assert is_renamed or scenario.shows in answer.text, (url, field, answer)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
@@ -112,6 +129,20 @@ async def test_every_tool_and_action_has_a_scenario(start):
         pair for pair in offered if pair[0] == "research_shelf" and pair[1] not in ("add", "verify")
     }
     assert offered - offline <= covered
+
+
+def claims(answer):
+    said = {(key, str(value)) for key in CLAIMS for value in answer.values(key)}
+    return {claim for claim in said if "not checked" not in claim[1]}
+
+
+def reshaped(reply):
+    """The reply with each top-level field renamed, and then of another type."""
+    for field, value in reply.body.items() if isinstance(getattr(reply, "body", 0), dict) else ():
+        others = {name: each for name, each in reply.body.items() if name != field}
+        retyped = [value] if isinstance(value, dict) else {"value": value}
+        yield field, True, replace(reply, body=others | {f"{field}_v2": value})
+        yield field, False, replace(reply, body=others | {field: retyped})
 
 
 def marked(reply, every_field):

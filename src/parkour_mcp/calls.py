@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from parkour_mcp.envelope import Front, Safe, say
-from parkour_mcp.errors import ParkourError, Unreachable
+from parkour_mcp.errors import ParkourError, UnexpectedShape, Unreachable
 
 T = TypeVar("T")
 Progress = Callable[[float, str], Awaitable[None]]
@@ -93,6 +93,9 @@ async def optional(lookup: Awaitable[T], seconds: float = SIDE_DEADLINE) -> T | 
     try:
         async with asyncio.timeout(min(seconds, time_left() - 1)):
             return await lookup
+    except UnexpectedShape as error:
+        remark(Front(info=error.cause))
+        return None
     except (ParkourError, TimeoutError):
         return None
 

@@ -10,13 +10,14 @@ ParkourError
 ├── HttpError        the server answered with an error status
 │   └── RateLimited
 ├── NotFound         a service says that the thing does not exist
-├── BadReply         a service answered in a shape that we do not know
+├── BadReply         a service's answer makes no sense
+│   └── UnexpectedShape
 └── Unreadable       the content cannot be converted
 """
 
 from __future__ import annotations
 
-from parkour_mcp.envelope import Front, Reply, Safe, Value
+from parkour_mcp.envelope import Front, Reply, Safe, Value, say
 
 
 class ParkourError(Exception):
@@ -81,6 +82,13 @@ class NotFound(ParkourError):
 
 class BadReply(ParkourError):
     pass
+
+
+class UnexpectedShape(BadReply):
+    def __init__(self, service: Safe, detail: str) -> None:
+        cause = say("{} answered in an unexpected shape", service)
+        hint = say("try again later; if it persists, the API has changed")
+        super().__init__(cause, hint, detail=detail)
 
 
 class Unreadable(ParkourError):

@@ -15,6 +15,10 @@ def responses(routes):
     }
 
 
+def raw(path, text):
+    return {f"{RAW}/{ref}/{path}": gh.text(text) for ref in ("main", "HEAD")}
+
+
 def action(name, query, routes, shows, nothing, **options):
     """`nothing` replaces the reply of the first route."""
     empty = responses({next(iter(routes)): nothing})
@@ -66,7 +70,7 @@ SCENARIOS = [
     action(
         "repo",
         "harbour/tides",
-        {f"{RAW}/main/README.md": gh.text("# Tides\n\nThey turn twice."), API: gh.repository()},
+        raw("README.md", "# Tides\n\nThey turn twice.") | {API: gh.repository()},
         "turn twice",
         MISSING,
         env=TOKEN,
@@ -98,7 +102,7 @@ SCENARIOS = [
         "harbour/tides",
         {
             f"{API}/contents/.github/ISSUE_TEMPLATE": [gh.entry(".github/ISSUE_TEMPLATE/bug.yml")],
-            f"{RAW}/main/.github/ISSUE_TEMPLATE/bug.yml": gh.text(gh.FORM),
+            **raw(".github/ISSUE_TEMPLATE/bug.yml", gh.FORM),
             API: gh.repository(),
         },
         "Station",

@@ -23,5 +23,12 @@ SCENARIOS = [
     action("references", PAGE, "field guide", {API: Response(parsed(""))}, title="H", footnotes=1),
     Scenario("url", READ, {"url": HERON}, PAGE, "spear fish", empty=MISSING),
     Scenario("search-url", READ, {"url": f"{HERON}?search=x"}, HITS, "Grey heron", empty=NO_HITS),
-    Scenario("other-wiki", READ, {"url": "https://birds.example/wiki/Heron"}, OTHER, "spear fish"),
+    Scenario(
+        "other-wiki",
+        READ,
+        {"url": "https://birds.example/wiki/Heron"},
+        OTHER,
+        "spear fish",
+        may_lack=("query",),
+    ),
 ]

@@ -18,9 +18,9 @@ ROUTES = {
 ABSENT = Response("not found", 404)
 
 
-def scenario(action, query, shows, empty):
+def scenario(action, query, shows, empty, **options):
     arguments = {"action": action, "query": query}
-    return Scenario(action, "packages", arguments, ROUTES, shows, empty=empty)
+    return Scenario(action, "packages", arguments, ROUTES, shows, empty=empty, **options)
 
 
 SCENARIOS = [
@@ -30,7 +30,11 @@ SCENARIOS = [
         "dependencies", "npm/tide@1.0.0", "orbit", {GRAPH: Response({"nodes": [release("1.0.0")]})}
     ),
     scenario(
-        "project", "github.com/sea/tide", "not fuzzed", {PROJECT: Response(project(scorecard=None))}
+        "project",
+        "github.com/sea/tide",
+        "not fuzzed",
+        {PROJECT: Response(project(scorecard=None))},
+        may_lack=("scorecard",),
     ),
     scenario("advisory", GHSA, "CVE-2025-1", {ADVISORY: ABSENT}),
     Scenario("url", "web_fetch_incisive", {"url": "https://deps.dev/npm/tide"}, ROUTES, "MIT"),

@@ -45,7 +45,7 @@ class Answer:
         found = re.fullmatch(r"---\n(.*?)\n---(?:\n\n(┌.*))?\n?", text, re.DOTALL)
         assert found, text
         self.front_text = found[1]
-        self.front = yaml.safe_load(found[1])
+        self.front = yaml.load(found[1], getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         assert ("error" in self.front) == is_error, text
         lines = (found[2] or "").splitlines()
         if lines:
@@ -102,13 +102,23 @@ class Parkour:
         return await self.call(tool, **arguments)
 
 
+class Direct(Parkour):
+    async def call(self, tool, /, **arguments):
+        answer = await self.client.toolbox.call(tool, arguments)
+        return Answer(answer.text, answer.is_error)
+
+
 @asynccontextmanager
 async def connect(home, env=None, seams=None, mode="auto", **options):
-    """A new server with its files under `home`, and a client that is connected to it."""
+    """A new server with its files under `home`, and a client that is connected to it.
+
+    Mode "direct" leaves out the MCP session, for tests that start a server for each of many calls.
+    """
     variables = {"PARKOUR_DATA_DIR": str(home / "data"), **(env or {})}
     settings = Settings(variables, home / "config", home)
-    async with (
-        App(settings, seams=seams or Seams(), **options) as app,
-        mcp.Client(build_server(app), mode=mode) as client,
-    ):
-        yield Parkour(client)
+    async with App(settings, seams=seams or Seams(), **options) as app:
+        if mode == "direct":
+            yield Direct(app)
+            return
+        async with mcp.Client(build_server(app), mode=mode) as client:
+            yield Parkour(client)

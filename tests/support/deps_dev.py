@@ -6,7 +6,8 @@ TIDE = f"{API}/systems/npm/packages/tide"
 
 def release(version, name="tide", **fields):
     key = {"system": "NPM", "name": name, "version": version}
-    return {"versionKey": key, "publishedAt": "2025-03-04T05:06:07Z", "licenses": ["MIT"], **fields}
+    usual = {"publishedAt": "2025-03-04T05:06:07Z", "licenses": ["MIT"], "advisoryKeys": []}
+    return {"versionKey": key, **usual, **fields}
 
 
 def package(*releases, name="tide"):

@@ -16,6 +16,7 @@ RFC = {
     "abstract": "They turn\r\ntwice.",
     "format": ["TEXT", "HTML"],
     "see_also": [],
+    "obsoleted_by": [],
     "draft": None,
     "doi": "10.17487/RFC20",
     "errata_url": None,

@@ -80,10 +80,13 @@ class Origin(ThreadingHTTPServer):
     def urls(self):
         return [request.url for request in self.requests]
 
+    def route_of(self, request):
+        matching = (route for route in self.routes if _matches(route, request))
+        return max(matching, key=len, default=None)
+
     def respond(self, request):
         self.requests.append(request)
-        matching = (route for route in self.routes if _matches(route, request))
-        route = max(matching, key=len, default=None)
+        route = self.route_of(request)
         answer = self.routes[route] if route else self.fallback
         return answer(request) if callable(answer) else answer
 

@@ -16,3 +16,5 @@ class Scenario:
     """Every key's value must contain SECRET, so that a leak can be seen."""
     empty: dict | None = None
     """Routes for the service's way of saying "nothing found", where it has one."""
+    may_lack: tuple = ()
+    """Top-level fields whose absence is the service's way of saying "none"."""

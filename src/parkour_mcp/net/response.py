@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_
 from parkour_mcp.decoding import decode
 from parkour_mcp.envelope import Safe, ident, say
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.errors import BadReply, HttpError
+from parkour_mcp.errors import BadReply, HttpError, UnexpectedShape
 
 T = TypeVar("T")
 
@@ -71,11 +71,8 @@ class Response:
         if fault["type"] == "json_invalid":
             cause = say("{} answered with something other than JSON", self.service)
             raise BadReply(cause, _LATER, detail=self.extract())
-        raise BadReply(
-            say("{} answered in an unexpected shape", self.service),
-            say("try again later; if it persists, the API has changed"),
-            detail=f"At {'.'.join(map(str, fault['loc'])) or 'the top'}: {fault['msg']}",
-        )
+        place = ".".join(map(str, fault["loc"])) or "the top"
+        raise UnexpectedShape(self.service, f"At {place}: {fault['msg']}")
 
     def extract(self) -> str:
         """The first words of an error page."""

@@ -175,3 +175,11 @@ async def test_the_doi_of_software_or_data_is_checked_for_retraction(parkour, or
     origin.routes |= registered(updated_by=[update("retraction")])
     origin.handle(f"{RAW}/main/CITATION.cff", gh.text(f"title: Tides\ntype: {kind}\ndoi: {DOI}"))
     assert "RETRACTED" in (await parkour.read(WEB)).said("alert")
+
+
+async def test_what_a_readme_hides_is_announced_and_can_be_had(parkour, origin):
+    readme = gh.text("---\nfor: maintainers\n---\n# Tides\n\nThey turn.\n")
+    gh.serve(origin, {API: gh.repository(), f"{RAW}/main/README.md": readme})
+    answer = await parkour.read(WEB)
+    assert "full_page" in answer.front_text and "maintainers" not in answer.body
+    assert "maintainers" in (await parkour.read(WEB, full_page=True)).body

@@ -148,7 +148,7 @@ async def test_failed_answers_do_not_fail_the_question(
 
 async def test_answers_that_never_come_do_not_fail_the_question(start, origin, serve):
     serve([reply(11)])
-    async with start(deadline=9) as parkour:
+    async with start(deadline=4) as parkour:
         origin.handle(f"{QUESTION}/answers", lambda _: origin.closing.wait() and Response())
         answer = await parkour.read(URL)
     assert headers(answer) == ["10"] and "too long" in answer.said("warning")

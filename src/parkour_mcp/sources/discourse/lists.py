@@ -15,7 +15,7 @@ from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, link, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.safe import MAX_LINK
-from parkour_mcp.errors import RateLimited
+from parkour_mcp.errors import RateLimited, UnexpectedShape
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.common.posts import counted
@@ -98,6 +98,8 @@ async def search(forum: Forum, terms: str, page: int) -> Rows:
     if outcome.error and not found.posts:
         cause = say("the forum did not run the search: it is rate-limiting or overloaded")
         raise RateLimited(cause, say("try again in a minute"), detail=one_line(outcome.error, 400))
+    if found.topics and not found.posts:
+        raise UnexpectedShape(forum.service.name, "It lists topics, but no posts.")
     by_id = {topic.id: topic for topic in found.topics}
     rows = [
         _hit_row(at, hit, by_id.get(hit.topic_id), forum.root)

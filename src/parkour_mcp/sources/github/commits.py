@@ -110,6 +110,7 @@ async def commit(api: Api, target: Target) -> Document:
     checked.write(builder)
     diffs.write_diff(builder, files)
     front = Front(type=say("commit"), from_page=page if page > 1 else None) + checked.front
+    front += _unlisted_files(found)
     front += unloaded(say("files"), pages, repo.web("commit", target.tail))
     return finish(builder, front, checked.calls)
 
@@ -157,16 +158,25 @@ async def compare(api: Api, target: Target) -> Document:
     diffs.write_diff(builder, found.files)
     status = ident(found.status, "ahead|behind|diverged|identical")
     front = Front(type=say("comparison"), status=status)
+    if found.ahead_by and target.page == 1:
+        front += _unlisted_files(found)
     if len(found.files) >= _MOST_COMPARED_FILES:
         cut = say("GitHub lists at most {} files; compare a shorter range", _MOST_COMPARED_FILES)
         front += Front(warning=cut)
     return finish(builder, front, _about(found, target, response, f"{repo.web('compare')}/{span}"))
 
 
+def _unlisted_files(found: Commit | Comparison) -> Front:
+    warning = say("the changed files are not shown: GitHub answered in an unexpected shape")
+    return Front(warning=None if "files" in found.model_fields_set else warning)
+
+
 def _about(found: Comparison, target: Target, response: Response, url: str) -> Front:
     front = Front()
     if target.query:
         front += more(response, f"{url}?page={target.page + 1}")
+    elif found.total_commits and not found.commits:
+        front += Front(warning=say("no commits are listed: GitHub answered in an unexpected shape"))
     elif len(found.commits) < found.total_commits:
         shown = say("{} of {} commits are listed", len(found.commits), found.total_commits)
         front += Front(warning=say("{}; page through all: {}", shown, fetch(f"{url}?page=1")))

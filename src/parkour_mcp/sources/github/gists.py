@@ -54,24 +54,28 @@ async def gist(api: Api, target: Target) -> Document:
     for name, file in found.files.items() if target.page == 1 else ():
         anchor = "file-" + re.sub(r"[^\w]+", "-", name.lower()).strip("-")
         builder.heading(name, 2, anchor)
-        if span := await _write(api, builder, name, file):
+        if span := await _write(api, target, builder, name, file):
             code[anchor] = span
     if posts:
         builder.heading("Comments", 2)
         builder.embed(Thread("", comments.general(posts, "gistcomment")).document())
     front = Front(type=say("gist")) + _left_out(found)
     front += unloaded(say("comments"), pages, f"https://gist.github.com/{target.rest[0]}")
-    return replace(finish(builder, front), locate=partial(_lines, code))
+    document = finish(builder, front)
+    return replace(document, locate=partial(_locate, code, document))
 
 
-async def _write(api: Api, builder: Builder, name: str, file: GistFile) -> Span | None:
+async def _write(
+    api: Api, target: Target, builder: Builder, name: str, file: GistFile
+) -> Span | None:
     """Returns where the file's own lines are, if it is shown as it was written."""
     if file.truncated:
         builder.text(one_line(f"[Too large for the API. The file: {file.raw_url}]"))
         return None
     if name.lower().endswith(_PROSE):
         url = address("https://gist.github.com", name)
-        read = await attempt(files.convert(api, file.content.encode("utf-8", "replace"), url))
+        body = file.content.encode("utf-8", "replace")
+        read = await attempt(files.convert(api, body, url, target.query))
         if isinstance(read, Document):
             builder.embed(read, below=2)
             return None
@@ -93,11 +97,11 @@ def _left_out(found: Gist) -> Front:
     return front
 
 
-def _lines(code: Mapping[str, Span], document: Document, name: str) -> Span | None:
+def _locate(code: Mapping[str, Span], document: Document, _: Document, name: str) -> Span | None:
     """GitHub's `#file-a-py-L3-L9`. In a file that is not shown line for line, all of it."""
     found = _LINES.fullmatch(name)
     if not found:
-        return None
+        return document.locate(document, name) if document.locate else None
     if found[1] not in code:
         return next((each.whole for each in document.sections if each.anchor == found[1]), None)
     start, end = code[found[1]]

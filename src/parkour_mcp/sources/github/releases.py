@@ -6,11 +6,12 @@ from datetime import datetime
 
 from pydantic import Field
 
-from parkour_mcp.document import Builder, Document, Payload
+from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import Front, ident, say
 from parkour_mcp.envelope.tokens import tokens
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.response import Model
+from parkour_mcp.sources.github import files
 from parkour_mcp.sources.github.api import Api, parsed
 from parkour_mcp.sources.github.commits import Parent
 from parkour_mcp.sources.github.models import User
@@ -92,8 +93,8 @@ async def release(api: Api, target: Target) -> Document:
     builder.fields([("Tag", found.tag_name), ("Stage", found.stage), *published])
     if found.body.strip():
         url = repo.at("blob", found.tag_name, "notes.md")
-        notes = Payload(found.body.encode("utf-8", "replace"), url, "text/markdown; charset=utf-8")
-        builder.embed(await api.context.workers.convert(notes))
+        notes = found.body.encode("utf-8", "replace")
+        builder.embed(await files.convert(api, notes, url, target.query))
     if found.assets:
         builder.heading("Assets", 2)
         builder.fields([("Each is at", repo.web("releases/download", found.tag_name) + "/<name>")])

@@ -20,6 +20,7 @@ from parkour_mcp.sources.github.api import Api
 from parkour_mcp.sources.github.citation import cited_work
 from parkour_mcp.sources.github.models import DirectoryEntry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
+from parkour_mcp.sources.github.urls import Query
 from parkour_mcp.sources.github.writing import day, fetch, finish, present, row
 
 _SCORECARD_SECONDS = 3
@@ -30,10 +31,10 @@ async def repository(api: Api, target: Target) -> Document | Citable:
     try:
         about = await api.json(target.repo.api(), Repository)
     except RateLimited as error:
-        return await _readme_alone(api, target.repo, error)
+        return await _readme_alone(api, target, error)
     repo, ref = Repo.parse(about.full_name) or target.repo, about.default_branch
     readme, citation, forms, score = await asyncio.gather(
-        attempt(_readme(api, repo, ref)),
+        attempt(_readme(api, repo, ref, target.query)),
         optional(_citation(api, repo, ref)),
         optional(_announce_templates(api, repo, about)),
         optional(_scorecard(api, repo, about), _SCORECARD_SECONDS),
@@ -56,12 +57,14 @@ async def repository(api: Api, target: Target) -> Document | Citable:
     return Citable(document, work) if work else document
 
 
-async def _readme_alone(api: Api, repo: Repo, limit: RateLimited) -> Document:
-    readme = await attempt(_usual_readme(api, repo, "HEAD"))
+async def _readme_alone(api: Api, target: Target, limit: RateLimited) -> Document:
+    readme = await attempt(_usual_readme(api, target.repo, "HEAD", target.query))
     if isinstance(readme, ParkourError):
         raise limit
     warning = say("only the README was read, because {}", limit.cause)
-    return replace(readme, front=files.FROM_RAW + Front(warning=warning, hint=limit.hint))
+    return replace(
+        readme, front=files.FROM_RAW + Front(warning=warning, hint=limit.hint) + readme.front
+    )
 
 
 def _facts(about: Repository) -> list[tuple[str, object]]:
@@ -82,23 +85,23 @@ def _facts(about: Repository) -> list[tuple[str, object]]:
     ]
 
 
-async def _usual_readme(api: Api, repo: Repo, ref: str) -> Document:
+async def _usual_readme(api: Api, repo: Repo, ref: str, query: Query) -> Document:
     response = await api.raw(address(RAW, str(repo), ref, "README.md"))
     if files.may_be_link(response.body):
         raise NotFound(say("README.md is a symbolic link"))
-    return await files.convert(api, response.body, repo.at("blob", ref, "README.md"))
+    return await files.convert(api, response.body, repo.at("blob", ref, "README.md"), query)
 
 
-async def _readme(api: Api, repo: Repo, ref: str) -> Document:
+async def _readme(api: Api, repo: Repo, ref: str, query: Query) -> Document:
     """Most are README.md, which costs no quota. The API knows the other names and places."""
-    usual = await attempt(_usual_readme(api, repo, ref))
+    usual = await attempt(_usual_readme(api, repo, ref, query))
     if isinstance(usual, Document):
         return usual
     entry = await api.json(repo.api("readme"), DirectoryEntry)
     body = files.decoded(entry)
     if body is None:
         body = (await api.raw(address(RAW, str(repo), ref, entry.path))).body
-    return await files.convert(api, body, repo.at("blob", ref, entry.path))
+    return await files.convert(api, body, repo.at("blob", ref, entry.path), query)
 
 
 async def _citation(api: Api, repo: Repo, ref: str) -> tuple[Work | None, Front]:

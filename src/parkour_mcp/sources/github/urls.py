@@ -14,6 +14,7 @@ from parkour_mcp.sources.github.targets import OWNER, Repo, Target, TargetKind
 Query = Mapping[str, str]
 FILES = (TargetKind.FILE, TargetKind.BLAME, TargetKind.WIKI, TargetKind.DOWNLOAD)
 
+_WITH_MARKDOWN = (TargetKind.REPOSITORY, TargetKind.RELEASE, TargetKind.GIST)
 _NOT_OWNERS = frozenset(
     """about account advisories apps codespaces collections contact copilot customer-stories
     dashboard enterprise events explore features issues join login logout marketplace new
@@ -52,6 +53,8 @@ def parse(ask: Ask) -> Target | None:
     target = readers[ask.host](path, ask.query)
     if target.kind is TargetKind.PULL_FILES and _REVIEW_LINK.fullmatch(ask.fragment):
         return replace(target, kind=TargetKind.PULL, query={})
+    if ask.full_page and target.kind in (*FILES, *_WITH_MARKDOWN):
+        target = replace(target, query={**target.query, "full": "1"})
     return _as_asked(target, ask) if target.kind in FILES else target
 
 
@@ -62,8 +65,6 @@ def climbs(path: str) -> bool:
 
 def _as_asked(target: Target, ask: Ask) -> Target:
     query = dict(target.query)
-    if ask.full_page:
-        query["full"] = "1"
     # Converting a file can move its lines, so a link to lines reads it as it is written.
     if re.match("L[0-9]", ask.fragment) and not is_source(target.rest[-1]):
         query["plain"] = "1"

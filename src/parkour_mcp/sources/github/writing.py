@@ -24,7 +24,8 @@ def finish(
     document = builder.build(FROM_API + front, format)
     # The title's own slug would repeat it in every outline.
     headings = [h._replace(anchor="top") if h.start == 0 else h for h in document.headings]
-    return replace(document, headings=headings, whole_front=whole or Front())
+    whole = (whole or Front()) + document.whole_front
+    return replace(document, headings=headings, whole_front=whole)
 
 
 def list_document(title: str, rows: Iterable[str], kind: Safe, whole: Front) -> Document:

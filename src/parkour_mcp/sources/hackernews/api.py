@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import AliasChoices, AwareDatetime, Field
 
 from parkour_mcp.envelope import say
-from parkour_mcp.errors import ParkourError
+from parkour_mcp.errors import ParkourError, UnexpectedShape
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
@@ -113,6 +113,8 @@ def item_url(number: int) -> str:
 
 
 def _flat(root: object) -> object:
+    if isinstance(root, dict) and not isinstance(root.get("children"), list):
+        raise UnexpectedShape(_ALGOLIA.name, "It has no list of children.")
     return list(flattened([root], _detach_children))
 
 

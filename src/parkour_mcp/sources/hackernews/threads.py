@@ -124,6 +124,9 @@ class Threads:
             Gap(1, _live_url(reply.id, 0), _parent(reply.parent, root), exact=False)
             for reply in failures
         ]
+        if root.descendants and not root.kids:
+            warning = say("comments not loaded: Hacker News answered in an unexpected shape")
+            loaded.front += Front(warning=warning)
         if failure := next(iter(failures.values()), None):
             loaded.front += Front(warning=say("some comments failed to load: {}", failure.cause))
         return loaded

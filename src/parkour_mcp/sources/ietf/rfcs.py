@@ -84,6 +84,10 @@ class Rfc(Model):
             updated_by=safe_names(self.updated_by, RFC),
             errata=link(self.errata_url) if is_web(self.errata_url) else None,
         )
+        if "obsoleted_by" not in self.model_fields_set:
+            front += Front(
+                warning=say("successors not checked: the record has an unexpected shape")
+            )
         if successors:
             front += Front(warning=say("this RFC is obsolete; see {}", rfc_call(successors[-1])))
         return front

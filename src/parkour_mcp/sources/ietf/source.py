@@ -12,7 +12,7 @@ from pydantic import Field
 from parkour_mcp.calls import optional
 from parkour_mcp.document import Document
 from parkour_mcp.envelope import OUTLINE, Front, NextCall, Reply, echo, link, say
-from parkour_mcp.errors import BadInput, BadReply, NotFound
+from parkour_mcp.errors import BadInput, NotFound, UnexpectedShape
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.service import Service
@@ -120,7 +120,7 @@ class Ietf(Source):
             return _unchecked(target.file)
         draft, revision = found
         if not re.fullmatch("[0-9]{2}", revision):
-            raise BadReply(say("the Datatracker gave no revision"), say("try again later"))
+            raise UnexpectedShape(say("IETF Datatracker"), "The draft has no revision.")
         rfc = await optional(self._tracker.rfc_of(draft)) if draft.state == "RFC" else None
         front, work = draft.standing(revision, rfc), draft.work(revision)
         text = target.file or f"https://www.ietf.org/archive/id/{draft.name}-{revision}.txt"

@@ -81,5 +81,6 @@ def _document(page: WikiPage, parsed: Parsed, article: Article) -> Document:
         call = NextCall("mediawiki", action=say("references"), title=link(page.url))
         front += Front(see_also=say("for a [^N] mark: {}", call.but(footnotes=[label])))
     left_out = say("navigation boxes were left out; full_page=true keeps them")
-    whole_front = Front(info=left_out if article.trimmed else None)
-    return replace(builder.build(front, Format.HTML), whole_front=whole_front)
+    document = builder.build(front, Format.HTML)
+    whole_front = document.whole_front + Front(info=left_out if article.trimmed else None)
+    return replace(document, whole_front=whole_front)

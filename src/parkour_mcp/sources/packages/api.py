@@ -35,6 +35,7 @@ class Release(Shape):
 
 
 class Package(Shape):
+    expects = ("versions",)
     package_key: Key
     versions: tuple[Release, ...] = ()
 
@@ -103,6 +104,7 @@ class Edge(Shape):
 
 
 class Graph(Shape):
+    expects = ("nodes", "error")
     nodes: tuple[Node, ...] = ()
     edges: tuple[Edge, ...] = ()
     error: str = ""

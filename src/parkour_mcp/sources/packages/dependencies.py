@@ -71,7 +71,7 @@ class Manifest(Shape):
 
 
 async def dependencies_document(api: DepsDev, asked: Coordinates) -> Document:
-    graph = Graph()
+    graph = Graph(nodes=())
     if asked.ecosystem in _RESOLVED:
         with contextlib.suppress(NotFound):  # it is computed hours after a release, and can fail
             graph = await api.version(asked, Graph, ":dependencies")

@@ -92,6 +92,8 @@ def _deprecation(builder: Builder, release: Release) -> Front:
 
 async def _advisories(builder: Builder, api: DepsDev, version: Version) -> Front:
     names = list(dict.fromkeys(key.id for key in version.advisory_keys if key.id))
+    if "advisory_keys" not in version.model_fields_set:
+        return Front(warning=say("advisories not checked: the record has an unexpected shape"))
     if not names:
         return Front(advisories=0)
     found = await asyncio.gather(*(optional(api.advisory(n)) for n in names[:ADVISORIES_LOADED]))

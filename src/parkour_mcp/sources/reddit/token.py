@@ -7,7 +7,7 @@ import base64
 from urllib.parse import urlencode
 
 from parkour_mcp.envelope import say
-from parkour_mcp.errors import BadReply, NotConfigured
+from parkour_mcp.errors import NotConfigured, UnexpectedShape
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Credential, Service
 from parkour_mcp.sources.base import Context
@@ -69,7 +69,7 @@ class Tokens:
         if grant.error:
             raise self.not_accepted(grant.error[:200])
         if not grant.access_token:
-            raise BadReply(say("Reddit sent no access token"), say("try again later"))
+            raise UnexpectedShape(REDDIT.name, "It has no access token.")
         return grant
 
     async def _request(self) -> Response:

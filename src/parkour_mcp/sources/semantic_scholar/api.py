@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, Generic, TypeVar
 
-from pydantic import AliasChoices, ConfigDict, Field
+from pydantic import AliasChoices, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from parkour_mcp.envelope import say
@@ -141,7 +141,16 @@ class Batch(Model, Generic[T]):
     total: int | None = None
     next: int | None = None
     data: list[T] | None = None
-    """Absent when a search finds nothing, and when a publisher withholds references."""
+    """Absent when a search finds nothing, and null when a publisher withholds references."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_a_list(cls, reply: Any) -> Any:
+        if isinstance(reply, dict) and "data" not in reply:
+            has_hits = reply.get("total") and not reply.get("offset")
+            if has_hits or not reply or any(isinstance(each, list) for each in reply.values()):
+                raise ValueError("data is missing")
+        return reply
 
 
 class Graph:

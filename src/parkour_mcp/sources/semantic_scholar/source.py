@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from parkour_mcp.document import Document
+from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import Front, NextCall, Reply, echo, ident, joined, link, say
-from parkour_mcp.errors import BadInput, BadReply, NotConfigured
+from parkour_mcp.errors import BadInput, NotConfigured, UnexpectedShape
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.service import Credential
@@ -109,7 +109,7 @@ class SemanticScholar(Source):
             path = f"paper/{names.paper_path(name)}"
             paper = await self._graph.get(path, Paper, fields=_PAPER_FIELDS)
             if not paper.title:
-                raise BadReply(say("{} answered without a paper", NAME), say("try again later"))
+                raise UnexpectedShape(NAME, "The paper has no title.")
             self._papers.put(name, paper)
         work = paper.full_work()
         text = _full_text(paper, work)
@@ -132,7 +132,9 @@ class SemanticScholar(Source):
     async def _author(self, number: str) -> Document:
         again = NextCall(TOOL, action=say("author"), query=echo(number))
         reply = await lists.author(self._graph, number, lists.Window(again))
-        return Document(reply.body, front=reply.front)
+        builder = Builder()
+        builder.text(reply.body)
+        return builder.build(reply.front)
 
     async def _run(self, given: ScholarArguments) -> Reply | Delegate:
         if not given.query.strip():

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, AwareDatetime, Field
 
 from parkour_mcp.calls import step
 from parkour_mcp.envelope import Front, say
-from parkour_mcp.errors import BadReply, ParkourError, RateLimited
+from parkour_mcp.errors import BadReply, ParkourError, RateLimited, UnexpectedShape
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.sources.base import Context
@@ -61,6 +61,7 @@ class Post(Model):
 
 
 class Wrapper(Model):
+    expects = ("items", "error_name")
     items: list[Post] | None = None
     has_more: bool = False
     quota_remaining: int | None = None
@@ -103,7 +104,7 @@ class Api:
         if reply.items is None or response.status != 200:
             raise self._failure(reply, response)
         if not all(post.number for post in reply.posts):
-            raise BadReply(say("Stack Exchange sent a post without an id"), say("try again later"))
+            raise UnexpectedShape(_SERVICE.name, "A post has no id.")
         return reply
 
     def front(self) -> Front:
