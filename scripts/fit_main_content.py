@@ -31,6 +31,7 @@ from parkour_mcp.convert.html.content.boxes import survey
 from parkour_mcp.convert.html.content.layout import Layout
 from parkour_mcp.convert.html.content.signals import signals
 from parkour_mcp.convert.html.metadata import read_metadata
+from parkour_mcp.convert.html.omissions import Omissions
 
 # A few hundred pages cannot settle a hundred weights. So each starts at what common sense says,
 # is pulled back towards that, and may not change its sign.
@@ -93,8 +94,8 @@ def examples(html: bytes, truth: list[str]) -> Iterator[Example]:
     parsed = turbohtml.parse(html, encoding="utf-8", positions=False)
     metadata, body = read_metadata(parsed), parsed.select_one("body")
     page.reveal(body)
-    landmarks.drop_navigation(body)
-    landmarks.drop_furniture(body)
+    landmarks.drop_navigation(body, Omissions())
+    landmarks.drop_furniture(body, Omissions())
     found = signals(Layout(survey(body), metadata))
     texts = [words(box.text) for box in found]
     for seen, text, label in zip(found.values(), texts, labels(texts, truth), strict=True):

@@ -1,34 +1,61 @@
-"""Meaning that a page gives by style, role or icon alone, rewritten as the markup that says it."""
+"""Meaning that a page gives by style or role alone, rewritten as the markup that says it."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from turbohtml import Element, Text
 
-from parkour_mcp.convert.html.tree import child_elements, parent_of, words
+from parkour_mcp.convert.html.looks import Look
+from parkour_mcp.convert.html.tree import INLINE, element_after, element_before, words
 
-_SHIFTED = re.compile(r"vertical-align\s*:\s*(super|sub)\b")
-_KATEX_HEIGHT = re.compile(r"\btop:\s*-(\d+(?:\.\d+)?)em")
-_KATEX_BASELINE = 2.75
-_KEEPS_LINES = re.compile(r"white-space\s*:\s*pre")
 _COUNTER = re.compile(r"list-style(?:-type)?\s*:\s*(lower|upper)-(alpha|latin|roman)")
+_MONOSPACED = re.compile("font-family:[^;]*(?:mono|courier|consolas|menlo)", re.IGNORECASE)
 _TABLE_ROLES = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _CELLS = ",".join(f"[role={role}]" for role in _TABLE_ROLES)
-_ICON_NAME = 40
+_NOT_INLINE = f":not({','.join(INLINE)})"
+_ALREADY_STRUCK = ("del", "s", "strike")
+_LONGEST_SHIFT = 40
 
 
-def follow_style(element: Element, style: str) -> None:
-    if element.tag == "span":
-        if shifted := _SHIFTED.search(style):
-            element.tag = shifted[1][:3]
-        elif (height := _KATEX_HEIGHT.search(style)) and element.closest(".msupsub"):
-            element.tag = "sup" if float(height[1]) > _KATEX_BASELINE else "sub"
-    elif element.tag == "ol" and (counter := _COUNTER.search(style)):
-        letter = "i" if counter[2] == "roman" else "a"
-        element.attrs["type"] = letter.upper() if counter[1] == "upper" else letter
-    elif element.tag == "code" and _KEEPS_LINES.search(style) and "\n" in element.text.strip():
-        element.tag = "code" if element.closest("pre") else "pre"
+def follow_styles(looks: Mapping[Look, list[Element]]) -> None:
+    for look, tag in ((Look.RAISED, "sup"), (Look.LOWERED, "sub")):
+        for element in looks[look]:
+            if element.tag in ("span", "small", "font") and len(element.text) < _LONGEST_SHIFT:
+                element.tag = tag
+    for ordered in looks[Look.LETTERED]:
+        if ordered.tag == "ol" and (counter := _COUNTER.search(ordered.attr("style") or "")):
+            letter = "i" if counter[2] == "roman" else "a"
+            ordered.attrs["type"] = letter.upper() if counter[1] == "upper" else letter
+    for element in looks[Look.KEEPS_LINES]:
+        if _is_a_listing(element) and not element.closest("pre"):
+            element.tag = "pre"
+
+
+def _is_a_listing(element: Element) -> bool:
+    if element.tag == "div" and _MONOSPACED.search(element.attr("style") or ""):
+        return not element.select_one("pre")
+    return element.tag == "code" and "\n" in element.text.strip()
+
+
+def strike(struck: Element) -> None:
+    """Markdown strikes within a line, so each line of the element gets a <del> of its own."""
+    if struck.tag in _ALREADY_STRUCK:
+        if not struck.select_one(_NOT_INLINE):
+            return
+        struck.tag = "span"
+    waiting = [struck]
+    while waiting:
+        element = waiting.pop()
+        if element.tag != "code" and not element.select_one(_NOT_INLINE):
+            element.wrap_children(Element("del"))
+            continue
+        for child in element.children:
+            if isinstance(child, Element):
+                waiting.append(child)
+            elif isinstance(child, Text) and child.data.strip():
+                child.wrap(Element("del"))
 
 
 def build_table(grid: Element) -> None:
@@ -48,27 +75,27 @@ def build_table(grid: Element) -> None:
     grid.append(body)
 
 
-def name_icon(icon: Element) -> None:
-    """A tick or a cross that is all that a table's cell holds."""
-    cell = icon.closest("td")
-    if cell is None or words(cell) != words(icon) or (icon.tag != "svg" and words(icon)):
-        return
-    name = icon.attr("aria-label") or icon.attr("title") or words(icon)
-    if 0 < len(name) <= _ICON_NAME:
-        icon.replace_with(Text(name))
-
-
-def prefer_spoken(spoken: Element) -> bool:
-    """Of a text for the eye (`$19` `99`) and its twin for screen readers, keep the twin."""
-    parent = parent_of(spoken)
-    siblings = child_elements(parent) if parent and len(parent) < 8 else []
-    digits = _digits(spoken)
-    for seen in siblings:
-        if seen.attr("aria-hidden") == "true" and digits and digits == _digits(seen):
-            seen.extract()
-            return True
-    return False
+def seen_twin(spoken: Element) -> Element | None:
+    """The text for the eye (`$19` `99`) that one for screen readers (`$19.99`) repeats."""
+    if not (digits := _digits(spoken)):
+        return None
+    for seen in filter(None, (element_after(spoken), element_before(spoken))):
+        is_unspoken = seen.attr("aria-hidden") == "true"
+        if digits == _digits(seen) and (is_unspoken or not any(map(str.isalpha, seen.text))):
+            return seen
+    return None
 
 
 def _digits(element: Element) -> str:
     return "".join(filter(str.isdecimal, element.text))
+
+
+def unmask(masked: Element) -> None:
+    """Cloudflare hides anything with an @ until its script runs. The first byte is the key."""
+    try:
+        key, *rest = bytes.fromhex(masked.attr("data-cfemail") or "")
+    except ValueError:
+        return
+    if link := masked.closest("a[href*='/cdn-cgi/l/email-protection']"):
+        del link.attrs["href"]
+    masked.text = bytes(byte ^ key for byte in rest).decode("utf-8", "replace")

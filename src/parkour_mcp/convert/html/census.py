@@ -13,7 +13,7 @@ from turbohtml import Element
 from parkour_mcp.convert.html.tree import HEADINGS
 
 _TAGS = (*HEADINGS, "pre", "xmp", "listing", "table", "sup", "ol", "dt", "emu-rhs")
-_MARKED = "a[class],[role],span.ltx_note,div.fragment"
+_MARKED = "a[class],[role],span.ltx_note,div.fragment,code:has(> :is(br,div))"
 
 
 class Census:
@@ -28,5 +28,5 @@ class Census:
         return [element for tag in tags for element in self._by_tag[tag] if element.tag == tag]
 
     def marked(self, selector: str) -> list[Element]:
-        """Among links with a class, elements with a role, margin notes and Doxygen's listings."""
+        """Among links with a class, elements with a role, margin notes and bare listings."""
         return [element for element in self._marked if element.matches(selector)]

@@ -1,4 +1,4 @@
-"""What a page says about itself: title, author, date and <meta> values."""
+"""What a page says about itself: title, authors, date and <meta> values."""
 
 from __future__ import annotations
 
@@ -10,9 +10,11 @@ from typing import Any
 
 import turbohtml
 
+from parkour_mcp.convert.html.stylesheet import is_for_screen
 from parkour_mcp.document import Heading
 from parkour_mcp.envelope.fence import one_line
 
+_TELLING = ("meta", "title", "script", "base", "link", "style", "input")
 _MAX_META = 200
 _AUTHOR = ("citation_author", "author", "dc.creator", "article:author", "parsely-author")
 _DATE = ("citation_publication_date", "citation_date", "article:published_time", "dc.date", "date")
@@ -20,11 +22,11 @@ _REPEATED = (
     *("citation_author", "dc.creator", "dcterms.creator"),
     *("dc.identifier", "dcterms.identifier"),
 )
-_REFRESH = re.compile(
-    r"""\s*(\d{1,4})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?(?:"([^"]+)|'([^']+)|([^"']+.*))""",
-    re.IGNORECASE,
+_NEXT_LINKS = (
+    "a[href]:is([rel~=next i],[accesskey=n],[class*=next i],[aria-label^=next i],"
+    "[class*=next i] > *,[class*=pagina] *,[class*=pager] *,[class*=page-links] *)"
 )
-_SOON = 10
+_SAYS_NEXT = re.compile(r"\W*next(?:\W*$|\W+(?:page|chapter|part)\b|\s*[:\n])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,11 @@ class Metadata:
     scripts: list[turbohtml.Element]
     """All but those of `linked_data`."""
     base: str
+    styles: list[str]
+    """The page's own style sheets for the screen."""
+    inputs: frozenset[str]
+    """The types of its forms' fields."""
+    next_page: str
 
     @property
     def description(self) -> str:
@@ -81,20 +88,52 @@ def _holds(title: str, heading: str) -> bool:
 
 def read_metadata(page: turbohtml.Document) -> Metadata:
     meta: dict[str, str] = {}
-    title = base = ""
+    title = base = next_page = ""
     linked: list[dict[str, Any]] = []
     scripts: list[turbohtml.Element] = []
-    for element in page.iter_elements(("meta", "title", "script", "base")):
-        if element.tag == "meta":
+    styles: list[str] = []
+    inputs: set[str] = set()
+    for element in page.iter_elements(_TELLING):
+        tag, kind = element.tag, (element.attr("type") or "").lower()
+        if tag == "meta":
             _record(element, meta)
-        elif element.tag == "base":
+        elif tag == "base":
             base = base or element.attr("href") or ""
-        elif element.tag == "title" and not element.closest("svg"):
+        elif tag == "link" and element.matches("[rel~=next i]"):
+            next_page = next_page or element.attr("href") or ""
+        elif tag == "title" and not element.closest("svg"):
             title = title or one_line(element.text, 300)
-        elif element.attr("type") == "application/ld+json":
+        elif tag == "style" and _is_in_force(element):
+            styles.append(element.text)
+        elif tag == "input":
+            inputs.add(kind)
+        elif kind == "application/ld+json":
             linked += _things(element.text)
-        elif element.tag == "script":
+        elif tag == "script":
             scripts.append(element)
+    next_page = next_page or _link_to_next(page)
+    authors, date = _authors_and_date(linked, meta)
+    return Metadata(
+        title, author, date, meta, linked, scripts, base, styles, frozenset(inputs), next_page
+    )
+
+
+def _is_in_force(style: turbohtml.Element) -> bool:
+    return is_for_screen(style.attr("media") or "") and not style.closest("noscript,svg,template")
+
+
+def _link_to_next(page: turbohtml.Document) -> str:
+    for link in page.select(_NEXT_LINKS):
+        label = link.attr("aria-label") or link.text
+        is_next = link.matches("[rel~=next i],[accesskey=n]") or _SAYS_NEXT.match(label[:100])
+        if is_next and not (href := link.attr("href") or "#").startswith("#"):
+            return href
+    return ""
+
+
+def _authors_and_date(
+    linked: list[dict[str, Any]], meta: dict[str, str]
+) -> tuple[tuple[str, ...], str]:
     dated = [thing for thing in linked if "datePublished" in thing]
     named = [_names(thing.get("author")) for thing in dated]
     named += [meta.get(name, "").splitlines() for name in _AUTHOR]
@@ -102,15 +141,14 @@ def read_metadata(page: turbohtml.Document) -> Metadata:
     dates = [*(str(thing["datePublished"]) for thing in dated), *map(meta.get, _DATE)]
     days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", each or "") for each in dates)
     date = next((day[0].replace("/", "-") for day in days if day), "")
-    return Metadata(title, tuple(authors), date, meta, linked, scripts, base)
+    return tuple(authors), date
 
 
 def _record(element: turbohtml.Element, meta: dict[str, str]) -> None:
     content = one_line(element.attr("content") or "", 2000)
     if (element.attr("http-equiv") or "").lower() == "refresh":
-        found = _REFRESH.match(content)
-        if found and int(found[1]) <= _SOON and not element.closest("noscript"):
-            meta.setdefault("refresh", found[2] or found[3] or found[4])
+        if not element.closest("noscript"):
+            meta.setdefault("refresh", content)
         return
     name = (element.attr("name") or element.attr("property") or "").lower()
     if not name or not content or name == "refresh" or name.startswith("parkour:"):

@@ -1,14 +1,19 @@
-"""Footnotes and lettered lists: numbering that the text refers to, and Markdown would lose."""
+"""Notes, readings and lettered lists: what stands beside the text, and Markdown would lose."""
 
 from __future__ import annotations
 
 import re
+from itertools import islice, takewhile
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.census import Census
-from parkour_mcp.convert.html.tree import drop, has_text, words
+from parkour_mcp.convert.html.tree import ANY_HEADING, drop, has_text, is_inline, text_before, words
 
+NOTE = "parkour-note"
+"""A note that stands in the middle of its sentence."""
+
+_MARK = re.compile(r"\[?(\d{1,4}|[*†‡])\]?")
 _LABEL = re.compile(r"[\[(]?\s*((?:[a-z]+ )?\d{1,4}|[a-z]{1,2}|[*†‡])\s*[\])]?", re.IGNORECASE)
 _NOTE_LINKS = "a[role=doc-noteref],a.footnote-reference,a.footnote-ref"
 _BACKLINKS = "[role=doc-backlink],.footnote-backref,.footnote-back,.reversefootnote"
@@ -20,8 +25,71 @@ def bracket_margin_notes(census: Census) -> None:
     """LaTeXML, which renders arXiv's papers, writes a footnote in the middle of its sentence."""
     for note in census.marked("span.ltx_note"):
         drop(note.select(".ltx_note_mark,.ltx_tag_note,.ltx_note_type"))
-        note.insert(0, Text(" [note: "))
-        note.append(Text("]"))
+        note.tag = NOTE
+
+
+def open_pop_ups(named: list[Element], unfolding: list[Element]) -> None:
+    """Notes that a click or the pointer shows, whether their markup hides them or not."""
+    for element in named:
+        if element.tag in ("span", "sup", "cite") and element.parent is not None:
+            _open_pop_up(element)
+        elif has_text(element):
+            _show(element)
+    for element in unfolding:
+        if element.tag == "span" and text_before(element).strip():
+            element.tag = NOTE
+
+
+def _open_pop_up(element: Element) -> None:
+    parts = [child for child in element.children if has_text(child)]
+    first = parts[0] if parts else None
+    mark = _MARK.fullmatch(words(first)) if first else None
+    if first is None or element.closest(NOTE) or not text_before(element).strip():
+        return
+    if (
+        mark
+        and len(parts) <= 2
+        and not first.select_one("a[href]")
+        and not first.matches("a[href]")
+    ):
+        first.replace_with(Text(f"[^{mark[1]}]"))
+        element.tag = "span"
+        for note in parts[1:]:
+            _show(note if isinstance(note, Element) else note.wrap(Element("span"))).tag = NOTE
+    elif not mark and _WORD.search(element.text) and not element.select_one("[class*=note i]"):
+        _show(element).tag = NOTE
+
+
+def _show(element: Element) -> Element:
+    for name in ("style", "hidden"):
+        element.attrs.pop(name, None)
+    return element
+
+
+def gather_readings(readings: list[Element]) -> None:
+    """Ruby follows its line, so that the line can be searched and quoted as it is printed."""
+    gathered: dict[Node, dict[str, None]] = {}
+    ends: dict[Node, Node] = {}
+    for reading in readings:
+        base = (each for each in islice(reading.previous_siblings, 3) if has_text(each))
+        word = next(map(words, base), "")
+        if has_text(reading) and reading.parent is not None:
+            line = gathered.setdefault(_end_of_line(reading, ends), {})
+            line[f"{word} ({words(reading)})".lstrip()] = None
+    for end, line in gathered.items():
+        heading = end.closest(ANY_HEADING)
+        listed = Text(f" [readings: {', '.join(line)}]")
+        (heading or end).insert_after(Element("p", None, [listed]) if heading else listed)
+    drop(readings)
+
+
+def _end_of_line(node: Node, ends: dict[Node, Node]) -> Node:
+    while isinstance(node.parent, Element) and is_inline(node.parent):
+        node = node.parent
+    if node not in ends:
+        line = [node, *takewhile(is_inline, node.next_siblings)]
+        ends.update(dict.fromkeys(line, line[-1]))
+    return ends[node]
 
 
 def label_footnotes(census: Census) -> None:

@@ -3,37 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import urljoin
 
 import turbohtml
 from turbohtml import Element, Text
 
-from parkour_mcp.convert.challenge import is_challenge
-from parkour_mcp.convert.html import content, embedded, hidden, maths, parts, shadow
+from parkour_mcp.convert.html import content, embedded, parts, remarks, shadow
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
+from parkour_mcp.convert.html.omissions import Omissions
 from parkour_mcp.convert.html.positions import Ids
+from parkour_mcp.convert.html.reveal import reveal as reveal
 from parkour_mcp.convert.html.rewrite import write as write
 from parkour_mcp.convert.html.rfcmarkup import lift_headings
+from parkour_mcp.convert.html.stylesheet import StyleRules
 from parkour_mcp.decoding import is_utf8
 from parkour_mcp.document import Builder, Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, say
-from parkour_mcp.trace import trace
 
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*)(\s[^<>]*)?/>")
 _LARGE = 1_000_000
-_SHELL_TEXT = 150
-_ASKS_FOR_SCRIPTS = re.compile(
-    r"(?:enable|turn on|requires|without) javascript|javascript is (?:required|disabled)",
-    re.IGNORECASE,
-)
 _SUMMARY = 1000  # embedded text this short may only describe what a script would show
-_NOTICEABLE = 100
-_MUCH = 1000
 
 _Pass = Callable[[Element], None]
 
@@ -48,15 +42,19 @@ class _Reading(NamedTuple):
 
 def convert(payload: Payload, format: Format = Format.HTML) -> Document:
     document, metadata, removed, from_data = _read_in_parts(payload) or _read(payload)
-    front, needs_scripts = _warnings(document.text, metadata, payload.body)
+    stand_in = remarks.stand_in(document.text, metadata, payload.body)
+    needs_scripts = not stand_in and bool(metadata.scripts) and remarks.is_shell(document.text)
+    goes_on, next_page = remarks.next_page(metadata, _base(metadata, payload.url), payload.url)
+    front = (stand_in or Front()) + goes_on + remarks.unread(document)
+    if needs_scripts:
+        front += Front(warning=say("the page has almost no text without JavaScript"))
     if from_data:
         front += Front(note=say("the text comes from data embedded in the page"))
         needs_scripts = needs_scripts or len(document.text) < _SUMMARY
-    trace("removed", what="what is not the main content", characters=removed)
     return replace(
         _titled(document, metadata),
         front=front,
-        whole_front=_left_out(removed, len(document.text)),
+        whole_front=remarks.left_out(removed, len(document.text)) + next_page,
         meta=metadata.meta,
         authors=metadata.authors,
         date=metadata.date,
@@ -66,25 +64,25 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
 
 def _read(payload: Payload) -> _Reading:
     page = _parse(payload)
-    metadata = read_metadata(page)
+    metadata, omissions = read_metadata(page), Omissions()
     body = next(page.iter_elements("body"), None) or _frames_as_links(page)
     for rewrite in _rare_passes(payload.body):
         rewrite(body)
-    reveal(body)
-    removed = 0 if payload.full_page else content.keep_main_content(body, metadata)
+    reveal(body, omissions, StyleRules(metadata.styles))
+    if not payload.full_page:
+        content.keep_main_content(body, metadata, omissions)
     if from_data := embedded.missing_text(body, metadata):
         body.append(_revealed(from_data, "div"))
     marked = Ids.ALL if payload.full_page else Ids.IF_FEW
-    document = write(body, _base(metadata, payload.url), payload.url, marked)
-    return _Reading(document, metadata, removed, bool(from_data))
+    document = write(body, _base(metadata, payload.url), payload.url, marked, omissions)
+    return _Reading(document, metadata, omissions.in_full_page, bool(from_data))
 
 
 def _read_in_parts(payload: Payload) -> _Reading | None:
     if payload.full_page or len(payload.body) < 2 * parts.PIECE or not _is_large_utf8(payload):
         return None
-    read = partial(_read_part, payload.url, _rare_passes(payload.body))
     try:
-        readings = list(map(read, parts.cut(payload.body)))
+        readings = list(_part_readings(payload))
     except parts.Indivisible:
         return None
     whole = Builder()
@@ -95,13 +93,19 @@ def _read_in_parts(payload: Payload) -> _Reading | None:
     return _Reading(whole.build(format=Format.HTML), readings[0].metadata, removed)
 
 
-def _read_part(url: str, rare_passes: list[_Pass], part: parts.Part) -> _Reading:
-    for rewrite in rare_passes:
-        rewrite(part.body)
-    reveal(part.body, is_whole=False)
-    removed = content.keep_manual(part.text, part.body, is_part=True)
-    document = write(part.body, _base(part.metadata, url), url, Ids.OF_HEADINGS)
-    return _Reading(document, part.metadata, removed)
+def _part_readings(payload: Payload) -> Iterator[_Reading]:
+    rare_passes, styles = _rare_passes(payload.body), cache(StyleRules)
+
+    def read(part: parts.Part) -> _Reading:
+        omissions, base = Omissions(), _base(part.metadata, payload.url)
+        for rewrite in rare_passes:
+            rewrite(part.body)
+        reveal(part.body, omissions, styles(tuple(part.metadata.styles)), is_whole=False)
+        content.keep_manual(part.text, part.body, omissions, is_part=True)
+        document = write(part.body, base, payload.url, Ids.OF_HEADINGS, omissions)
+        return _Reading(document, part.metadata, omissions.in_full_page)
+
+    return map(read, parts.cut(payload.body))  # a loop would keep the last tree alive
 
 
 def _rare_passes(source: bytes) -> list[_Pass]:
@@ -113,14 +117,6 @@ def _rare_passes(source: bytes) -> list[_Pass]:
 def fragment(html: str, base_url: str) -> Document:
     """HTML that is all content, such as a comment's body or an article from an API."""
     return write(_revealed(html, "body"), base_url, "", Ids.ALL)
-
-
-def reveal(body: Element, is_whole: bool = True) -> None:
-    """Leave the text that a person can see. Mathematics goes first: its source is hidden."""
-    found = list(body.iter_elements({*maths.TAGS, *hidden.NOT_TEXT}))  # one walk serves both
-    maths.write_maths(body, found)
-    hidden.drop_non_text(found)
-    hidden.drop_unseen(body, is_whole)
 
 
 def _revealed(html: str, tag: str) -> Element:
@@ -173,30 +169,6 @@ def _base(metadata: Metadata, url: str) -> str:
     except ValueError:
         return url
     return url if base.lower().startswith(("data:", "javascript:")) else base
-
-
-def _left_out(removed: int, kept: int) -> Front:
-    if removed < _NOTICEABLE or (removed < _MUCH and 5 * removed < kept):
-        return Front()
-    return Front(
-        info=say("navigation and other surrounding text was left out; full_page=true keeps it")
-    )
-
-
-def _warnings(text: str, metadata: Metadata, source: bytes) -> tuple[Front, bool]:
-    """What to tell the model, and whether the page needs its scripts."""
-    if len(text) < 5000 and is_challenge(f"{metadata.title} {text}", source):
-        warning = say("this looks like a bot challenge, not the page itself")
-        return Front(warning=warning, hint=say("use another source for this content")), False
-    if metadata.scripts and _is_shell(text):
-        return Front(warning=say("the page has almost no text without JavaScript")), True
-    return Front(), False
-
-
-def _is_shell(text: str) -> bool:
-    if len(text) < 3 * _SHELL_TEXT and _ASKS_FOR_SCRIPTS.search(text):
-        return True
-    return len(text) < _SHELL_TEXT and not re.search(r"\w[.。]$", text, re.MULTILINE)
 
 
 def _titled(document: Document, metadata: Metadata) -> Document:

@@ -57,7 +57,7 @@ def cut(utf8: bytes) -> Iterator[Part]:
         source += more
         wrappers.clear()  # frees this tree's memory for the next
         wrappers += _reopened(turbohtml.parse(source), depth)
-        if manual.with_its_like(wrappers[-1]) != wrappers[-1]:
+        if manual.holder_of_all_chapters(wrappers[-1]) != wrappers[-1]:
             raise Indivisible  # what seemed to be the whole text was its first chapter
     yield Part(wrappers[1], wrappers[-1], metadata)
 

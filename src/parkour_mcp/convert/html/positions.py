@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import secrets
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html import callouts, outline, terms
 from parkour_mcp.convert.html.census import Census
+from parkour_mcp.convert.html.omissions import Why
 from parkour_mcp.convert.html.tree import has_text
 from parkour_mcp.document import Definition, Document, Format, Heading, Region, Regions, Role
 from parkour_mcp.document.markup import prose_regions
@@ -30,6 +31,7 @@ _BORDER_SIGN = "\ufdd3"
 _MARK = re.compile(f"{_OPENING}([0-9]+){_BORDER_SIGN}?\ufdd1")
 _BORDER = re.compile(f"{_OPENING}[0-9]+{_BORDER_SIGN}\ufdd1")
 _GAP_MARKS = " \n\\*-"  # the writer drops lines of these alone, which a mark would keep
+_FARTHEST_TEXT = 2000  # nodes
 _NOTE_MARK = re.compile(r"\[\^[^\]]+\]")
 
 
@@ -61,6 +63,7 @@ class _Border(NamedTuple):
 
     role: Role
     label: str
+    target: str = ""
 
 
 def without_borders(markdown: str) -> str:
@@ -68,13 +71,14 @@ def without_borders(markdown: str) -> str:
     return _BORDER.sub("", markdown) if _BORDER_SIGN in markdown else markdown
 
 
-_Target = _Planted | _Terms | _Border | str
+_Target = _Planted | _Terms | _Border | Why | str
 
 
 class Positions:
     def __init__(self, body: Element, ids: Ids, census: Census) -> None:
         self._targets: list[_Target] = []
         self._borders: dict[Element, str] = {}
+        self._at_the_end: set[Why] = set()
         named = [] if ids is Ids.OF_HEADINGS else body.select("[id],a[name]")
         in_detail = ids is Ids.ALL or (ids is Ids.IF_FEW and len(named) <= _MANY_IDS)
         wanted = census.tagged("dt")
@@ -86,20 +90,32 @@ class Positions:
             self._mark_ids(named)
         self._mark_headings(headings)
 
-    def region(self, markdown: str, role: Role, label: str = "") -> str:
+    def region(self, markdown: str, role: Role, label: str = "", target: str = "") -> str:
         """The Markdown between the marks that make it a region."""
-        mark = _border(self._add(_Border(role, _MARK.sub("", label))))
-        return f"{mark}{markdown}{mark}"
+        mark = _border(self._add(_Border(role, _MARK.sub("", label), target)))
+        return _between(mark, markdown)
+
+    def mark_omissions(self, places: Mapping[Node, Why]) -> None:
+        """Each at the text that follows it. Of several in a row, the last stands for all."""
+        for place, why in places.items():
+            for node in islice(place.following, _FARTHEST_TEXT):
+                if places.get(node) is why:
+                    break
+                if isinstance(node, Text) and node.data.strip():
+                    self._mark(node, why)
+                    break
+            else:
+                is_in_page = any(
+                    isinstance(up, Element) and up.tag == "body" for up in place.ancestors
+                )
+                self._at_the_end.update([why] if is_in_page else [])
 
     def enclosed(self, element: Element, markdown: str) -> str:
         """The Markdown of a <section> or a <dd>, with marks if it is a part of something."""
         marks = self._borders.get(element, "")
         if (title := element.attr(callouts.TITLE)) is not None:
             marks += _border(self._add(_Border(Role.NOTE, title)))
-        if not marks or not (opened := markdown.lstrip(_GAP_MARKS)):
-            return markdown
-        start, text = len(markdown) - len(opened), opened.rstrip(_GAP_MARKS)
-        return f"{markdown[:start]}{marks}{text}{marks}{opened[len(text) :]}"
+        return _between(marks, markdown) if marks else markdown
 
     def extract(self, marked: str) -> Document:
         """The text without marks, and what they stood for."""
@@ -111,6 +127,8 @@ class Positions:
         found = _Findings("".join(pieces))
         for number, offsets in places.items():
             found.add(self._targets[int(number)], offsets)
+        for why in self._at_the_end:
+            found.add(why, [sum(map(len, pieces))])
         return found.document()
 
     def _mark_headings(self, headings: list[tuple[Element, _Planted, Element | None]]) -> None:
@@ -174,6 +192,8 @@ class _Findings:
         first, last = offsets[0], offsets[-1]
         if isinstance(target, str):
             self._anchors.setdefault(target, first)
+        elif isinstance(target, Why):
+            self._regions.append(Region(Role.LEFT_OUT, first, first, target.value))
         elif isinstance(target, _Planted):
             end = self._line_end(last) if len(offsets) > 2 else None
             self._add_heading(target, self._line_start(first), end)
@@ -182,9 +202,11 @@ class _Findings:
                 start, end = self._line_start(first), self._line_end(last)
                 self._definitions.append(Definition(target.lines, start, offsets[1], end))
         elif first < last:
-            if target.role is Role.NOTE:
+            if target.role is Role.LEFT_OUT:
+                last = first
+            elif target.role is Role.NOTE and not self._text.startswith("[note: ", first):
                 first, last = self._line_start(first), self._line_end(last)
-            self._regions.append(Region(target.role, first, last, target.label))
+            self._regions.append(Region(target.role, first, last, target.label, target.target))
 
     def document(self) -> Document:
         code = [region for region in self._regions if region.role is Role.CODE]
@@ -240,6 +262,13 @@ def _headings(
             yield element, _Planted(title, level, ids, is_definition), closer
 
 
+def _between(marks: str, markdown: str) -> str:
+    if not (opened := markdown.lstrip(_GAP_MARKS)):
+        return markdown
+    start, text = len(markdown) - len(opened), opened.rstrip(_GAP_MARKS)
+    return f"{markdown[:start]}{marks}{text}{marks}{opened[len(text) :]}"
+
+
 def _border(number: int) -> str:
     return f"{_OPENING}{number}{_BORDER_SIGN}\ufdd1"
 
@@ -265,7 +294,9 @@ def _first_text(node: Node) -> Text | None:
 
 
 def _next_text(node: Node) -> Text | None:
-    return _first_of(islice(node.following, 2000)) or _first_of(islice(node.preceding, 2000))
+    return _first_of(islice(node.following, _FARTHEST_TEXT)) or _first_of(
+        islice(node.preceding, _FARTHEST_TEXT)
+    )
 
 
 def _first_of(nodes: Iterator[Node]) -> Text | None:

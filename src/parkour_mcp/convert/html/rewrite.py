@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from turbohtml import Element
 
-from parkour_mcp.convert.html import callouts, code, notes, structure, tables
+from parkour_mcp.convert.html import callouts, captions, code, notes, structure, tables
 from parkour_mcp.convert.html.census import Census
+from parkour_mcp.convert.html.omissions import Omissions
 from parkour_mcp.convert.html.positions import Ids, Positions
 from parkour_mcp.convert.html.writer import Writer
 from parkour_mcp.document import Document
@@ -23,12 +24,16 @@ _PASSES = (
     notes.label_footnotes,
     notes.letter_lists,
     tables.unwrap_layout_tables,
+    captions.join_captions,
 )
 
 
-def write(body: Element, base_url: str, page_url: str, ids: Ids) -> Document:
-    census = Census(body, also=structure.RENAMED)
+def write(
+    body: Element, base_url: str, page_url: str, ids: Ids, omissions: Omissions | None = None
+) -> Document:
+    census = Census(body, also=(*structure.RENAMED, *captions.PICTURES))
     for rewrite in _PASSES:
         rewrite(census)
     positions = Positions(body, ids, census)
+    positions.mark_omissions(omissions.places if omissions else {})
     return positions.extract(Writer(base_url, page_url, positions).write(body))

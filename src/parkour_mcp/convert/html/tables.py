@@ -6,10 +6,17 @@ import re
 from collections.abc import Mapping
 from itertools import zip_longest
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from parkour_mcp.convert.html.census import Census
-from parkour_mcp.convert.html.tree import ANY_HEADING, child_elements, parent_of, unmarked
+from parkour_mcp.convert.html.tree import (
+    ANY_HEADING,
+    child_elements,
+    has_text,
+    parent_of,
+    unmarked,
+    words,
+)
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import Unreadable
 
@@ -20,18 +27,42 @@ _LONG_CELL = 2500
 
 
 def unwrap_layout_tables(census: Census) -> None:
-    for table in [table for table in census.tagged("table") if _is_layout(table)]:
+    tables = census.tagged("table")
+    for table in [each for each in tables if _is_layout(each) or _label_listings(each)]:
         for row in _rows(table):
             group = parent_of(row)
             # An equation and its number, or a bullet and its text, belong on one line.
             inline = not row.select_one(f"p,div,table,ul,ol,pre,br,{ANY_HEADING}")
             for cell in _cells(row):
                 cell.tag = "span" if inline else "div"
-                cell.insert_adjacent_html("beforeend", " ")
+                cell.append(Text(" "))
             row.tag = "div"
             if group:
                 group.tag = "div"
+        for caption in table.select(":scope > caption"):
+            caption.tag = "p"
         table.tag = "div"
+
+
+def _label_listings(table: Element) -> bool:
+    """A pipe table cannot hold lines of code, so each cell follows the name of its column."""
+    if not any(map(_is_block, table.iter_elements("pre"))):
+        return False
+    head, *rows = _rows(table)
+    names = [words(cell) for cell in _cells(head)] if _names_columns(head) else []
+    for row in rows:
+        cells = _cells(row)
+        for name, cell in zip(names, cells, strict=True) if len(cells) == len(names) else ():
+            if name and has_text(cell):
+                cell.insert(0, Element("b", None, [Text(name.removesuffix(":") + ":")]))
+                cell.insert(1, Text(" "))
+    if (
+        names
+        and all(len(_cells(row)) == len(names) for row in rows)
+        and not head.select_one("[id]")
+    ):
+        head.extract()
+    return True
 
 
 def _is_layout(table: Element) -> bool:

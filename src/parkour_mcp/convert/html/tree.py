@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from turbohtml import Element, Node, Text
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 ANY_HEADING = ",".join(HEADINGS)
+INLINE = frozenset(
+    (
+        *("a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i"),
+        *("img", "input", "ins", "kbd", "mark", "nobr", "picture", "q", "s", "samp", "small"),
+        *("source", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
+        *("ruby", "rb", "rt"),
+    )
+)
+_STEPS_BESIDE = 6
+_BESIDE = 30  # characters
 
 
 def unmarked(markdown: str) -> str:
@@ -46,3 +57,53 @@ def substitute(element: Element, text: str, tag: str = "span") -> None:
     """Make an element plain text, keeping its id so that links to it still land."""
     name = element.attr("id")
     element.replace_with(Element(tag, {"id": name} if name else None, [Text(text)]))
+
+
+def is_inline(node: Node | None) -> bool:
+    """Whether it stands in a line of text, and does not end that line."""
+    return node is not None and (not isinstance(node, Element) or node.tag in INLINE)
+
+
+def text_before(node: Node) -> str:
+    """The end of the text that precedes a node on its line."""
+    return "".join(reversed([text[-_BESIDE:] for text in _beside(node, "previous_sibling")]))
+
+
+def text_after(node: Node) -> str:
+    return "".join(text[:_BESIDE] for text in _beside(node, "next_sibling"))
+
+
+def _beside(node: Node, direction: str) -> Iterator[str]:
+    for _ in range(_STEPS_BESIDE):
+        sibling: Node | None = getattr(node, direction)
+        if sibling is not None and is_inline(sibling):
+            yield sibling.text if isinstance(sibling, Element | Text) else ""
+            node = sibling
+        elif sibling is None and node.parent is not None and is_inline(node.parent):
+            node = node.parent
+        else:
+            return
+
+
+def element_before(node: Node) -> Element | None:
+    return _nearest(node.previous_siblings)
+
+
+def element_after(node: Node) -> Element | None:
+    return _nearest(node.next_siblings)
+
+
+def _nearest(siblings: Iterator[Node]) -> Element | None:
+    """Unless there is text in between."""
+    for sibling in islice(siblings, _STEPS_BESIDE):
+        if isinstance(sibling, Element):
+            return sibling
+        if has_text(sibling):
+            break
+    return None
+
+
+def pixels(element: Element, side: str) -> int | None:
+    """The width or the height that its attribute states."""
+    value = (element.attr(side) or "").removesuffix("px")
+    return int(value) if value.isdecimal() and len(value) < 6 else None

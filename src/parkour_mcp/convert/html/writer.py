@@ -10,9 +10,14 @@ from urllib.parse import quote, urljoin
 
 from turbohtml import Element, Markdown, Node
 
+from parkour_mcp.convert.html import images
+from parkour_mcp.convert.html.captions import is_numbered_figure
+from parkour_mcp.convert.html.fields import CHOICES, FIELD
+from parkour_mcp.convert.html.notes import NOTE
+from parkour_mcp.convert.html.objects import DRAWING, MARKER
 from parkour_mcp.convert.html.positions import Positions, without_borders
 from parkour_mcp.convert.html.tables import cell_text, pipe_table
-from parkour_mcp.convert.html.tree import HEADINGS, unmarked
+from parkour_mcp.convert.html.tree import HEADINGS, text_before, unmarked, words
 from parkour_mcp.document import Role, code_block
 
 Converter = Callable[[Element, str], str]
@@ -26,6 +31,7 @@ _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
 _OUR_LINK = "parkour-link"
 _CONTROLS = ("button", "label")
+_MARKED_IN_CODE = ("sup", "sub", "del", "s", "strike")
 # Empty elements leave blank lines, bare bullets and (for <br><br>) lone backslashes behind.
 _GAP = re.compile(rb"\n(?!\n?[^\s\\*-])(?: *+(?:\\|[-*] )?\n)+")
 _KEPT = "\ufdd2"  # ends each line of code, so that none is taken for such a gap
@@ -60,7 +66,9 @@ class Writer:
             "dd": lambda dd, inner: _definition(dd, self._positions.enclosed(dd, inner)),
             "section": self._positions.enclosed,
             "dl": lambda _, inner: inner.replace("\n\n: ", "\n: "),
-            "rt": lambda _, inner: f"({inner})" if inner else "",
+            "figure": self._figure,
+            MARKER: self._marker,
+            NOTE: self._note,
             **dict.fromkeys(_CONTROLS, _apart),
         }
         # Escapes would alter the text: `snake_case` must stay searchable and quotable.
@@ -81,13 +89,40 @@ class Writer:
         return target if inner == target else f"[{inner}]({target})"
 
     def _image(self, element: Element, _: str) -> str:
-        """An image without a description tells a reader of text nothing."""
-        description = " ".join((element.attr("alt") or "").split())
-        if not description:
+        if not images.is_shown(element):
             return ""
-        sources = (element.attr(name) or "" for name in ("data-src", "data-lazy-src", "src"))
-        target = next(filter(None, map(self._target, sources)), "")
-        return f"![{description}]({target})" if target else f"![{description}]"
+        description, target = _description(element), self._source(element)
+        if not target:
+            return f"![{description}]" if description else ""
+        return f"![{description}]({target})"
+
+    def _marker(self, element: Element, _: str) -> str:
+        kind, target = element.attr("kind") or "", self._source(element)
+        description = _description(element)
+        marker = f"[{kind}: {description}]" if description else f"[{kind}]"
+        marker += f"({target})" if target else ""
+        if kind == DRAWING:
+            marker = self._positions.region(marker, Role.FIGURE, description)
+        elif kind not in (CHOICES, FIELD):
+            marker = self._positions.region(marker, Role.LEFT_OUT, kind, target)
+        return _apart(element, marker)
+
+    def _figure(self, element: Element, inner: str) -> str:
+        own = element.select_one(":scope > figcaption") or element.select_one("figcaption")
+        caption = unmarked(words(own)) if own else ""
+        pictures = element.select(f"img,{MARKER}[kind={DRAWING}]")
+        if not (caption and (pictures or is_numbered_figure(caption))):
+            return inner
+        target = next(filter(None, map(self._source, pictures)), "")
+        return self._positions.region(inner, Role.FIGURE, caption, target)
+
+    def _note(self, element: Element, inner: str) -> str:
+        if not (text := " ".join(without_borders(inner).split())):
+            return ""
+        return _gap_before(element) + self._positions.region(f"[note: {text}]", Role.NOTE)
+
+    def _source(self, picture: Element) -> str:
+        return self._target(picture.attr("src") or "")
 
     def _target(self, reference: str) -> str:
         if (known := self._targets.get(reference)) is None:
@@ -109,7 +144,11 @@ class Writer:
         return _UNSAFE_IN_URL.sub(_percent_encoded, url)
 
     def _cell(self, element: Element, inner: str) -> str:
-        self._cells[element] = cell_text(without_borders(inner))
+        if element.tag == "caption":
+            inner = _INWARD_LINK.sub(itemgetter(1), inner)
+        if "\n" in inner or element.tag == "caption":
+            inner = without_borders(inner)
+        self._cells[element] = cell_text(inner)
         return ""
 
     def _table(self, element: Element, _: str) -> str:
@@ -121,8 +160,14 @@ class Writer:
         code = element.text.replace("\xa0", " ").rstrip()
         if not code:
             return ""
+        if "\n" not in code.strip() and element.closest("td,th"):
+            return _ticked(code.strip())
         block = code_block(code, element.attr("data-language") or "")
         return self._positions.region(block.replace("\n", _KEPT + "\n"), Role.CODE)
+
+
+def _description(picture: Element) -> str:
+    return " ".join((picture.attr("alt") or "").split())
 
 
 def _percent_encoded(char: re.Match[str]) -> str:
@@ -141,8 +186,13 @@ def _wrapper(mark: str) -> Converter:
 def _apart(element: Element, inner: str) -> str:
     """Styles set a control apart from its neighbours, so its markup often has no spaces."""
     before = element.previous_sibling
-    spaced = isinstance(before, Element) and before.tag in _CONTROLS and before.text
-    return f"{'' if spaced else ' '}{inner} " if inner else ""
+    is_control = isinstance(before, Element) and before.tag in _CONTROLS and before.text
+    spaced = is_control or (isinstance(before, Element) and before.tag == MARKER)
+    return f"{'' if spaced else _gap_before(element)}{inner} " if inner else ""
+
+
+def _gap_before(element: Element) -> str:
+    return "" if text_before(element)[-1:].isspace() else " "
 
 
 def _heading(element: Element, inner: str) -> str:
@@ -161,7 +211,7 @@ def _inline_code(element: Element, inner: str) -> str:
         return link
     if inner.isalnum():
         return f"`{inner}`"
-    if "](" not in inner and next(element.iter_elements(("sup", "sub")), None) is not None:
+    if "](" not in inner and next(element.iter_elements(_MARKED_IN_CODE), None) is not None:
         return _ticked(inner)
     return _ticked(" ".join(element.text.split())) or inner
 
@@ -193,8 +243,8 @@ def _superscript(element: Element, inner: str) -> str:
 
 
 def _subscript(element: Element, inner: str) -> str:
-    if inner.isascii() and inner.isdigit():
-        return inner.translate(_SUBSCRIPTS)
+    if (digits := unmarked(inner)).isascii() and digits.isdigit():
+        return digits.translate(_SUBSCRIPTS)
     return "_" + _braced(element, inner) if inner else ""
 
 

@@ -12,27 +12,27 @@ from parkour_mcp.convert.html.content.links import thin_links
 from parkour_mcp.convert.html.content.pictures import drop_decoration
 from parkour_mcp.convert.html.content.prune import prune
 from parkour_mcp.convert.html.metadata import Metadata
+from parkour_mcp.convert.html.omissions import Omissions
 
 _SHORT_PAGE = 600
 
 
-def keep_main_content(body: Element, metadata: Metadata) -> int:
-    """Remove what surrounds the page's own text, in place. Returns the characters removed."""
+def keep_main_content(body: Element, metadata: Metadata, omissions: Omissions) -> None:
+    """Remove what surrounds the page's own text, in place."""
     if text := manual.find(body, metadata):
-        return keep_manual(text, body)
-    removed = landmarks.drop_navigation(body) + landmarks.drop_furniture(body)
-    if landmarks.is_huge(body):
-        return removed
-    boxes = survey(body)
-    if boxes[0].size < _SHORT_PAGE:
-        return removed
+        keep_manual(text, body, omissions)
+        return
+    landmarks.drop_navigation(body, omissions)
+    landmarks.drop_furniture(body, omissions)
+    if landmarks.is_huge(body) or (boxes := survey(body))[0].size < _SHORT_PAGE:
+        return
     layout = Layout(boxes, metadata)
     kept = choose(layout)
     drop_decoration(layout, kept)
-    removed += prune(layout, kept)
+    prune(layout, kept, omissions)
     thin_links(layout)
-    return removed
 
 
-def keep_manual(text: Element, body: Element, is_part: bool = False) -> int:
-    return manual.drop_surroundings(text, body) + landmarks.drop_navigation(text, is_part)
+def keep_manual(text: Element, body: Element, omissions: Omissions, is_part: bool = False) -> None:
+    manual.drop_surroundings(text, body, omissions)
+    landmarks.drop_navigation(text, omissions, is_part)

@@ -10,15 +10,8 @@ from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.content.landmarks import is_contents
 from parkour_mcp.convert.html.content.names import kinds_of
-from parkour_mcp.convert.html.tree import ANY_HEADING, HEADINGS
+from parkour_mcp.convert.html.tree import ANY_HEADING, HEADINGS, INLINE
 
-_INLINE = frozenset(
-    (
-        *("a", "abbr", "b", "bdi", "big", "br", "cite", "code", "del", "dfn", "em", "font", "i"),
-        *("img", "input", "ins", "kbd", "mark", "nobr", "picture", "q", "s", "samp", "small"),
-        *("source", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
-    )
-)
 _ALWAYS_WHOLE = frozenset(("p", "pre"))
 _WHOLE_IF_PLAIN = frozenset(("ul", "ol", "dl", "table", *HEADINGS))
 _STRUCTURE = f"div,ul,ol,dl,table,article,section,form,{ANY_HEADING}"
@@ -86,7 +79,7 @@ def survey(body: Element) -> list[Box]:
             tag = node.tag
             if tag == "a":
                 in_link = in_link or "href" in node.attrs
-            elif tag not in _INLINE:
+            elif tag not in INLINE:
                 box = Box(node, tag, box, len(boxes))
                 boxes.append(box)
                 if _is_whole(node, tag):

@@ -1,10 +1,10 @@
-"""Which texts stay: the signals are weighed, and then the verdict is doubted."""
+"""Which texts stay: the signals are weighed, and then what is too costly to lose comes back."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from math import exp
 
 from parkour_mcp.convert.html.content.boxes import Box
@@ -14,17 +14,27 @@ from parkour_mcp.convert.html.content.records import PRICE
 from parkour_mcp.convert.html.content.signals import signals
 from parkour_mcp.convert.html.content.weights import WEIGHTS
 
-_RECALL_WEIGHT = 0.9  # beta squared of the F-score; the doubts then add to the recall
+_RECALL_WEIGHT = 0.9  # beta squared of the F-score; what comes back then adds to the recall
 _LIKELY = 0.5
 _FLOW = frozenset(("p", "pre", "ul", "ol", "dl", "table", "blockquote", "figure", "details"))
 _RUNNING_TEXT = 200
+_COLUMN = 1000
+_COLUMN_DEPTH = 3
+_BESIDE_TEXT = SUSPECT | {"<aside>", "byline", "<form>"}
 _COPY = 300
 
 
 def choose(layout: Layout) -> set[Box]:
     kept = _likeliest({box: _chance(found) for box, found in signals(layout).items()})
-    for doubt in (_running_text, _the_middle, _exhibits, _speakers, _catalogue):
-        kept |= set(doubt(layout, kept))
+    for also_wanted in (
+        _further_columns,
+        _running_text,
+        _first_to_last_paragraph,
+        _code_tables_and_notes,
+        _speakers,
+        _catalogue,
+    ):
+        kept |= set(also_wanted(layout, kept))
     kept -= set(_copies(layout, kept))
     return kept | _headings(layout, kept)
 
@@ -44,6 +54,25 @@ def _likeliest(chances: dict[Box, float]) -> set[Box]:
     return {box for box in ranked if chances[box] >= least}
 
 
+def _further_columns(layout: Layout, kept: set[Box]) -> Iterator[Box]:
+    """A text that a wide picture interrupts goes on in another block like its first."""
+    article = layout.around_title(layout.prose[layout.root] / 2, "article")
+    prose: Counter[tuple[object, ...]] = Counter()
+    paragraphs = [box for box in layout.texts if box.tag == "p" and box.own_prose]
+    for box in paragraphs:
+        prose[_column(box)] += box.own_prose if box in kept else 0
+    for box in paragraphs:
+        in_article = article is not None and article.holds(box) and box not in layout.records
+        if (in_article or prose[_column(box)] >= _COLUMN) and not layout.kinds[box] & _BESIDE_TEXT:
+            yield box
+
+
+def _column(paragraph: Box) -> tuple[object, ...]:
+    """Equal for the paragraphs of like blocks, in like wrappers, under one ancestor."""
+    block, *above = islice(paragraph.lineage(), 1, 1 + _COLUMN_DEPTH)
+    return above[-1] if above else None, block.tag, block.element.attr("class") or block
+
+
 def _running_text(layout: Layout, kept: set[Box]) -> Iterator[Box]:
     """The lists, tables and short lines among an author's paragraphs."""
     prose: Counter[Box | None] = Counter()
@@ -58,7 +87,7 @@ def _running_text(layout: Layout, kept: set[Box]) -> Iterator[Box]:
             yield box
 
 
-def _the_middle(layout: Layout, kept: set[Box]) -> list[Box]:
+def _first_to_last_paragraph(layout: Layout, kept: set[Box]) -> list[Box]:
     """Everything from a long text's first paragraph to its last; all of a technical one."""
     if layout.is_thread or layout.is_product or layout.catalogue:
         return []
@@ -75,7 +104,7 @@ def _the_middle(layout: Layout, kept: set[Box]) -> list[Box]:
     return [box for box in inside if not layout.kinds[box] & SUSPECT]
 
 
-def _exhibits(layout: Layout, _: set[Box]) -> Iterator[Box]:
+def _code_tables_and_notes(layout: Layout, _: set[Box]) -> Iterator[Box]:
     """Code, data tables and notes are never page furniture."""
     for box in layout.texts:
         kinds = layout.kinds[box]

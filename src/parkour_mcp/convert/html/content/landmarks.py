@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from itertools import islice
 
 from turbohtml import Element
 
 from parkour_mcp.convert.html.nesting import outermost, size_of
+from parkour_mcp.convert.html.omissions import Omissions, Why
 from parkour_mcp.convert.html.tree import HEADINGS
 
 MAIN = "main,[role=main]"
 _MENUS = "nav,[role=navigation],[role=search]"
 _CONTENTS = "#toc,.toc,#contents,.contents,.table-of-contents"
-_FURNITURE = (
-    "footer,[role=contentinfo],[role=banner],[role=dialog],[role=alertdialog],[aria-modal=true]"
-)
+_DIALOGS = "[role=dialog],[role=alertdialog],[aria-modal=true]"
+_FURNITURE = f"footer,[role=contentinfo],[role=banner],{_DIALOGS}"
 _CONSENT_CANDIDATES = (
     ":is(div,section,aside):is([class*=cookie i],[id*=cookie i],[class*=consent i],"
     "[id*=consent i],[class*=gdpr i],[id*=gdpr i])"
@@ -33,7 +32,7 @@ def is_huge(root: Element) -> bool:
     return next(islice(root.iter_elements(), _HUGE, None), None) is not None
 
 
-def drop_navigation(root: Element, is_part: bool = False) -> int:
+def drop_navigation(root: Element, omissions: Omissions, is_part: bool = False) -> None:
     """Menus, and tables of contents, whose work the outline does. A part is searched whole."""
     selector = f"{_MENUS},{_CONTENTS}"
     if not is_part and is_huge(root):  # they are at its start, and searching all of it is slow
@@ -43,18 +42,25 @@ def drop_navigation(root: Element, is_part: bool = False) -> int:
         found = root.select(selector)
     unwanted = outermost(each for each in found if _is_menu(each) or is_contents(each))
     captions = [caption for each in unwanted if (caption := _caption(each))]
-    return remove([*captions, *_unless_all_there_is(unwanted)])
+    omissions.remove([*captions, *_unless_all_there_is(unwanted)], Why.NAVIGATION)
 
 
-def drop_furniture(body: Element) -> int:
+def drop_furniture(body: Element, omissions: Omissions) -> None:
     """The site's own banner and footer, dialogs, and requests for consent."""
-    furniture = [each for each in body.select(_FURNITURE) if _is_the_sites(each)]
-    removed = remove(outermost(furniture))
-    return removed + remove(outermost(filter(_asks_consent, body.select(_CONSENT_CANDIDATES))))
+    furniture = outermost(each for each in body.select(_FURNITURE) if _is_the_sites(each))
+    article = _article_among([each for each in furniture if each.matches(_DIALOGS)], body)
+    omissions.remove((each for each in furniture if each != article), Why.SURROUNDINGS)
+    consent = filter(_asks_consent, body.select(_CONSENT_CANDIDATES))
+    omissions.remove(outermost(consent), Why.SURROUNDINGS)
 
 
-def remove(elements: Iterable[Element]) -> int:
-    return sum(size_of(element.extract()) for element in elements)
+def _article_among(dialogs: list[Element], body: Element) -> Element | None:
+    """The dialog that holds an article, or most of the page's text."""
+    largest = max(dialogs, key=size_of, default=None)
+    if largest is None or _has_consent_buttons(largest) or not largest.select_one("p"):
+        return None
+    is_most = size_of(largest) > max(_LITTLE, 2 * size_of(body) // 3)
+    return largest if is_most or largest.select_one("article p") else None
 
 
 def _is_menu(element: Element) -> bool:
@@ -106,5 +112,9 @@ def _asks_consent(element: Element) -> bool:
     names = f"{element.attr('id') or ''} {element.attr('class') or ''}".lower()
     if _CONSENT_NAME.search(names) and not element.closest(f"{MAIN},article"):
         return True
+    return _has_consent_buttons(element)
+
+
+def _has_consent_buttons(element: Element) -> bool:
     buttons = islice(element.iter_elements("button"), 10)
     return any(_CONSENT_REPLY.search(button.text, 0, 40) for button in buttons)

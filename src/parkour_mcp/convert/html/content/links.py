@@ -28,8 +28,9 @@ def thin_links(layout: Layout) -> None:
             keys = {(target, label), (target, layout.records.get(box, label))}
             if box.own_prose and box.tag not in _LISTS:  # a section may be read by itself
                 repeated = target + label in in_section
-            else:
-                repeated = bool(keys & on_page) or _is_credit(box, layout)
+            else:  # each entry of an index needs its link
+                is_entry = box.tag in _LISTS or "#" in target or box not in layout.records
+                repeated = (not is_entry and bool(keys & on_page)) or _is_credit(box, layout)
             on_page |= keys
             in_section.add(target + label)
             _retarget(element, None if repeated else _without_tracking(target))

@@ -9,10 +9,11 @@ from itertools import islice
 
 from turbohtml import Element
 
-from parkour_mcp.convert.html.content.landmarks import MAIN, remove
+from parkour_mcp.convert.html.content.landmarks import MAIN
 from parkour_mcp.convert.html.content.names import SUSPECT, kinds_of
 from parkour_mcp.convert.html.metadata import Metadata
 from parkour_mcp.convert.html.nesting import size_of
+from parkour_mcp.convert.html.omissions import Omissions, Why
 from parkour_mcp.convert.html.tree import HEADINGS, child_elements, parent_of
 
 _FEWEST_SECTIONS = 8
@@ -33,7 +34,7 @@ def find(body: Element, metadata: Metadata) -> Element | None:
     titles = {each.text for each in sections}  # the posts of a thread all have the same title
     if len(titles) < _FEWEST_SECTIONS or 2 * len(sections) < sum(h.tag != "dt" for h in headings):
         return None
-    text = with_its_like(_common_ancestor(sections[0], sections[-1]) or body)
+    text = holder_of_all_chapters(_common_ancestor(sections[0], sections[-1]) or body)
     return text if is_technical(text) or _is_plain(text) else None
 
 
@@ -59,8 +60,8 @@ def _is_plain(text: Element) -> bool:
     return 10 * shows < len(sample)
 
 
-def with_its_like(part: Element) -> Element:
-    """The sample may lie in one chapter. This is the element that holds the later ones too."""
+def holder_of_all_chapters(part: Element) -> Element:
+    """The sample of headings may lie in the first chapter alone."""
     whole = part
     for up in [part, *part.ancestors]:
         if not isinstance(up, Element) or up.matches(f"{MAIN},body"):
@@ -86,9 +87,8 @@ def _common_ancestor(first: Element, last: Element) -> Element | None:
     return next((up for up in last.ancestors if up in above and isinstance(up, Element)), None)
 
 
-def drop_surroundings(text: Element, body: Element) -> int:
+def drop_surroundings(text: Element, body: Element, omissions: Omissions) -> None:
     """Judge the siblings of the text, then those of each of its ancestors."""
-    removed = 0
     titled = next(text.iter_elements("h1"), None) is not None
     main = text.closest(MAIN)
     inside = main is not None
@@ -99,11 +99,9 @@ def drop_surroundings(text: Element, body: Element) -> int:
         title = None if titled else next(filter(_has_title, others), None)
         titled = titled or title is not None
         beyond = main is not None and not inside
-        removed += remove(
-            each for each in others if each != title and (beyond or not _is_text(each))
-        )
+        unwanted = (each for each in others if each != title and (beyond or not _is_text(each)))
+        omissions.remove(unwanted, Why.SURROUNDINGS)
         node = parent
-    return removed
 
 
 def _has_title(element: Element) -> bool:

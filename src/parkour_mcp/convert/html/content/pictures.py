@@ -1,37 +1,57 @@
-"""Images that illustrate the text stay. Thumbnails, icons, avatars and repeats go."""
+"""Pictures and frames that illustrate the text stay. Thumbnails, icons, avatars and repeats go."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from itertools import takewhile
 
 from turbohtml import Element
 
+from parkour_mcp.convert.html import images
 from parkour_mcp.convert.html.content.boxes import Box
 from parkour_mcp.convert.html.content.layout import Layout, vocabulary
+from parkour_mcp.convert.html.content.names import SUSPECT, kinds_of
+from parkour_mcp.convert.html.fields import CHOICES, FIELD
+from parkour_mcp.convert.html.objects import MARKER
+from parkour_mcp.convert.html.tree import pixels
 
 _ORNAMENT = re.compile(r"avatar|\blogo\b|\bicon\b|badge|thumb|\bstars?\b|headshot|profile", re.I)
-_SMALL = 100
+_SMALL = 100  # pixels
+_MANY_CHOICES = 300  # characters
 
 
 def drop_decoration(layout: Layout, kept: set[Box]) -> None:
     seen: set[str] = set()
-    for image in list(layout.root.element.iter_elements("img")):
-        description = (image.attr("alt") or "").strip()
-        if not description:
+    for picture in list(layout.root.element.iter_elements(("img", MARKER))):
+        if picture.tag == "img" and not images.is_shown(picture):
             continue
-        box = layout.box_of(image)
-        if _is_a_word(image, box):
+        box, name = layout.box_of(picture), picture.attr("alt") or picture.attr("src") or ""
+        if _is_a_word(picture, box):
             continue
-        if description in seen or _is_ornament(image) or not _illustrates(image, box, layout, kept):
-            image.extract()
+        if picture.tag == MARKER:
+            stays = _is_part_of_the_text(picture, box, layout, kept)
         else:
-            seen.add(description)
+            stays = name not in seen and not _is_ornament(picture)
+            stays = stays and _illustrates(picture, box, layout, kept)
+        if stays:
+            seen.add(name)
+        else:
+            picture.extract()
 
 
 def _is_a_word(image: Element, box: Box) -> bool:
     """A tick in a table, or a symbol in a sentence."""
     return box.tag in ("table", "p") and box.own > 0 and not image.closest("a")
+
+
+def _is_part_of_the_text(marker: Element, box: Box, layout: Layout, kept: set[Box]) -> bool:
+    if marker.attr("kind") in (CHOICES, FIELD):
+        return box in kept and len(marker.attr("alt") or "") < _MANY_CHOICES
+    holder = next(up for up in box.lineage() if up.size)
+    wrappers = takewhile(lambda up: up is not holder, box.lineage())
+    kinds = layout.kinds[holder].union(*(kinds_of(up.element) for up in wrappers))
+    return not kinds & SUSPECT and not kept.isdisjoint(_texts_beside(box, layout))
 
 
 def _texts_beside(box: Box, layout: Layout) -> list[Box]:
@@ -40,8 +60,7 @@ def _texts_beside(box: Box, layout: Layout) -> list[Box]:
 
 
 def _is_ornament(image: Element) -> bool:
-    width = image.attr("width") or ""
-    if len(width) < 5 and width.isdecimal() and int(width) <= _SMALL:
+    if (width := pixels(image, "width")) is not None and width <= _SMALL:
         return True
     return bool(_ORNAMENT.search(f"{image.attr('class') or ''} {image.attr('alt')}"))
 
@@ -60,4 +79,4 @@ def _illustrates(image: Element, box: Box, layout: Layout, kept: set[Box]) -> bo
 def _repeats(description: str, beside: list[Box]) -> bool:
     words = vocabulary(description)
     labels = (vocabulary(text.text) for text in beside if text.own < 200)
-    return any(len(words & label) >= 0.7 * len(words) for label in labels)
+    return bool(words) and any(len(words & label) >= 0.7 * len(words) for label in labels)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from parkour_mcp.convert.html.content.boxes import Box
 from parkour_mcp.convert.html.content.layout import Layout
+from parkour_mcp.convert.html.images import WORTH_SHOWING
+from parkour_mcp.convert.html.objects import MARKER
+from parkour_mcp.convert.html.omissions import Omissions, Why
 
-_KEPT = "img[alt]:not([alt='']),hr,[id],a[name]"
+_KEPT = f"img[alt]:not([alt='']),[{WORTH_SHOWING}],{MARKER},hr,[id],a[name]"
 
 
-def prune(layout: Layout, kept: set[Box]) -> int:
-    """Remove every text but those kept. Returns the characters removed."""
+def prune(layout: Layout, kept: set[Box], omissions: Omissions) -> None:
+    """Remove every text but those kept."""
     needed: set[Box | None] = {layout.root}
     for box in reversed(layout.boxes):
         if box in kept or box in needed:
@@ -17,18 +20,14 @@ def prune(layout: Layout, kept: set[Box]) -> int:
     for box in layout.boxes:
         if box not in needed:
             if box.parent in needed:
-                _remove(box)
+                _remove(box, omissions)
         elif box not in kept:
-            for text in box.loose:
-                text.extract()
+            omissions.remove(box.loose, Why.SURROUNDINGS)
     for box in layout.blanks:
         if not (box.element.matches(_KEPT) or box.element.select_one(_KEPT)):
-            _remove(box)
-    return sum(box.own for box in layout.texts if box not in kept)
+            _remove(box, omissions)
 
 
-def _remove(box: Box) -> None:
-    if box.tag in ("td", "th"):
-        box.element.clear()  # it still holds its column
-    else:
-        box.element.extract()
+def _remove(box: Box, omissions: Omissions) -> None:
+    is_cell = box.tag in ("td", "th")  # it must still hold its column
+    omissions.remove(box.element.children if is_cell else [box.element], Why.SURROUNDINGS)
