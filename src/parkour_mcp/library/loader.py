@@ -15,12 +15,11 @@ from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import BadInput, HttpError, ParkourError
 from parkour_mcp.library.holdings import Holding, Holdings, Served, is_outage
 from parkour_mcp.library.need import Need, Request
-from parkour_mcp.library.plain import TooLargeToReadWhole, fetch_page, validators_of
+from parkour_mcp.library.plain import TooLargeToReadWhole, fetch_page, refresh_target, validators_of
 from parkour_mcp.library.rendered import Renderer
 from parkour_mcp.net.browser import Browser, Job, NotAPage
 from parkour_mcp.net.client import LARGE_LIMIT, MIB
 from parkour_mcp.net.response import Response
-from parkour_mcp.net.urls import resolve
 from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Route, Source
 
 _STUB = 600  # a page with more text than this is read, even if it asks to refresh elsewhere
@@ -133,7 +132,7 @@ class Loader:
         if claimable and self._is_claimed(replace(request.ask, url=url), response):
             return Holding(Handover(response.url), url)
         payload = Payload(response.body, url, response.headers.get("content-type", ""))
-        holding = await self._convert(payload)
+        holding = await self._convert(payload, response.headers.get("refresh", ""))
         return replace(holding, validators=validators_of(response), focus=focus)
 
     async def _render(self, request: Request, job: Job, claimable: bool, _: object) -> Holding:
@@ -165,9 +164,9 @@ class Loader:
             source.notice(arrived, response)
         return self.route(arrived) is not None
 
-    async def _convert(self, payload: Payload) -> Holding:
+    async def _convert(self, payload: Payload, refresh_header: str = "") -> Holding:
         document = await self._context.workers.convert(payload)
-        target = resolve(payload.url, document.meta.get("refresh", ""))
+        target = refresh_target(refresh_header or document.meta.get("refresh", ""), payload.url)
         is_stub = len(document.text) < _STUB and not payload.url.startswith("file:")
         if is_stub and target and urldefrag(target).url != payload.url:
             return Holding(Handover(target), payload.url)

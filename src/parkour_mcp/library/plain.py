@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import partial
 
@@ -15,10 +16,16 @@ from parkour_mcp.library.need import Request
 from parkour_mcp.net.client import LARGE_LIMIT, MIB, PLAIN_LIMIT, Client
 from parkour_mcp.net.private import Privacy
 from parkour_mcp.net.response import Response
+from parkour_mcp.net.urls import resolve
 from parkour_mcp.sources.base import Ask
 
 _ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
+_REFRESH = re.compile(
+    r"""\s*(\d{1,4})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?(?:"([^"]+)|'([^']+)|([^"']+.*))""",
+    re.IGNORECASE,
+)
+_SOON = 10  # seconds
 _ARCHIVE = "https://web.archive.org/web/"
 
 
@@ -45,6 +52,14 @@ async def fetch_page(http: Client, request: Request, validators: Mapping[str, st
         advise(error, ask, http.privacy)
         raise
     return response
+
+
+def refresh_target(refresh: str, url: str) -> str | None:
+    """Where a Refresh header or its <meta> twin leads, if it does so soon."""
+    found = _REFRESH.match(refresh)
+    if not found or int(found[1]) > _SOON:
+        return None
+    return resolve(url, found[2] or found[3] or found[4])
 
 
 def validators_of(response: Response) -> dict[str, str]:

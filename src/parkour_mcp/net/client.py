@@ -18,6 +18,7 @@ from parkour_mcp.clock import Clock
 from parkour_mcp.envelope import Safe, link, say
 from parkour_mcp.errors import BadInput, BadReply, NotConfigured, Refused, TooLarge, Unreachable
 from parkour_mcp.net.allowance import spend
+from parkour_mcp.net.completeness import Completeness
 from parkour_mcp.net.private import Privacy
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.service import Credential, Pacer, Service
@@ -245,12 +246,15 @@ async def _read(reply: httpx2.Response, limit: Limit) -> bytes:
 
     body, start = io.BytesIO(), b""  # joining a list of chunks would hold a large body twice
     check(0, b"")
+    completeness = Completeness(reply)
     async for chunk in reply.aiter_bytes():
         body.write(chunk)
         start = start or chunk[:1024]
         check(body.tell(), start)
         if not wanted and body.tell() > _ERROR_BODY:
             break
+    if wanted:
+        completeness.check()
     return body.getvalue()
 
 

@@ -161,3 +161,29 @@ async def test_a_huge_page_loses_only_its_landmarks(read):
 async def test_a_link_to_something_removed_still_lands(parkour, origin):
     page = site(f'{prose("hives", 25)}<div class="comments"><p id="c7">A late remark.</p></div>')
     assert "A late remark" in (await parkour.read(origin.serve("/", page) + "#c7")).body
+
+
+async def test_an_article_goes_on_after_a_wide_picture(read):
+    first = f"<div class=column><h1>Hives</h1>{prose('hives', 25)}</div>"
+    last = f"<div class=column><h3>Next year</h3>{prose('swarms', 1)}</div>"
+    answer = await read(f"<div>{first}<div class=wide><img src=/a.jpg></div>{last}</div>")
+    assert "### Next year" in answer.body and "about swarms" in answer.body
+
+
+@pytest.mark.parametrize("dialog", ["<div role=dialog>{}</div>", "<dialog>{}</dialog>"])
+async def test_a_dialog_that_is_the_page_stays(read, dialog):
+    answer = await read(f"<p>BEE CLUB</p>{dialog.format(prose('hives', 2))}")
+    assert answer.body.count("about hives") == 2
+
+
+@pytest.mark.parametrize("entry", ["<dl><dt>{}</dt></dl>", "<p>{}</p>"])
+async def test_each_entry_of_an_index_keeps_its_link(read, entry):
+    terms = (f"term_{n}, <a href=/ch{n % 3}.html>Chapter {n % 3}</a>" for n in range(90))
+    answer = await read("<h1>Index</h1>" + "".join(map(entry.format, terms)))
+    assert answer.body.count(".html)") == 90
+
+
+async def test_a_frame_stays_in_the_text_and_goes_from_an_advert(read):
+    frames = "<div><iframe src=/map></iframe></div><div class=ad><iframe src=/buy></iframe></div>"
+    answer = await read(site(f"<article>{prose('hives')}{frames}{prose('swarms')}</article>"))
+    assert "/map)" in answer.body and "/buy" not in answer.body

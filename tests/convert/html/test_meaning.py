@@ -6,6 +6,7 @@ from parkour_mcp.convert.html.page import convert
 from parkour_mcp.document import Payload
 
 SITE = "https://example.org"
+BAR = "<i class=frac-line></i>"
 
 
 def read(html):
@@ -111,7 +112,7 @@ NOT_TEXT = {
     "drawn formula": ("<img src='/svg.latex?a%2Bb%20c'>", "$a+b c$"),
     "blog's formula": ("<img src='/latex.php?latex=a+%2B+b&bg=fff'>", "$a + b$"),
     "fraction": (
-        f"<span class=katex>s=<span class=mfrac>{stack((2.3, 4), (3.2, '<i class=frac-line></i>'), (3.7, 3))}",
+        f"<span class=katex>s=<span class=mfrac>{stack((2.3, 4), (3.2, BAR), (3.7, 3))}",
         r"$s=\frac{3}{4}$",
     ),
     "scripts": (

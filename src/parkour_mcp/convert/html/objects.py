@@ -55,7 +55,7 @@ def mark_frame_or_medium(element: Element) -> None:
     sizes = (pixels(element, side) for side in ("width", "height"))
     is_beacon = any(size is not None and size <= _BEACON for size in sizes)
     is_backdrop = element.matches("video[autoplay][muted]:not([controls]),[aria-hidden=true]")
-    if is_beacon or is_backdrop or not (address or title.strip()):
+    if is_beacon or is_backdrop or not address:
         element.extract()
     else:
         become_marker(element, FRAMES_AND_MEDIA[element.tag], one_line(title), address)

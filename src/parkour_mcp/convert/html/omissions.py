@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
 
-from turbohtml import Comment, Element, Node
+from turbohtml import Comment, Element, Node, Text
 
 from parkour_mcp.convert.html.nesting import size_of
 from parkour_mcp.trace import trace
@@ -33,13 +33,17 @@ class Omissions:
 
     def remove(self, nodes: Iterable[Node], why: Why) -> None:
         for node in nodes:
-            if node.parent is not None and (size := size_of(node)):
+            if node.parent is not None and (size := _size(node)):
                 self._sizes[why] += size
                 place = Comment("")
                 node.insert_before(place)
                 self.places[place] = why
                 trace("removed", why=why.value, element=_selector(node), characters=size)
             node.extract()
+
+
+def _size(node: Node) -> int:
+    return len(node.data.strip()) if isinstance(node, Text) else size_of(node)
 
 
 def _selector(node: Node) -> str:

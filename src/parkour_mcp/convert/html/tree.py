@@ -45,7 +45,9 @@ def parent_of(node: Node) -> Element | None:
 
 
 def has_text(node: Node) -> bool:
-    return isinstance(node, Element | Text) and next(node.stripped_strings, None) is not None
+    if isinstance(node, Text):
+        return bool(node.data.strip())
+    return isinstance(node, Element) and next(node.stripped_strings, None) is not None
 
 
 def drop(elements: Iterable[Element]) -> None:

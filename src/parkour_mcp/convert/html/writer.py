@@ -17,7 +17,7 @@ from parkour_mcp.convert.html.notes import NOTE
 from parkour_mcp.convert.html.objects import DRAWING, MARKER
 from parkour_mcp.convert.html.positions import Positions, without_borders
 from parkour_mcp.convert.html.tables import cell_text, pipe_table
-from parkour_mcp.convert.html.tree import HEADINGS, text_before, unmarked, words
+from parkour_mcp.convert.html.tree import HEADINGS, text_after, text_before, unmarked, words
 from parkour_mcp.document import Role, code_block
 
 Converter = Callable[[Element, str], str]
@@ -105,7 +105,7 @@ class Writer:
             marker = self._positions.region(marker, Role.FIGURE, description)
         elif kind not in (CHOICES, FIELD):
             marker = self._positions.region(marker, Role.LEFT_OUT, kind, target)
-        return _apart(element, marker)
+        return f"{_gap_before(element)}{marker}{_gap_after(element)}"
 
     def _figure(self, element: Element, inner: str) -> str:
         own = element.select_one(":scope > figcaption") or element.select_one("figcaption")
@@ -148,7 +148,7 @@ class Writer:
             inner = _INWARD_LINK.sub(itemgetter(1), inner)
         if "\n" in inner or element.tag == "caption":
             inner = without_borders(inner)
-        self._cells[element] = cell_text(inner)
+        self._cells[element] = cell_text(inner.strip())
         return ""
 
     def _table(self, element: Element, _: str) -> str:
@@ -186,13 +186,16 @@ def _wrapper(mark: str) -> Converter:
 def _apart(element: Element, inner: str) -> str:
     """Styles set a control apart from its neighbours, so its markup often has no spaces."""
     before = element.previous_sibling
-    is_control = isinstance(before, Element) and before.tag in _CONTROLS and before.text
-    spaced = is_control or (isinstance(before, Element) and before.tag == MARKER)
-    return f"{'' if spaced else _gap_before(element)}{inner} " if inner else ""
+    spaced = isinstance(before, Element) and before.tag in _CONTROLS and before.text
+    return f"{'' if spaced else ' '}{inner} " if inner else ""
 
 
 def _gap_before(element: Element) -> str:
-    return "" if text_before(element)[-1:].isspace() else " "
+    return " " if text_before(element)[-1:].strip() else ""
+
+
+def _gap_after(element: Element) -> str:
+    return " " if text_after(element)[:1].isalnum() else ""
 
 
 def _heading(element: Element, inner: str) -> str:
