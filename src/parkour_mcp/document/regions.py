@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 MEMBER = "member="
@@ -67,8 +68,8 @@ class Regions:
     def __init__(self, regions: Iterable[Region] = ()) -> None:
         self._columns: dict[Role, _Columns] = {}
         by_role: dict[Role, list[Region]] = {}
-        for region in regions:
-            by_role.setdefault(region.role, []).append(region)
+        for role, run in groupby(regions, itemgetter(0)):
+            by_role.setdefault(role, []).extend(run)
         for role, alike in by_role.items():
             _, starts, ends, labels, targets = zip(*_outermost(alike), strict=True)
             self._columns[role] = _Columns(
@@ -130,7 +131,7 @@ def _outermost(regions: list[Region]) -> Iterator[Region]:
             yield region
 
 
-def _shared(texts: Iterable[str]) -> list[str]:
+def _shared(texts: Sequence[str]) -> list[str]:
     """Equal texts become one object."""
     seen: dict[str, str] = {}
-    return [seen.setdefault(text, text) for text in texts]
+    return list(map(seen.setdefault, texts, texts))

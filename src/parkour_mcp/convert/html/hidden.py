@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 
 from turbohtml import Element
 
@@ -38,10 +37,10 @@ def without_the_page(body: Element, hidden: list[Element]) -> list[Element]:
     return [each for each in hidden if each != largest] if is_page else hidden
 
 
-def drop_spoken(looks: Mapping[Look, list[Element]], omissions: Omissions) -> None:
+def drop_spoken(texts: list[Element], omissions: Omissions) -> None:
     """A text for screen readers stays where it says what the visible one does not."""
     sizes: dict[Element, int] = {}
-    for spoken in outermost(looks[Look.SPOKEN]):
+    for spoken in outermost(texts):
         if twin := appearance.seen_twin(spoken):
             twin.extract()
         elif not spoken.closest("th,td") and not _is_whole_heading(spoken, sizes):

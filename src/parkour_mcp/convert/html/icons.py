@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from turbohtml import Element, Text
 
-from parkour_mcp.convert.html.objects import become_marker, name_of
+from parkour_mcp.convert.html.objects import MARKER, become_marker, name_of
 from parkour_mcp.convert.html.tree import has_text
 
 ICON = "icon"
@@ -30,7 +30,7 @@ def name_icons(candidates: Iterable[Element]) -> None:
         each: place
         for each in candidates
         if (place := each.closest("td,th,li")) and not each.closest("a,button")
-        if each.tag == "svg" or not (has_text(each) or each.select_one("svg,img,i"))
+        if _is_an_icon(each)
     }
     is_blank = {place: _is_blank(place) for place in set(icons.values())}
     shapes: dict[str, int] = {}
@@ -44,6 +44,12 @@ def name_icons(candidates: Iterable[Element]) -> None:
             become_marker(_emptied(icon), ICON, _subject(icon) or f"no. {shape}")
         elif sign == _CROSS or (sign and place.tag == "td"):  # a tick in a list is its bullet
             _become_text(icon, sign)
+
+
+def _is_an_icon(element: Element) -> bool:
+    if element.tag == MARKER or (element.attr("alt") or "").strip():
+        return False  # it says what it is
+    return element.tag == "svg" or not (has_text(element) or element.select_one("svg,img,i"))
 
 
 def _is_blank(place: Element) -> bool:

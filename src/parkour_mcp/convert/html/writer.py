@@ -26,6 +26,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,$€£¥%]+|\.\d\d|TM|(?:\[\^[^\]]+\][, ]*)+")
 _ONE_LINK = re.compile(r"\[([^\[\]]*)\](\([^()\s]*\))")
 _INWARD_LINK = re.compile(r"\[([^\[\]]*)\]\(#[^()\s]*\)")
+_LINKED_NUMBER = re.compile(r"\[([^\[\]]*\d[^\[\]]*)\]\(#[^()\s]*\)")  # [Table 2](#table-2)
 _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 # A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
 _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
@@ -145,7 +146,7 @@ class Writer:
 
     def _cell(self, element: Element, inner: str) -> str:
         if element.tag == "caption":
-            inner = _INWARD_LINK.sub(itemgetter(1), inner)
+            inner = _LINKED_NUMBER.sub(itemgetter(1), inner)
         if "\n" in inner or element.tag == "caption":
             inner = without_borders(inner)
         self._cells[element] = cell_text(inner.strip())
