@@ -114,7 +114,7 @@ def read_metadata(page: turbohtml.Document) -> Metadata:
     next_page = next_page or _link_to_next(page)
     authors, date = _authors_and_date(linked, meta)
     return Metadata(
-        title, author, date, meta, linked, scripts, base, styles, frozenset(inputs), next_page
+        title, authors, date, meta, linked, scripts, base, styles, frozenset(inputs), next_page
     )
 
 
