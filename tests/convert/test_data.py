@@ -104,6 +104,11 @@ def test_the_table_of_a_csv_file_starts_at_its_header(above, header):
     assert document.text[table.start : table.end + 1] == f"{header}\n{rows}"
 
 
+def test_decimal_commas_and_a_sparse_last_column_do_not_hide_the_separator():
+    rows = "a;1,5;\nb;2,5;dry\nc;3,5;\n"
+    assert from_data(f"port;low;note\n{rows}", Format.CSV).headings[0].title == "port;low;note"
+
+
 async def test_a_row_that_is_found_comes_with_its_header(parkour, origin):
     rows = "".join(f"harbour{n},{n}\n" for n in range(500))
     url = origin.serve("/a.csv", f"Levels\nport,level\n{rows}", content_type="text/csv")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class _Row(NamedTuple):
     end: int
     cells: list[str]
     """Without the empty ones at its end, with which a spreadsheet pads a title."""
+    columns: int
 
     @property
     def has_numbers(self) -> bool:
@@ -55,28 +56,28 @@ def _rows(text: str, separator: str) -> Iterator[_Row]:
     start = 0
     with suppress(csv.Error):  # a cell past the module's limit; the rows before it will do
         for cells in reader:
+            columns = len(cells)
             while cells and not cells[-1].strip():
                 cells.pop()
             if cells and not _DIRECTIVE.match(text, start):
-                yield _Row(start, starts[reader.line_num], cells)
+                yield _Row(start, starts[reader.line_num], cells, columns)
             start = starts[reader.line_num]
 
 
-def _usual_width(rows: list[_Row]) -> tuple[int, int]:
+def _commonest(widths: Iterable[int]) -> tuple[int, int]:
     """And the number of rows that have it."""
-    widths = Counter(len(row.cells) for row in rows if not row.is_comment)
-    count, width = max(((count, width) for width, count in widths.items()), default=(0, 1))
+    count, width = max(((count, width) for width, count in Counter(widths).items()), default=(0, 1))
     return width, count
 
 
 def _regularity(rows: list[_Row]) -> tuple[bool, int]:
-    width, count = _usual_width(rows)
+    width, count = _commonest(row.columns for row in rows if not row.is_comment)
     return width > 1, count
 
 
 def _header(rows: list[_Row]) -> _Row:
     """The first row that is as wide as the data, unless that is data already."""
-    width, _ = _usual_width(rows)
+    width, _ = _commonest(len(row.cells) for row in rows if not row.is_comment)
     full = (n for n, row in enumerate(rows) if len(row.cells) >= width and not row.is_comment)
     first = next(full, 0)
     if first and rows[first].has_numbers:
