@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 from support.files import PICTURE, lines, paragraph, pdf, rule, text
-from support.pdfs import FILLER, converted
+from support.pdfs import FILLER, box, converted
 
 from parkour_mcp.convert.pdf import MAX_PAGES
 from parkour_mcp.document import Builder, Role
@@ -167,6 +167,22 @@ def test_pages_are_known_by_their_printed_numbers():
     builder.embed(converted(pages))
     document = builder.build().with_inserted("Note. ", 0)
     assert [document.printed_page_at(at) for at in document.pages] == ["41", "42", "43", "44"]
+
+
+def test_a_single_page_loses_its_number_but_a_cover_keeps_its_year():
+    document = converted([paragraph(FILLER, 200) + text("- 16 -", 760)])
+    assert (document.text, document.page_labels) == (FILLER, ["16"])
+    assert converted([paragraph(FILLER, 200) + text("2020", 760)]).text.endswith("2020")
+
+
+@pytest.mark.parametrize(
+    ("page", "place"), [("", "0.118,0.379,0.516,0.533"), ("/Rotate 90", "0.467,0.118,0.621,0.516")]
+)
+def test_a_figure_is_the_ink_between_its_caption_and_the_text(page, place):
+    figure = box(116, 300, 200, 100, "0 0 1") + text("Figure 1: A month", 420)
+    drawn = box(72, 100, 99, 50, "1 0 0") + paragraph(FILLER, 200) + figure + paragraph(FILLER, 460)
+    (found,) = converted([drawn], page=page).regions.of(Role.FIGURE)
+    assert (found.label, found.target) == ("Figure 1: A month", f"page=1&box={place}")
 
 
 def test_the_files_own_page_labels_come_first():

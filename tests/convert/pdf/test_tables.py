@@ -100,6 +100,33 @@ def test_columns_of_prose_between_two_rules_are_no_table():
     assert not rows_of(read(rule(70, 288, 540, 288), *drawn, rule(70, 392, 540, 392)))
 
 
+def test_a_listing_between_two_rules_stays_one():
+    listing = lines(["ln foo bar     # hard", "ln -s foo baz  # soft"], 300, font="mono")
+    assert (
+        "```\nln foo bar" in read(rule(70, 288, 540, 288), *listing, rule(70, 318, 540, 318)).text
+    )
+
+
+def test_a_line_of_dots_between_two_rules_is_text():
+    assert "…" in read(rule(70, 288, 540, 288), text("." * 40, 300), rule(70, 304, 540, 304)).text
+
+
+def test_a_table_of_contents_is_no_table():
+    rows = [["Tides", "3"], [f"Spring {'.' * 30}", "4"], ["Winds", "7"], ["Waves", "9"]]
+    assert not rows_of(read(*cells(rows, (72, 300))))
+
+
+def test_rows_of_words_stay_apart_where_only_groups_are_ruled_off():
+    rows = [["Key", "Effect"], ["^A", "to the start"], ["^B", "a step back"], ["^E", "to the end"]]
+    assert rows_of(read(mesh((70, 195, 295), (289, 303, 345)), *cells(rows, XS[:2]))) == rows
+
+
+def test_a_header_whose_titles_stand_close_is_parted_by_the_columns_under_it():
+    header = cells([["No", "Square", "Name"]], (72, 91, 131), y=286, font="bold")
+    body = [["1", "1", "one"], ["2", "4", "two"], ["3", "9", "three"]]
+    assert rows_of(read(*header, *cells(body, (72, 91, 131)))) == [["No", "Square", "Name"], *body]
+
+
 def test_the_labels_of_a_chart_are_no_table():
     curve = "80 430 m 150 500 200 440 290 490 c S\n"
     labels = [["9", "High", "", ""], ["6", "", "", "Mean"], ["3", "", "Low", ""]]

@@ -1,5 +1,5 @@
 import pytest
-from support.files import paragraph, text
+from support.files import paragraph, rule, text
 from support.pdfs import FILLER, cells, converted
 
 from parkour_mcp.document import Role
@@ -30,6 +30,25 @@ def test_an_accent_joins_the_letter_under_it(drawn):
 
 def test_an_accent_beside_a_letter_stays():
     assert converted([text("Ann´s `a` key", 200)]).text == "Ann´s `a` key"
+
+
+def test_an_underscore_that_is_drawn_as_a_rule_joins_its_words():
+    page = (
+        text("call sea", 200) + "0.4 w " + rule(107, 200, 110, 200) + text("level now", 200, 110.5)
+    )
+    assert converted([page]).text == "call sea_level now"
+
+
+def test_a_word_that_is_spaced_out_is_closed_up():
+    assert converted([text("a b s t r a c t", 200), text("A B C D E F", 200)]).text.endswith(
+        "abstract\n\nA B C D E F"
+    )
+
+
+def test_widely_justified_lines_are_one_paragraph():
+    row = "the tide and the wind are noted"
+    page = "q 8 Tw " + text(row, 200) + text(row, 212) + text(row, 224) + "Q"
+    assert converted([page]).text == " ".join([row] * 3)
 
 
 def test_a_link_over_two_lines_is_one():

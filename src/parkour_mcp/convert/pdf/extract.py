@@ -17,7 +17,6 @@ from parkour_mcp.convert.pdf.hidden import drop_hidden
 from parkour_mcp.convert.pdf.lines import lines_of
 from parkour_mcp.convert.pdf.links import read_links
 from parkour_mcp.convert.pdf.model import Bookmark, Line, PdfPage, Word
-from parkour_mcp.convert.pdf.rules import Rules
 from parkour_mcp.convert.pdf.tags import read_tags
 from parkour_mcp.convert.pdf.words import WordReader
 from parkour_mcp.envelope.fence import one_line
@@ -49,11 +48,11 @@ def _read(page: Any, read: PdfPage, has_layers: bool) -> PdfPage:
     read.horizontals, read.verticals = read_rules(drawing, upright)
     read.shapes = read_shapes(drawing, upright)
     read.curves = read_curves(drawing, upright)
-    read.lines = lines_of(by_turn.pop(upright, []), read.verticals)
+    read.lines = lines_of(by_turn.pop(upright, []), read)
     read.sideways = [
         _turned_line(line, (upright - turn) % 4)
         for turn, words in by_turn.items()
-        for line in lines_of(words, Rules())
+        for line in lines_of(words, PdfPage(read.number))
     ]
     count = sum(len(line.text) for line in read.lines)
     read.pictured = count < _FEW_CHARACTERS and is_pictured(drawing, read.box, wholly=count > 0)

@@ -10,7 +10,7 @@ from parkour_mcp.convert.pdf.model import Line, PdfPage
 
 _MARGIN = 0.15  # of the page's height
 _FOLIO = re.compile(r"^\W*(\d{1,5})\b|\b(\d{1,5})(?: ?(?:/|of) ?\d{1,5})?\W*$")
-_BARE_FOLIO = re.compile(r"[-–— ]*(?:\d{1,4}|[ivxl]{1,7})[-–— ]*")
+_BARE_FOLIO = re.compile(r"[-–— ]*((?!19\d\d|20\d\d)\d{1,4}|[ivxl]{1,7})[-–— ]*")  # but no year
 _AUTHORS_OWN = re.compile(
     r"[.:]$|^(?:chapter|section|part|step|question|exercise|table|figure) \d+$", re.IGNORECASE
 )
@@ -34,12 +34,12 @@ def drop_furniture(pages: Sequence[PdfPage], body_size: float) -> dict[int, str]
             what: sum(seen[height + off, what] for off in (-1, 0, 1))
             for height, what in _keys(page, row)
         }
-        bare = len(pages) > 1 and len(row) == 1 and _BARE_FOLIO.fullmatch(row[0].text)
+        bare = len(row) == 1 and _BARE_FOLIO.fullmatch(row[0].text)
         counting = [what for what, count in repeats.items() if count >= least and "\n" in what]
         if counting:
             folios[page.number] = str(int(counting[0].partition("\n")[0]) + page.number)
-        elif bare:
-            folios.setdefault(page.number, row[0].text.strip("-–— "))
+        elif bare and (len(pages) == 1 or bare[1].isalpha()):
+            folios.setdefault(page.number, bare[1])
         if (bare or max(repeats.values()) >= least) and len(row) < len(page.lines):
             dropped = set(map(id, row))
             page.lines = [line for line in page.lines if id(line) not in dropped]

@@ -16,7 +16,9 @@ RECTANGLE = 5  # segments
 _MOST_EDGES = 6000  # a page with more is a drawing
 _MOST_SEGMENTS = 2000
 _MOST_CURVES = 300
+_OPENING = 5  # segments that tell a curve from a grid
 _THIN = 3.2
+_SMALL = 7  # a mark in a chart, and no cell
 _ASKEW = 0.5
 _COVERED = 0.7  # of a page that is a scan
 _RECENT_SHADES = 30
@@ -38,17 +40,24 @@ def read_shapes(drawing: Sequence[Drawn], turn: int) -> list[Box]:
 
 
 def read_curves(drawing: Sequence[Drawn], turn: int) -> list[Box]:
-    paths = (d for d in drawing if d.kind == PATH and min(d.box.width, d.box.height) > _THIN)
+    paths = (d for d in drawing if d.kind == PATH and min(d.box.width, d.box.height) > _SMALL)
     return [path.box.turned(turn) for path in islice(paths, _MOST_CURVES) if _is_curved(path)]
 
 
 def _is_curved(path: Drawn) -> bool:
-    if pdfium.FPDFPath_CountSegments(path.handle) == RECTANGLE:
+    if _is_rectangle(path):
         return False
-    steps = [pair for points in _outlines(path) for pair in pairwise(points)]
-    return not steps or any(
-        min(abs(x1 - x0), abs(y1 - y0)) > _ASKEW for (x0, y0), (x1, y1) in steps
-    )
+    steps = [pair for points in _outlines(path, _OPENING) for pair in pairwise(points)]
+    return not steps or not all(map(_is_square, steps))
+
+
+def _is_rectangle(path: Drawn) -> bool:
+    return not path.stroked and pdfium.FPDFPath_CountSegments(path.handle) == RECTANGLE
+
+
+def _is_square(step: tuple[_Point, _Point]) -> bool:
+    (x0, y0), (x1, y1) = step
+    return min(abs(x1 - x0), abs(y1 - y0)) < _ASKEW
 
 
 def read_rules(drawing: Sequence[Drawn], turn: int) -> tuple[Rules, Rules]:
@@ -72,6 +81,8 @@ def _edges(drawing: Sequence[Drawn]) -> Iterator[Box]:
             continue
         if min(box.width, box.height) < _THIN:
             yield box
+        elif min(box.width, box.height) < _SMALL:
+            continue
         elif drawn.stroked:
             yield from _sides(drawn)
         elif drawn.fill and drawn.fill != WHITE:
@@ -83,17 +94,21 @@ def _edges(drawing: Sequence[Drawn]) -> Iterator[Box]:
 
 
 def _sides(path: Drawn) -> Iterator[Box]:
-    for points in _outlines(path):
-        for (x0, y0), (x1, y1) in pairwise(points):
-            if min(abs(x1 - x0), abs(y1 - y0)) < _ASKEW:
-                yield Box(min(x0, x1), -max(y0, y1), max(x0, x1), -min(y0, y1))
+    if _is_rectangle(path):
+        left, top, right, bottom = box = path.box
+        yield from (box._replace(right=left), box._replace(left=right))
+        yield from (box._replace(bottom=top), box._replace(top=bottom))
+    elif not _is_curved(path):
+        steps = (pair for points in _outlines(path, _MOST_SEGMENTS) for pair in pairwise(points))
+        for (x0, y0), (x1, y1) in filter(_is_square, steps):
+            yield Box(min(x0, x1), -max(y0, y1), max(x0, x1), -min(y0, y1))
 
 
-def _outlines(path: Drawn) -> list[list[_Point]]:
+def _outlines(path: Drawn, most: int) -> list[list[_Point]]:
     """None of a path that has curves."""
     matrix = to_page(path.handle, path.form)
     outlines: list[list[_Point]] = []
-    for index in range(min(pdfium.FPDFPath_CountSegments(path.handle), _MOST_SEGMENTS)):
+    for index in range(min(pdfium.FPDFPath_CountSegments(path.handle), most)):
         segment = pdfium.FPDFPath_GetPathSegment(path.handle, index)
         kind = pdfium.FPDFPathSegment_GetType(segment)
         if kind == pdfium.FPDF_SEGMENT_BEZIERTO:

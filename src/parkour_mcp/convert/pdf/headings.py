@@ -37,7 +37,10 @@ def depth(block: Block) -> int:
 def find_title(blocks: Sequence[Block], body: Body) -> Block | None:
     """The largest text on the first page, if that is a cover or no later heading is set like it."""
     opening = [b for b in blocks[:30] if b.page == 0 and _is_label(b, 300, most_lines=4)]
-    title = max(opening, key=lambda block: block.style.size, default=None)
+    # A journal's name may be set a little larger than the article's, but it is shorter.
+    largest = max((block.style.size for block in opening), default=0)
+    rivals = (block for block in opening if block.style.size > 0.92 * largest)
+    title = max(rivals, key=lambda block: len(block.text), default=None)
     if title is None or title.style.size < 1.15 * body.style.size:
         return None
     alike = sum(look(b)[:2] == look(title)[:2] for b in blocks if b.kind is BlockType.PARAGRAPH)
@@ -65,12 +68,18 @@ def adopt_tags(levels: dict[Block, int]) -> None:
 
 
 def candidates(blocks: Sequence[Block], body: Body, title: Block | None) -> list[Block]:
-    found = [
-        block
+    heads_text = {
+        block: _heads_text(block, blocks[index + 1 : index + 1 + _LOOK_AHEAD], body)
         for index, block in enumerate(blocks)
         if block is not title and _is_label(block, _LONGEST, most_lines=3)
         if _stands_out(block, body.style)
-        if _heads_text(block, blocks[index + 1 : index + 1 + _LOOK_AHEAD], body)
+    }
+    # What is set large, and as other headings are, is one whatever follows it.
+    usual = Counter(look(block) for block, heads in heads_text.items() if heads)
+    found = [
+        block
+        for block, heads in heads_text.items()
+        if heads or (usual[look(block)] > 1 and block.style.size >= 1.12 * body.style.size)
     ]
     # Authors and their addresses are set large too, but in a way that no later page repeats.
     later = {look(block) for block in found if block.page > 0 or depth(block)}
@@ -134,13 +143,17 @@ def _is_label(block: Block, longest: int, most_lines: int) -> bool:
 
 def _stands_out(block: Block, body: Style) -> bool:
     style, text = block.style, block.text
-    if text[0].islower() and style.size < 1.3 * body.size:
+    if text[0].islower() and style.size < 1.3 * body.size and text != "abstract":
         return False
     if style.size >= 1.3 * body.size:
         return not (text.endswith(".") and len(text) > 60)
     if any(line.mixed for line in block.lines) or "=" in text:
         return False
     numbered = bool(depth(block)) and (style.bold or not re.match(r"[AI] ", text))
+    if style.size < 0.8 * body.size:
+        return False
+    if _CUSTOMARY.fullmatch(text):
+        return True
     if style.size < 0.88 * body.size or (text.endswith((".", ":")) and not numbered):
         return False
     if style.bold and not body.bold:
@@ -149,7 +162,7 @@ def _stands_out(block: Block, body: Style) -> bool:
         return not text.endswith(".")
     set_apart = text.isupper() or (style.italic and not body.italic)
     plain_subsection = depth(block) > 1 and len(text) < 60 and not re.search(r"[\d.]$", text)
-    return (numbered and set_apart) or plain_subsection or bool(_CUSTOMARY.fullmatch(text))
+    return (numbered and set_apart) or plain_subsection
 
 
 def _heads_text(block: Block, following: Sequence[Block], body: Body) -> bool:
@@ -164,7 +177,7 @@ def _heads_text(block: Block, following: Sequence[Block], body: Body) -> bool:
         if CAPTION.match(after.text) and not numbered:
             return False
         if after.kind is not BlockType.PARAGRAPH:
-            if prominent:
+            if prominent or (after.kind is BlockType.TABLE and not after.caption):
                 return True
         elif _is_text(after, body) or (prominent and after.style == body.style):
             return True

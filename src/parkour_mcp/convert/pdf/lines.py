@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from parkour_mcp.convert.pdf.model import Line, Style, Tag, Word
+from parkour_mcp.convert.pdf.model import Line, PdfPage, Style, Tag, Word
 from parkour_mcp.convert.pdf.rules import Rules
 
 BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·█➢►✓»❖◆➤\ue000-\uf8ff–*-]")
@@ -16,15 +16,57 @@ MARKER = re.compile(
 _LABEL = re.compile(rf"{MARKER.pattern}|(?:\d{{1,3}}|[A-Z])(?:\.\d{{1,3}})*\.?")
 LEADER = " … "
 _DOTS = re.compile(r" ?(?:[.·] ?){5,}+")
-_NO_POWER = re.compile(r"st|nd|rd|th|TM|[®™©*∗†‡°,′]+")
+_NO_POWER = re.compile(r"st|nd|rd|th|TM|[®™©*∗†‡°,′•◦▪■●█►]+")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _WIDE_GAP = 0.8  # of the font size
+_STRETCHED = 0.55
+_LEAST_JUSTIFIED = 6  # words
 _NARROW_CELL = 10
+_LEAST_SPACED_OUT = 6
 _CHARACTER = 0.6  # the width of a monospaced one
 
 
-def lines_of(words: list[Word], verticals: Rules) -> list[Line]:
-    return [line_of(part) for run in _baselines(words) for part in _parted(run, verticals)]
+def lines_of(words: list[Word], page: PdfPage) -> list[Line]:
+    runs = (_with_underscores(run, page.horizontals) for run in _baselines(words))
+    even = (_unjustified(run, page.verticals) for run in runs)
+    return [line_of(part) for run in even for part in _parted(run, page.verticals)]
+
+
+def _with_underscores(run: list[Word], horizontals: Rules) -> list[Word]:
+    """TeX draws an underscore as a rule."""
+    y, size = run[0].y, run[0].style.size
+    near = horizontals.within(y - 0.1 * size, y + 0.15 * size)
+    strokes = [rule for rule in near if rule.end - rule.start < 0.7 * size]
+    if not 0 < len(strokes) < len(run):
+        return run
+    words = run[:1]
+    for word in run[1:]:
+        last = words[-1]
+        between = (
+            rule for rule in strokes if last.right - 1 < rule.start and rule.end < word.left + 1
+        )
+        if word.left - last.right < 0.9 * size and any(between):
+            words[-1] = last._replace(text=f"{last.text}_{word.text}", right=word.right)
+        else:
+            words.append(word)
+    return words
+
+
+def _unjustified(run: list[Word], verticals: Rules) -> list[Word]:
+    """Where all spaces of a sentence are stretched alike, its words are made to fill them."""
+    size = run[0].style.size
+    if len(run) < _LEAST_JUSTIFIED or run[1].left - run[0].right < _STRETCHED * size:
+        return run
+    gaps = [word.left - before.right for before, word in pairwise(run) if word.spaced]
+    is_even = _STRETCHED * size < min(gaps, default=0) and max(gaps) < 1.6 * min(gaps)
+    is_prose = 2 * sum(word.text.islower() and not word.style.mono for word in run) > len(run)
+    if not (is_even and is_prose) or verticals.between(run[0].right, run[-1].left, run[0].y):
+        return run
+    filled = (
+        word._replace(right=after.left - size / 3) if after.spaced else word
+        for word, after in pairwise(run)
+    )
+    return [*filled, run[-1]]
 
 
 def _baselines(words: list[Word]) -> Iterator[list[Word]]:
@@ -83,6 +125,7 @@ def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
 
 
 def line_of(words: list[Word]) -> Line:
+    words = _closed_up(words)
     weights: dict[Style, int] = {}
     for word in words:
         weights[word.style] = weights.get(word.style, 0) + len(word.text)
@@ -99,6 +142,22 @@ def line_of(words: list[Word]) -> Line:
     mixed = len({w.style.bold for w in lettered if len(w.text) > 1 and not w.style.mono}) > 1
     left, right = min(word.left for word in words), max(word.right for word in words)
     return Line(text or "…", left, right, y, style, mixed, lettered[0].style.bold, words=words)
+
+
+def _closed_up(words: list[Word]) -> list[Word]:
+    """A heading may be spaced out: `a b s t r a c t`."""
+    if len(words) < _LEAST_SPACED_OUT or not all(len(word.text) == 1 for word in words):
+        return words
+    letters = [word.text for word in words]
+    style = words[0].style
+    if not "".join(letters).isalpha() or letters == sorted(letters) or style.italic or style.mono:
+        return words
+    gaps = [word.left - before.right for before, word in pairwise(words)]
+    widest = min(gaps) + 0.2 * style.size
+    return [
+        words[0],
+        *(w._replace(spaced=gap > widest) for w, gap in zip(words[1:], gaps, strict=True)),
+    ]
 
 
 def character_width(line: Line) -> float:

@@ -20,6 +20,7 @@ from parkour_mcp.convert.pdf.order import (
 from parkour_mcp.convert.pdf.tables import find_tables
 
 SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", ".”", '."', ".)")
+_MOST_WALLS = 100
 
 
 class Body(NamedTuple):
@@ -38,7 +39,8 @@ def measure_body(pages: Sequence[PdfPage]) -> Body:
     for page in pages:
         for line in page.lines:
             # Tables, listings and labels may outweigh the prose, but their lines are short.
-            styles[line.style] += len(line.text) ** 2 // (4 if line.style.mono else 1)
+            is_aside = line.style.mono or _is_boxed(line, page)
+            styles[line.style] += len(line.text) ** 2 // (4 if is_aside else 1)
     style = max(styles, key=styles.__getitem__, default=Style(10))
     for page in pages:
         for above, line in pairwise(page.lines):
@@ -48,6 +50,11 @@ def measure_body(pages: Sequence[PdfPage]) -> Body:
     widths = [line.right - line.left for p in pages for line in p.lines if line.style == style]
     width = sorted(widths)[len(widths) * 3 // 4] if widths else 0
     return Body(style, max(pitches, key=pitches.__getitem__, default=1.2), width)
+
+
+def _is_boxed(line: Line, page: PdfPage) -> bool:
+    walls = page.verticals.within(page.box.left, page.box.right)
+    return len(walls) < _MOST_WALLS and sum(wall.start < line.y < wall.end for wall in walls) > 2
 
 
 def blocks_of(page: PdfPage, body: Body) -> list[Block]:
@@ -98,7 +105,9 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
             and not _opens_item(line, last)
         ):
             return True
-    widest = max(max(body.pitch, 1.25) * 1.17, 1.7 if mid_sentence else 0)
+    is_flush = len(last.text) > 50 and last.text[-1].isalpha() and abs(line.right - last.right) < 1
+    runs_on = mid_sentence or last.text.endswith(BREAK) or (is_flush and not line.opens_bold)
+    widest = max(max(body.pitch, 1.25) * 1.17, 1.9 if runs_on else 0)
     if pitch > widest or not line.overlaps(last) or line.tabbed or last.tabbed:
         return False
     if last.text.endswith(BREAK):
@@ -136,6 +145,8 @@ def _ends_paragraph(block: Block, line: Line, body: Body) -> bool:
     last, size = block.lines[-1], line.style.size
     if line.text[0].islower() and not last.text.endswith(SENTENCE_ENDS):
         return False
+    if line.style == last.style and size > 1.3 * body.style.size and len(block.lines) == 1:
+        return False  # a heading is broken where its sense is
     if abs(line.left + line.right - last.left - last.right) < 2 < abs(line.left - last.left):
         return last.text.endswith(SENTENCE_ENDS[:3])  # centred
     shift = line.left - last.left

@@ -9,7 +9,7 @@ from typing import NamedTuple
 TOUCHING = 3.0
 """Lines that come this near each other meet."""
 _SAME_LINE = 1.5
-_SHORTEST = 4.0
+_SHORTEST = 2.5
 
 
 class Rule(NamedTuple):

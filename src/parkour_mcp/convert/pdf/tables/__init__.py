@@ -10,6 +10,7 @@ from parkour_mcp.convert.pdf.order import untangle_columns, untangle_tables
 from parkour_mcp.convert.pdf.tables.aligned import aligned_areas
 from parkour_mcp.convert.pdf.tables.barred import barred_areas
 from parkour_mcp.convert.pdf.tables.grid import Grid
+from parkour_mcp.convert.pdf.tables.header import header_above
 from parkour_mcp.convert.pdf.tables.phrases import is_figure, is_number, levels_of
 from parkour_mcp.convert.pdf.tables.rows import Row
 from parkour_mcp.convert.pdf.tables.ruled import ruled_areas, without_titles
@@ -20,9 +21,11 @@ _ADJOINING = 4  # points between two parts of one table
 
 def find_tables(page: PdfPage, is_typewritten: bool) -> list[Block]:
     found = _Found(page)
-    for rows in tagged_tables(page.lines):
-        lines = {line: None for row in rows for cell in row.values() for line in cell.lines}
-        found.add(list(lines), rows)
+    for lines, rows in tagged_tables(page.lines):
+        if rows:
+            found.add(lines, rows)
+        else:
+            found.add_area(Box.around(line.box for line in lines), is_ruled=False)
     for area in ruled_areas(page):
         found.add_area(without_titles(area, found.free, page), is_ruled=True)
     upright = [line for line in found.free if line.words]
@@ -47,18 +50,34 @@ class _Found:
     def add_area(self, area: Box, is_ruled: bool) -> None:
         lines = [line for line in self.free if area.has(*line.middle)]
         levels = levels_of(lines, self._page.verticals)
-        if sum(len(level) > 1 for level in levels) > 1:
+        if len(levels) > 1 and sum(len(level) > 1 for level in levels) > (0 if is_ruled else 1):
             grid = Grid(levels, area, self._page)
             if not grid.is_chart():
                 self.add(lines, grid.rows, grid.is_in_doubt())
 
     def add(self, lines: list[Line], rows: list[Row], in_doubt: bool = False) -> None:
+        if header := header_above(rows, self.free):
+            lines, rows = [*header[0], *lines], [header[1], *rows]
         cells = _spread(rows)
-        if len(cells) > 1 and len(cells[0]) > 1 and not _is_list(cells):
+        if (
+            len(cells) > 1
+            and len(cells[0]) > 1
+            and not (_is_list(cells) or self._is_contents(cells))
+        ):
             table = Block(BlockType.TABLE, self._page.number, lines, cells, in_doubt=in_doubt)
             self.tables.append(table)
             taken = set(lines)
             self.free = [line for line in self.free if line not in taken]
+
+    def _is_contents(self, rows: list[list[list[Line]]]) -> bool:
+        """Page numbers in their order, on a page with leaders."""
+        ends = ["".join(line.text for line in row[-1]) for row in rows if row[-1]]
+        is_titled = all(not is_figure(line.text) for row in rows for line in row[-2])
+        if not is_titled or not all(end.isdecimal() and len(end) < 5 for end in ends):
+            return False
+        return ends == sorted(ends, key=int) and any(
+            LEADER in line.text for line in self._page.lines
+        )
 
     def with_boxed_header(self, area: Box) -> Box:
         """Where only the header has vertical rules, it was taken for a table by itself."""

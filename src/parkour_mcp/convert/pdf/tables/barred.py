@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, PdfPage
 from parkour_mcp.convert.pdf.rules import Rule
-from parkour_mcp.convert.pdf.tables.phrases import Level, is_number, levels_of
+from parkour_mcp.convert.pdf.tables.phrases import Level, is_figure, is_number, levels_of
 
 _MOST_RULES = 300  # a page with more is a drawing
 _LEAST_WIDTH = 90
@@ -33,7 +33,9 @@ def barred_areas(lines: Sequence[Line], page: PdfPage) -> Iterator[Box]:
             # A title stands at the left, and a heading over the columns does not.
             while run and not _has_columns(run[0][1]) and _is_title(*run[0]):
                 run.pop(0)
-            if run:
+            if run and not _is_listing(
+                [phrase for _, levels in run for level in levels for phrase in level]
+            ):
                 yield Box.around(band for band, _ in run)
 
 
@@ -68,10 +70,12 @@ def _cells_in(band: Box, lines: Sequence[Line], page: PdfPage) -> list[Level]:
     if any(lower - upper > _WIDEST_PITCH * size for upper, lower in pairwise(heights)):
         return []
     levels = levels_of(inside, page.verticals)
+    if not levels:
+        return []
     prose = sum(_is_prose(level, band) for level in levels)
     if (
         3 * prose > len(levels)
-        or _is_set_in_columns(inside, band)
+        or _is_set_in_columns(list(chain(*levels)), band)
         or (len(levels) > 3 and not _has_columns(levels))
     ):
         return []
@@ -88,11 +92,16 @@ def _is_set_in_columns(lines: list[Line], band: Box) -> bool:
     long = [line for line in lines if line.right - line.left > _PROSE * line.style.size]
     leftmost = sum(line.left < band.left + band.width / 6 for line in long)
     share = sum(len(line.text) for line in long) / sum(len(line.text) for line in lines)
-    return share > 0.6 and min(leftmost, len(long) - leftmost) > 3
+    figures = sum(is_figure(line.text) for line in lines)
+    return share > 0.5 and leftmost > 3 and (len(long) - leftmost > 3 or 4 * figures < leftmost)
 
 
 def _has_columns(levels: list[Level]) -> bool:
     return 4 * sum(len(level) > 1 for level in levels) >= max(len(levels), 1)
+
+
+def _is_listing(phrases: list[Line]) -> bool:
+    return sum(phrase.style.mono for phrase in phrases) > 0.9 * len(phrases)
 
 
 def _is_total(levels: list[Level]) -> bool:

@@ -25,6 +25,7 @@ class Columns:
     def __init__(self, levels: Sequence[Level], area: Box, verticals: Rules) -> None:
         self.ruled = _ruled_borders(levels, area, verticals)
         self.borders = _with_gaps(self.ruled, levels)
+        self.are_ruled = 2 * len(self.ruled) > len(self.borders)
         edges = list(pairwise([area.left, *self.borders, area.right]))
         inside: list[list[Line]] = [[] for _ in edges]
         for phrase in (phrase for level in levels for phrase in level):

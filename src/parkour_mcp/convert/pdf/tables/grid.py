@@ -39,7 +39,6 @@ class Grid:
             ]
             for level in levels
         ]
-        self._is_boxed = 2 * len(self.columns.ruled) > len(self.columns.borders)
         self._rules = [
             rule
             for rule in page.horizontals.within(levels[0][0].middle[1], levels[-1][0].middle[1])
@@ -57,14 +56,16 @@ class Grid:
         is_headed = all(0 in row for row in self.rows[1:]) and 2 * len(self.rows[0]) > len(
             self.columns
         )
-        return not is_headed and self._filled() < (0.6 if curves else 0.45 if self._is_boxed else 0)
+        return not is_headed and self._filled() < (
+            0.6 if curves else 0.45 if self.columns.are_ruled else 0
+        )
 
     def is_in_doubt(self) -> bool:
         body = [cell for row in self.rows[self.header :] if len(row) > 1 for cell in row.values()]
         if any(holds_two_numbers(cell.text) for cell in body):
             return True
         straddling = sum(len(cell.columns) > 1 for cell in body)
-        return not self._is_boxed and (straddling > len(body) / 20 or self._filled() < 0.5)
+        return not self.columns.are_ruled and (straddling > len(body) / 20 or self._filled() < 0.5)
 
     def _filled(self) -> float:
         """The share of cells that have text, in rows other than titles."""
@@ -104,7 +105,7 @@ class Grid:
         ]
         body = [band for is_header, band in bands if not is_header]
         is_ruled = len(bands) >= _LEAST_RULED_BANDS or (
-            self._is_boxed and (len(body) > 1 or len(self._levels) < 7)
+            self.columns.are_ruled and (len(body) > 1 or len(self._levels) < 7)
         )
         rows: list[Row] = []
         for is_header, band in bands:
@@ -167,7 +168,7 @@ class Grid:
             first -= 1
         while last + 1 < free.stop and self._is_open(last, phrase):
             last += 1
-        if last - first >= len(span) and (in_header or self._is_boxed):
+        if last - first >= len(span) and (in_header or self.columns.are_ruled):
             return range(first, last + 1)
         if not in_header:
             return span
@@ -186,16 +187,17 @@ class Grid:
 
     def _is_open(self, border: int, phrase: Line) -> bool:
         """Whether a vertical rule is interrupted beside this phrase."""
-        x = self.columns.borders[border]
-        verticals = self._page.verticals
-        walled = verticals.between(x - TOUCHING, x + TOUCHING, phrase.middle[1])
-        left, right = self.columns.extents[0][0], self.columns.extents[-1][1]
-        has_walls = verticals.between(left - 20, right + 20, phrase.middle[1])
-        return x in self.columns.ruled and has_walls and not walled
+        x, y = self.columns.borders[border], phrase.middle[1]
+        verticals, (before, after) = self._page.verticals, self.columns.extents[border : border + 2]
+        if x not in self.columns.ruled or verticals.between(
+            min(before[1], x - TOUCHING), max(after[0], x + TOUCHING), y
+        ):
+            return False
+        return verticals.between(self._area.left - TOUCHING, self._area.right + TOUCHING, y)
 
     def _with_tall_cells(self, rows: list[Row]) -> list[Row]:
         """A cell that the rule between two rows stops short of belongs to both."""
-        limit = len(rows) if self._is_boxed else self.header
+        limit = len(rows) if self.columns.are_ruled else self.header
         crossed = [self._crossed(above, below) for above, below in pairwise(rows[:limit])]
         for column in range(len(self.columns)):
             start = 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, groupby, pairwise
 
 from parkour_mcp.convert.pdf.lines import is_apart, line_of
 from parkour_mcp.convert.pdf.model import Line, Word
@@ -14,10 +14,11 @@ Level = list[Line]
 
 _BULLETS = frozenset("•◦▪▫■●○‣⁃∙·➢►")
 _NUMBER = re.compile(r"[-−–+±<>≤≥~≈(\[$€£¥ ]*\.?\d[\d.,]*(?: \d{3}[\d.,]*)*[ %‰)\]*†‡]*(?:\^\S+)?")
-_LEADER = re.compile(r"[.·…_]{4,}|…{2,}|^\.{2,}$")
+_LEADER = re.compile(r"[.·…_]{5,}|…{2,}")
 _CURRENCIES = frozenset("$€£¥")
 _SUFFIXES = frozenset(("%", ")", "%)", "*", "**", "***"))
 _BETWEEN_NUMBERS = 0.45  # of the font size; the space within `1 000` is narrower
+_LEAST_DOTS = 5  # fewer stand for a missing value
 _SAME_LEVEL = 0.4
 
 
@@ -88,10 +89,9 @@ def _belong_together(before: str, word: str, gap: float, opens: bool) -> bool:
 
 def _without_leaders(words: Sequence[Word]) -> Iterator[Word]:
     """Dots that lead the eye, and rules that are typed."""
-    dots = [word.text == "." for word in words]
-    for index, word in enumerate(words):
-        if dots[index] and sum(dots[max(0, index - 2) : index + 3]) > 2:
-            continue
+    runs = (list(run) for _, run in groupby(words, lambda word: word.text == "."))
+    kept = (run for run in runs if run[0].text != "." or len(run) < _LEAST_DOTS)
+    for word in chain.from_iterable(kept):
         if re.fullmatch(r"[-=]{5,}", word.text):
             continue
         if not (found := _LEADER.search(word.text)):

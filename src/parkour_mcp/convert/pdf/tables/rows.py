@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from parkour_mcp.convert.pdf.model import BREAK, Line
+from parkour_mcp.convert.pdf.model import BREAK, Box, Line
 from parkour_mcp.convert.pdf.tables.columns import Columns
 from parkour_mcp.convert.pdf.tables.phrases import is_figure
 
@@ -44,6 +45,15 @@ def merged(rows: Sequence[Row]) -> Row:
     return result
 
 
+def extents_of(cells: Iterable[Cell]) -> dict[int, tuple[float, float]]:
+    """How far the text of each column reaches."""
+    boxes = defaultdict(list)
+    for cell in cells:
+        if len(cell.columns) == 1:
+            boxes[cell.columns.start] += (line.box for line in cell.lines)
+    return {column: Box.around(own)[::2] for column, own in sorted(boxes.items())}
+
+
 def stacked_figures(above: Row, below: Row) -> int:
     return sum(n in above and above[n].is_figure and cell.is_figure for n, cell in below.items())
 
@@ -69,12 +79,21 @@ def _splits_a_span(above: Row, below: Row) -> bool:
 
 def ruled_rows(levels: Sequence[Row], columns: Columns) -> list[Row]:
     """What lies between two rules, in a table that rules off its rows."""
+    if _has_many_labels(levels, columns):
+        return unruled_rows(levels, columns)
     row: Row = {}
     for level in levels:
         if stacked_figures(row, level):
             return unruled_rows(levels, columns)
         row = merged([row, level])
     return [row]
+
+
+def _has_many_labels(levels: Sequence[Row], columns: Columns) -> bool:
+    """As a group of rows has, where only groups are ruled off."""
+    labels = [level[0] for level in levels if 0 in level and len(level) > 1]
+    wrapped = sum(any(_signs_of_wrapping(*pair, columns)) for pair in pairwise(labels))
+    return len(labels) > (2 if columns.are_ruled else 1) and 3 * wrapped < len(labels)
 
 
 def unruled_rows(levels: Sequence[Row], columns: Columns) -> list[Row]:
@@ -126,6 +145,8 @@ def _signs_of_wrapping(above: Cell, below: Cell, columns: Columns) -> Iterator[s
     last, line = above.lines[-1], below.lines[0]
     if last.style.bold != line.style.bold or last.text.endswith(":"):
         yield "restyled"
+    if last.style.mono and line.style.mono and above.columns.start == 0:
+        return  # commands and names are not wrapped
     left, right = columns.extents[above.columns[0]][0], columns.extents[above.columns[-1]][1]
     word = (len(line.text.partition(" ")[0]) + 1) * (line.right - line.left) / len(line.text)
     needed = last.right - last.left + word

@@ -7,22 +7,26 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from parkour_mcp.convert.pdf.model import Box, Line, Seat
-from parkour_mcp.convert.pdf.tables.phrases import is_number
-from parkour_mcp.convert.pdf.tables.rows import Cell, Row
+from parkour_mcp.convert.pdf.tables.phrases import holds_two_numbers
+from parkour_mcp.convert.pdf.tables.rows import Cell, Row, extents_of
 
 _Cells = dict[Seat, list[Line]]
 _Extents = dict[int, tuple[float, float]]
 
 
-def tagged_tables(lines: Sequence[Line]) -> Iterator[list[Row]]:
-    """Without those that only lay out a page, or that their cells' positions contradict."""
+def tagged_tables(lines: Sequence[Line]) -> Iterator[tuple[list[Line], list[Row]]]:
+    """The lines of each, and its rows unless their positions or their numbers contradict them."""
     tables: dict[int, _Cells] = defaultdict(lambda: defaultdict(list))
     for line in lines:
         if line.tag and (seat := line.tag.seat):
             tables[seat.table][seat].append(line)
     for cells in tables.values():
-        if all(map(_is_one_cell, cells.values())) and (rows := _rows(cells)):
-            yield rows
+        if not any(map(_lays_out_a_page, cells.values())):
+            crowded = any(
+                holds_two_numbers(" ".join(line.text for line in own)) and own[1:]
+                for own in cells.values()
+            )
+            yield [line for own in cells.values() for line in own], [] if crowded else _rows(cells)
 
 
 def _rows(cells: _Cells) -> list[Row]:
@@ -36,7 +40,7 @@ def _rows(cells: _Cells) -> list[Row]:
     seated = {
         seat if seat in whole else _reseated(seat, own, extents): own for seat, own in cells.items()
     }
-    reaches = [reach for _, reach in sorted(_extents(seated).items())]
+    reaches = _extents(seated).values()
     if len(seated) < len(cells) or any(a[1] > b[0] + 1 for a, b in pairwise(reaches)):
         return []
     rows: dict[int, Row] = {seat.rows.start: {} for seat in seated}
@@ -51,11 +55,7 @@ def _rows(cells: _Cells) -> list[Row]:
 
 
 def _extents(cells: _Cells) -> _Extents:
-    boxes = defaultdict(list)
-    for seat, lines in cells.items():
-        if len(seat.columns) == 1:
-            boxes[seat.columns.start] += (line.box for line in lines)
-    return {column: Box.around(own)[::2] for column, own in boxes.items()}
+    return extents_of(Cell(lines, seat.columns) for seat, lines in cells.items())
 
 
 def _reseated(seat: Seat, lines: list[Line], extents: _Extents) -> Seat:
@@ -66,15 +66,9 @@ def _reseated(seat: Seat, lines: list[Line], extents: _Extents) -> Seat:
         low, high = extents[first][0], extents.get(first + span - 1, extents[first])[1]
         return min(high, right) - max(low, left)
 
-    first = max(sorted(extents), key=overlap)
+    first = max(extents, key=overlap)
     return seat._replace(columns=range(first, first + span))
 
 
-def _is_one_cell(lines: list[Line]) -> bool:
-    numbers = any(
-        is_number(a.text) and is_number(b.text) and b.text[0] not in "(["
-        for a, b in pairwise(lines)
-    )
-    return not numbers and not (
-        len(lines) > 3 and any(line.tag and line.tag.level for line in lines)
-    )
+def _lays_out_a_page(cell: list[Line]) -> bool:
+    return len(cell) > 3 and any(line.tag and line.tag.level for line in cell)
