@@ -43,7 +43,7 @@ def tabulated(text: str) -> Document:
     readings = (list(islice(_rows(text, each), _SAMPLED_ROWS)) for each in _SEPARATORS)
     if not (rows := max(readings, key=_regularity)):
         return Document(text, format=Format.CSV)
-    start, end, _ = _header(rows)
+    start, end, *_ = _header(rows)
     heading = Heading(one_line(text[start:end], _LONGEST_TITLE), 1, start, "rows")
     table = Region(Role.TABLE, start, len(text.rstrip("\n")))
     return Document(text, format=Format.CSV, headings=[heading], regions=Regions([table]))
