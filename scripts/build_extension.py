@@ -12,61 +12,23 @@ import tomllib
 from pathlib import Path
 
 from parkour_mcp import __version__
-from parkour_mcp.app import KEYS, App
+from parkour_mcp.app import SETTINGS, App
 from parkour_mcp.server import NAME
 from parkour_mcp.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
 MCPB = "@anthropic-ai/mcpb@2"
-KEY_TITLES = {
-    "GITHUB_TOKEN": "GitHub token",
-    "KAGI_API_KEY": "Kagi API key",
-    "S2_API_KEY": "Semantic Scholar API key",
-    "REDDIT_CLIENT_ID": "Reddit client id",
-    "REDDIT_CLIENT_SECRET": "Reddit client secret",
-}
-# An optional setting without a default would arrive as the literal ${user_config.NAME}.
 OPTIONS = {
-    **{
-        name: {
-            "type": "string",
-            "title": title,
-            "description": KEYS[name],
-            "sensitive": True,
-            "default": "",
-        }
-        for name, title in KEY_TITLES.items()
-    },
-    "S2_ACCEPT_TOS": {
-        "type": "boolean",
-        "title": "Use Semantic Scholar",
-        "description": "Accepts the licence at https://www.semanticscholar.org/product/api/license",
-        "default": False,
-    },
-    "MCP_AUTO_INSTALL_BROWSER": {
-        "type": "boolean",
-        "title": "Install a browser automatically",
-        "description": "Downloads one the first time a page needs JavaScript and none is found.",
-        "default": False,
-    },
-    "PARKOUR_PRIVATE_HOSTS": {
-        "type": "string",
-        "title": "Private hosts",
-        "description": "Hosts on your own network that may be read: wiki.corp, localhost:3000",
-        "default": "",
-    },
-    "PARKOUR_CA_FILE": {
-        "type": "file",
-        "title": "Company certificate authority",
-        "description": "Optional. Trusted beside the system's certificates.",
-        "default": "",
-    },
-    "MCP_CONTACT_EMAIL": {
-        "type": "string",
-        "title": "Contact e-mail",
-        "description": "Optional. Sent only to the APIs that ask for one, such as Crossref.",
-        "default": "",
-    },
+    setting.name: {
+        "type": setting.kind,
+        "title": setting.label,
+        "description": setting.meaning.replace("`1`", "This").replace("`", ""),
+        "sensitive": setting.secret,
+        # Without a default, one that is not set would arrive as the literal ${user_config.NAME}.
+        "default": False if setting.kind == "boolean" else "",
+    }
+    for setting in SETTINGS
+    if setting.label
 }
 PRIVACY_POLICIES = [
     "https://docs.github.com/site-policy/privacy-policies/github-general-privacy-statement",

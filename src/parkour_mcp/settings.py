@@ -8,7 +8,7 @@ import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import LiteralString, NamedTuple
+from typing import Literal, LiteralString, NamedTuple
 
 from parkour_mcp.envelope import Safe, echo, say
 
@@ -20,6 +20,9 @@ class Setting(NamedTuple):
     meaning: str
     secret: bool = False
     """A key may stand in a file instead, and is never printed or passed to the browser."""
+    label: str = ""
+    """Its title in the extension's form, which offers only those that have one."""
+    kind: Literal["string", "boolean", "file"] = "string"
 
 
 KEEP_QUOTES = Setting(
@@ -34,13 +37,23 @@ GENERAL = (
     Setting(
         "PARKOUR_PRIVATE_HOSTS",
         "The hosts that may have a private address: `wiki.corp, localhost:3000, *.dev.example`.",
+        label="Private hosts",
     ),
     Setting(
         "MCP_ALLOW_PRIVATE_IPS", "`1` permits loopback, private, link-local and reserved addresses."
     ),
-    Setting("MCP_CONTACT_EMAIL", "A contact address, sent only to the APIs that ask for one."),
+    Setting(
+        "MCP_CONTACT_EMAIL",
+        "A contact address, sent only to the APIs that ask for one.",
+        label="Contact e-mail",
+    ),
     Setting("PLAYWRIGHT_BROWSER", "`auto` (default), `chromium`, `firefox` or `webkit`."),
-    Setting("MCP_AUTO_INSTALL_BROWSER", "`1` lets the first render download a missing browser."),
+    Setting(
+        "MCP_AUTO_INSTALL_BROWSER",
+        "`1` lets the first render download a missing browser.",
+        label="Install a browser automatically",
+        kind="boolean",
+    ),
     Setting(
         "PARKOUR_OCR",
         "Tesseract's languages for scanned pages, such as `eng+deu`, or `off`. By default, the"
@@ -61,7 +74,12 @@ GENERAL = (
     Setting("HTTPS_PROXY", "Proxy for https URLs."),
     Setting("ALL_PROXY", "Proxy for both; may be `socks5://`."),
     Setting("NO_PROXY", "Comma-separated hosts that are reached directly."),
-    Setting("PARKOUR_CA_FILE", "A company's certificate authority, trusted beside the system's."),
+    Setting(
+        "PARKOUR_CA_FILE",
+        "A company's certificate authority, trusted beside the system's.",
+        label="Company certificate authority",
+        kind="file",
+    ),
     Setting("SSL_CERT_FILE", "A PEM file of certificates to trust instead of the system's."),
     Setting("SSL_CERT_DIR", "A folder of such certificates."),
 )

@@ -20,7 +20,10 @@ from parkour_mcp.scholar.work import Work
 from parkour_mcp.settings import Setting, Settings
 
 OPENALEX_KEY = Setting(
-    "OPENALEX_API_KEY", "Free; raises OpenAlex's allowance of searches tenfold.", secret=True
+    "OPENALEX_API_KEY",
+    "Free; raises OpenAlex's allowance of searches tenfold.",
+    secret=True,
+    label="OpenAlex API key",
 )
 OPENALEX = Service(say("OpenAlex"), interval=0.05, cool_down=600)
 

@@ -136,7 +136,7 @@ async def job(api: Api, target: Target) -> Document:
     url, numbered = found.url(repo), re.search(r"/check-runs/([0-9]+)$", found.check_run_url)
     log, notes = await asyncio.gather(
         _log(api, repo, found),
-        checks.annotations(api, target, numbered[1] if numbered else target.tail, url),
+        checks.annotations_of(api, target, numbered[1] if numbered else target.tail, url),
     )
     builder = Builder(" / ".join(filter(None, (found.workflow_name, found.name))))
     run_url = repo.web("actions/runs", found.run_id)

@@ -144,7 +144,7 @@ async def check_run(api: Api, target: Target) -> Document | Handover:
     builder.text(quoted(f"{output.summary}\n\n{output.text}"))
     front = run.front(say("check"), repo.web("runs", target.tail))
     if output.annotations_count != 0:
-        notes = await annotations(api, target, target.tail, repo.web("runs", target.tail))
+        notes = await annotations_of(api, target, target.tail, repo.web("runs", target.tail))
         notes.write(builder)
         front += notes.shortfall
     return finish(builder, front)
@@ -164,7 +164,7 @@ class Annotations(NamedTuple):
             builder.text(quoted(f"{note.message}\n{note.raw_details}"))
 
 
-async def annotations(api: Api, target: Target, check_id: str, url: str) -> Annotations:
+async def annotations_of(api: Api, target: Target, check_id: str, url: str) -> Annotations:
     page = target.page if target.page > 1 else None
     first = target.repo.api("check-runs", check_id, "annotations", per_page=PAGE, page=page)
     pages = await api.pages(first, list[_Annotation], target.page, MOST_PAGES)

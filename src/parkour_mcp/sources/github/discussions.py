@@ -199,7 +199,7 @@ async def discussion(api: Api, target: Target) -> Document:
     thread = Thread(f"{head.title} (#{head.number})", said, _facts(head), gaps)
     front = Front(
         type=say("discussion"),
-        accepted_answer=answer and ident(answer.name, "dc_[0-9]+"),
+        accepted_answer=ident(answer.name, "dc_[0-9]+") if answer else None,
         info=why,
     )
     return finish(thread.builder(), front + thread.front(), format=Format.THREAD)

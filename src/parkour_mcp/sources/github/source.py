@@ -27,6 +27,7 @@ class GitHub(Source):
             "Opens private repositories, code search, job logs and Discussions;"
             " 5,000 requests an hour, not 60.",
             secret=True,
+            label="GitHub token",
         ),
     )
 

@@ -37,7 +37,10 @@ class _Bought(NamedTuple):
 class Kagi(Source):
     declares = (
         Setting(
-            "KAGI_API_KEY", "Needed by `kagi_search`. Kagi charges for each search.", secret=True
+            "KAGI_API_KEY",
+            "Needed by `kagi_search`. Kagi charges for each search.",
+            secret=True,
+            label="Kagi API key",
         ),
     )
 

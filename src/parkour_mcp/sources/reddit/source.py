@@ -28,8 +28,14 @@ class Reddit(Source):
             "REDDIT_CLIENT_ID",
             "The id of your own Reddit app; Reddit is then read through its API.",
             secret=True,
+            label="Reddit client id",
         ),
-        Setting("REDDIT_CLIENT_SECRET", "That app's secret, if it has one.", secret=True),
+        Setting(
+            "REDDIT_CLIENT_SECRET",
+            "That app's secret, if it has one.",
+            secret=True,
+            label="Reddit client secret",
+        ),
         Setting(
             "PARKOUR_REDDIT_ARCHIVE",
             "`0` stops Reddit being read from a third-party archive when there is no client id.",

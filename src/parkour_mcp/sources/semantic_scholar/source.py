@@ -62,11 +62,14 @@ class SemanticScholar(Source):
             "S2_API_KEY",
             "Takes Semantic Scholar requests out of the shared anonymous pool.",
             secret=True,
+            label="Semantic Scholar API key",
         ),
         Setting(
             _ACCEPTED,
             "`1` accepts Semantic Scholar's API licence and turns on its tool and URLs."
             " So does a file named `s2_accept_tos`.",
+            label="Accept https://www.semanticscholar.org/product/api/license",
+            kind="boolean",
         ),
     )
 
