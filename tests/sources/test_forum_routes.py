@@ -7,7 +7,7 @@ from support.forums import ALGOLIA, FIREBASE
 
 from parkour_mcp.sources.base import Ask
 from parkour_mcp.sources.reddit import urls as reddit
-from parkour_mcp.sources.reddit.urls import Discussion, Listing, Share
+from parkour_mcp.sources.reddit.urls import RedditList, RedditThread, Share
 from parkour_mcp.sources.stackexchange import urls as exchange
 
 
@@ -19,29 +19,32 @@ def ask(url):
     ("url", "meaning"),
     [
         *(
-            (f"{host}reddit.com/r/sea/comments/p1/a_title/", Discussion("p1"))
+            (f"{host}reddit.com/r/sea/comments/p1/a_title/", RedditThread("p1"))
             for host in ("", "www.", "old.", "new.", "np.", "m.", "sh.", "de.", "www.np.", "WWW.")
         ),
-        ("redd.it/P1", Discussion("p1")),
-        ("reddit.com./comments/p1", Discussion("p1")),
-        ("reddit.com/gallery/p1", Discussion("p1")),
-        ("reddit.com/user/a-b/comments/p1/x/", Discussion("p1")),
-        ("reddit.com/r/sea/comments/p1/x/.json?sort=new", Discussion("p1", sort="new")),
-        ("reddit.com/r/sea/comments/p1.json?sort=%0A", Discussion("p1")),
-        ("reddit.com/r/sea/comments/p1/%E6%B5%B7/c1/?context=3", Discussion("p1", "c1")),
-        ("reddit.com/r/sea/comments/p1/comment/c1/?utm_source=share", Discussion("p1", "c1")),
-        ("reddit.com/comments/p1//c1", Discussion("p1", "c1")),
-        ("reddit.com/comments/p1/_/c1/?more=c2", Discussion("p1", "c1", more="c2")),
+        ("redd.it/P1", RedditThread("p1")),
+        ("reddit.com./comments/p1", RedditThread("p1")),
+        ("reddit.com/gallery/p1", RedditThread("p1")),
+        ("reddit.com/user/a-b/comments/p1/x/", RedditThread("p1")),
+        ("reddit.com/r/sea/comments/p1/x/.json?sort=new", RedditThread("p1", sort="new")),
+        ("reddit.com/r/sea/comments/p1.json?sort=%0A", RedditThread("p1")),
+        ("reddit.com/r/sea/comments/p1/%E6%B5%B7/c1/?context=3", RedditThread("p1", "c1")),
+        ("reddit.com/r/sea/comments/p1/comment/c1/?utm_source=share", RedditThread("p1", "c1")),
+        ("reddit.com/comments/p1//c1", RedditThread("p1", "c1")),
+        ("reddit.com/comments/p1/_/c1/?more=c2", RedditThread("p1", "c1", more="c2")),
         ("reddit.com/r/sea/s/AbC1", Share("/r/sea/s/AbC1")),
         ("reddit.com/u/ann/s/AbC1/", Share("/u/ann/s/AbC1")),
-        ("www.reddit.com", Listing()),
-        ("reddit.com/r/sea+sky/", Listing("sea+sky")),
-        ("reddit.com/r/sea/comments/", Listing("sea", view="comments")),
-        ("reddit.com/r/sea/top/?t=year&x=1", Listing("sea", view="top", options={"t": "year"})),
-        ("reddit.com/r/sea/search?q=a+b", Listing("sea", view="search", options={"q": "a b"})),
-        ("reddit.com/r/sea/search?q=a&restrict_sr=0", Listing(view="search", options={"q": "a"})),
-        ("reddit.com/u/ann", Listing(user="ann", view="overview")),
-        ("reddit.com/user/ann/comments/", Listing(user="ann", view="comments")),
+        ("www.reddit.com", RedditList()),
+        ("reddit.com/r/sea+sky/", RedditList("sea+sky")),
+        ("reddit.com/r/sea/comments/", RedditList("sea", view="comments")),
+        ("reddit.com/r/sea/top/?t=year&x=1", RedditList("sea", view="top", options={"t": "year"})),
+        ("reddit.com/r/sea/search?q=a+b", RedditList("sea", view="search", options={"q": "a b"})),
+        (
+            "reddit.com/r/sea/search?q=a&restrict_sr=0",
+            RedditList(view="search", options={"q": "a"}),
+        ),
+        ("reddit.com/u/ann", RedditList(user="ann", view="overview")),
+        ("reddit.com/user/ann/comments/", RedditList(user="ann", view="comments")),
         ("i.redd.it/p1", None),
         ("v.redd.it/p1", None),
         ("developers.reddit.com/", None),
@@ -140,6 +143,6 @@ PIECES = "/ / r/ u/ sea comments s search p1 _ .json ? & q= more= sort=top after
 @given(st.lists(st.sampled_from(PIECES.split(" ")), max_size=12).map("".join))
 def test_the_url_that_we_write_for_a_reddit_page_means_that_page(path):
     meaning = reddit.parse(ask(f"reddit.com/{path}"))
-    if isinstance(meaning, Discussion | Listing):
-        url = meaning.url if isinstance(meaning, Discussion) else meaning.url()
+    if isinstance(meaning, RedditThread | RedditList):
+        url = meaning.url if isinstance(meaning, RedditThread) else meaning.url()
         assert reddit.parse(Ask(url)) == meaning

@@ -24,7 +24,7 @@ from parkour_mcp.scholar.shelf.shelves import summary
 from parkour_mcp.settings import UNDECRYPTED, Settings, read_config, readable_by_others
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     subject: str
     text: str
     is_problem: bool = False
@@ -48,7 +48,7 @@ async def report(app: App, online: bool) -> int:
     return int(problems > 0)
 
 
-def _print(title: str, findings: Iterable[Finding]) -> int:
+def _print(title: str, findings: Iterable[Diagnosis]) -> int:
     print(f"\n{title}")
     problems = 0
     for subject, text, is_problem in findings:
@@ -57,7 +57,7 @@ def _print(title: str, findings: Iterable[Finding]) -> int:
     return problems
 
 
-def _keys(settings: Settings) -> Iterator[Finding]:
+def _keys(settings: Settings) -> Iterator[Diagnosis]:
     for name in KEYS:
         path, variable = settings.key_file(name), settings.text(name) or ""
         places = ["set in the environment"] if variable else []
@@ -68,45 +68,45 @@ def _keys(settings: Settings) -> Iterator[Finding]:
             file = _secret_file(name, path)
             places.append(file.text)
             problem = problem or file.is_problem
-        yield Finding(name, "; ".join(places) or "not set", problem)
+        yield Diagnosis(name, "; ".join(places) or "not set", problem)
 
 
-def _tools(app: App) -> Iterator[Finding]:
-    yield Finding("on", ", ".join(app.toolbox.catalogue.names))
+def _tools(app: App) -> Iterator[Diagnosis]:
+    yield Diagnosis("on", ", ".join(app.toolbox.catalogue.names))
     for tool in app.toolbox.tools.values():
         if tool.why_off:
-            yield Finding(tool.name, f"off; {tool.why_off.hint}")
+            yield Diagnosis(tool.name, f"off; {tool.why_off.hint}")
 
 
-def _browsers(settings: Settings) -> Iterator[Finding]:
+def _browsers(settings: Settings) -> Iterator[Diagnosis]:
     found = engines.installed(settings)
     chosen, _ = engines.choose(settings)
     for engine in engines.Engine:
         if engine in found:
-            yield Finding(engine.value, f"{found[engine].path}{' (used)' * (engine is chosen)}")
+            yield Diagnosis(engine.value, f"{found[engine].path}{' (used)' * (engine is chosen)}")
         elif engine is chosen:
             # Only a browser that the user asked for by name is missed.
             named = (settings.text("PLAYWRIGHT_BROWSER") or "auto").lower() != "auto"
             advice = f"not installed; for requires_js, run {engines.install_command(engine)}"
-            yield Finding(engine.value, advice, named)
+            yield Diagnosis(engine.value, advice, named)
         else:
-            yield Finding(engine.value, "not installed")
+            yield Diagnosis(engine.value, "not installed")
 
 
-async def _ocr(settings: Settings) -> list[Finding]:
+async def _ocr(settings: Settings) -> list[Diagnosis]:
     try:
         tesseract = await ocr.Tesseract.find(settings)
     except ParkourError as error:
         is_wanted = (settings.text(ocr.SETTING) or "off").lower() != "off"
-        return [Finding("tesseract", f"{error.cause}; {error.hint}", is_wanted)]
+        return [Diagnosis("tesseract", f"{error.cause}; {error.hint}", is_wanted)]
     return [
-        Finding("tesseract", tesseract.path),
-        Finding("languages", ", ".join(tesseract.installed)),
-        Finding("used", "+".join(tesseract.languages)),
+        Diagnosis("tesseract", tesseract.path),
+        Diagnosis("languages", ", ".join(tesseract.installed)),
+        Diagnosis("used", "+".join(tesseract.languages)),
     ]
 
 
-def _grammars() -> Iterator[Finding]:
+def _grammars() -> Iterator[Diagnosis]:
     from parkour_mcp.convert.code.parsing import Unparsed, load_grammar  # loads tree-sitter
 
     working = []
@@ -115,70 +115,70 @@ def _grammars() -> Iterator[Finding]:
             if language.grammar and load_grammar(language):
                 working.append(language.name)
         except Unparsed:
-            yield Finding(language.name, "missing; reinstall Parkour", is_problem=True)
-    yield Finding("loaded", ", ".join(working) or "none")
+            yield Diagnosis(language.name, "missing; reinstall Parkour", is_problem=True)
+    yield Diagnosis("loaded", ", ".join(working) or "none")
 
 
-def _network(settings: Settings) -> Iterator[Finding]:
+def _network(settings: Settings) -> Iterator[Diagnosis]:
     for scheme, value in settings.proxies.items():
         address = value if "://" in value else f"http://{value}"
-        yield Finding(f"{scheme.upper()}_PROXY", value if scheme == "no" else str(link(address)))
+        yield Diagnosis(f"{scheme.upper()}_PROXY", value if scheme == "no" else str(link(address)))
     if not settings.proxies:
-        yield Finding("proxy", "none")
+        yield Diagnosis("proxy", "none")
     for name in CERTIFICATE_SETTINGS:
         if path := settings.text(name):
             missing = not os.path.exists(os.path.expanduser(path))
-            yield Finding(name, f"{path}{' does not exist' * missing}", missing)
+            yield Diagnosis(name, f"{path}{' does not exist' * missing}", missing)
     try:
         trusting(settings)
     except ParkourError as error:
-        yield Finding("certificates", str(error.cause), is_problem=True)
+        yield Diagnosis("certificates", str(error.cause), is_problem=True)
 
 
-def _private_sites(settings: Settings) -> Iterator[Finding]:
+def _private_sites(settings: Settings) -> Iterator[Diagnosis]:
     listed = host_list(settings.text("PARKOUR_PRIVATE_HOSTS"))
     named = ", ".join(str(host) for host in listed.values() if host)
     limited = f"refused, but for {named}" if named else "refused"
-    yield Finding("private addresses", "allowed" if settings.allow_private else limited)
+    yield Diagnosis("private addresses", "allowed" if settings.allow_private else limited)
     for typed in (typed for typed, host in listed.items() if host is None):
-        yield Finding("PARKOUR_PRIVATE_HOSTS", f"{typed} is not a host or host:port", True)
+        yield Diagnosis("PARKOUR_PRIVATE_HOSTS", f"{typed} is not a host or host:port", True)
     path = settings.config_dir / FILE
     if not os.path.isfile(path):
-        yield Finding("headers", f"none; they go in {path}")
+        yield Diagnosis("headers", f"none; they go in {path}")
         return
     yield _secret_file("headers", path)
     entries, faults = parse_headers(read_config(path))
     yield from (
-        Finding("headers", f"{each.host} gets {', '.join(each.headers)}") for each in entries
+        Diagnosis("headers", f"{each.host} gets {', '.join(each.headers)}") for each in entries
     )
-    yield from (Finding("headers", str(fault), is_problem=True) for fault in faults)
+    yield from (Diagnosis("headers", str(fault), is_problem=True) for fault in faults)
 
 
-def _secret_file(subject: str, path: Path) -> Finding:
+def _secret_file(subject: str, path: Path) -> Diagnosis:
     fault = ", readable by others" if readable_by_others(path) else ""
     fault += "" if os.access(path, os.R_OK) else ", not readable by you"
     mode = stat.filemode(path.stat().st_mode)
-    return Finding(subject, f"file {path} ({mode}{fault})", bool(fault))
+    return Diagnosis(subject, f"file {path} ({mode}{fault})", bool(fault))
 
 
-async def _shelf(app: App) -> list[Finding]:
+async def _shelf(app: App) -> list[Diagnosis]:
     shelf = app.context.shelves.open()
     path = shelf.store.path
-    findings = [Finding("store", str(path or "in memory only")), Finding("name", shelf.name)]
+    findings = [Diagnosis("store", str(path or "in memory only")), Diagnosis("name", shelf.name)]
     try:
-        findings.append(Finding("entries", str(summary(await shelf.read(lambda r: r.counts())))))
+        findings.append(Diagnosis("entries", str(summary(await shelf.read(lambda r: r.counts())))))
     except ParkourError as error:
-        findings.append(Finding("entries", f"{error.cause}; {error.hint}", is_problem=True))
+        findings.append(Diagnosis("entries", f"{error.cause}; {error.hint}", is_problem=True))
     nearest = next(filter(os.path.exists, (path, *path.parents)), None) if path else None
     if nearest and not os.access(nearest, os.W_OK):
-        findings.append(Finding("access", f"{nearest} cannot be written", is_problem=True))
+        findings.append(Diagnosis("access", f"{nearest} cannot be written", is_problem=True))
     return findings
 
 
-async def _services(app: App) -> list[Finding]:
+async def _services(app: App) -> list[Diagnosis]:
     chosen = [probe for source in app.sources for probe in source.probes()]
     faults = await asyncio.gather(*(probe.fault(app.context.http) for probe in chosen))
     return [
-        Finding(probe.service, fault or "answered as expected", fault is not None)
+        Diagnosis(probe.service, fault or "answered as expected", fault is not None)
         for probe, fault in zip(chosen, faults, strict=True)
     ]

@@ -57,7 +57,7 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class _Request:
+class _Outgoing:
     method: str
     url: str
     service: Service | None = None
@@ -92,7 +92,7 @@ class Client:
         return await self.request("GET", url, **options)
 
     async def request(self, method: str, url: str, **options: Unpack[Options]) -> Response:
-        request = _Request(method, url, **options)
+        request = _Outgoing(method, url, **options)
         if query := urlencode({k: v for k, v in request.params.items() if v is not None}):
             request = replace(request, url=url + ("&" if "?" in url else "?") + query)
         response = await self._with_retry(request)
@@ -106,7 +106,7 @@ class Client:
     async def close(self) -> None:
         await self._transport.aclose()
 
-    async def _with_retry(self, request: _Request) -> Response:
+    async def _with_retry(self, request: _Outgoing) -> Response:
         may_retry = request.retry and request.method in ("GET", "HEAD")
         try:
             response = await self._follow(request)
@@ -122,7 +122,7 @@ class Client:
             return await self._follow(request)
         return response
 
-    async def _follow(self, request: _Request) -> Response:
+    async def _follow(self, request: _Outgoing) -> Response:
         service = _service(request)
         await self.pacer.turn(service)
         cookies = httpx2.Cookies()  # some sites redirect until they see their cookie
@@ -141,7 +141,9 @@ class Client:
             self.privacy.note_redirect(sent, request.url)
         raise too_many_redirects()
 
-    async def _send(self, request: _Request, service: Service, cookies: httpx2.Cookies) -> Response:
+    async def _send(
+        self, request: _Outgoing, service: Service, cookies: httpx2.Cookies
+    ) -> Response:
         outgoing = self._build(request, service)
         spend(request.url)
         if cookies:
@@ -162,7 +164,7 @@ class Client:
         url = self.privacy.shown(request.url)
         return Response(url, reply.status_code, reply.headers, body, service.name)
 
-    def _build(self, request: _Request, service: Service) -> httpx2.Request:
+    def _build(self, request: _Outgoing, service: Service) -> httpx2.Request:
         headers = {
             "User-Agent": self._user_agent(service),
             "Accept": "*/*",
@@ -210,11 +212,11 @@ def _add_cookies(outgoing: httpx2.Request, cookies: httpx2.Cookies) -> None:
         outgoing.headers["Cookie"] = "; ".join(by_name.values())
 
 
-def _service(request: _Request) -> Service:
+def _service(request: _Outgoing) -> Service:
     return request.service or Service(link(host_of(request.url)), cool_down=10)
 
 
-def _redirected(request: _Request, status: int, location: str) -> _Request:
+def _redirected(request: _Outgoing, status: int, location: str) -> _Outgoing:
     url = resolve(request.url, location)
     if url is None:
         cause = say("the site redirects to something that is not an http or https URL")

@@ -24,7 +24,7 @@ _SECONDS_BEFORE_NEXT_ADDRESS = 3.0
 _PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
 
-class Line(NamedTuple):
+class Wire(NamedTuple):
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
     proxy_headers: list[bytes] | None = None
@@ -35,7 +35,7 @@ def basic(user: str, password: str) -> bytes:
     return b"Basic " + base64.b64encode(f"{user}:{password}".encode())
 
 
-async def dial(url: SplitResult, guard: Guard, settings: Settings) -> Line:
+async def dial(url: SplitResult, guard: Guard, settings: Settings) -> Wire:
     """An https URL stands for any tunnel."""
     host, port = url.hostname or "", url.port or 80
     if proxy := proxy_for(url.geturl(), settings):
@@ -46,7 +46,7 @@ async def dial(url: SplitResult, guard: Guard, settings: Settings) -> Line:
         seconds = _SECONDS if address == addresses[-1] else _SECONDS_BEFORE_NEXT_ADDRESS
         with contextlib.suppress(OSError):
             async with asyncio.timeout(seconds):
-                return Line(*await asyncio.open_connection(str(address), port))
+                return Wire(*await asyncio.open_connection(str(address), port))
     raise Unreachable(
         say("could not connect to {}", link(host)), say("try again later, or use another source")
     )
@@ -57,7 +57,7 @@ def proxy_failed(host: str) -> Unreachable:
     return Unreachable(say("the proxy would not connect to {}", link(host)), hint)
 
 
-async def _through(proxy: str, url: SplitResult, settings: Settings) -> Line:
+async def _through(proxy: str, url: SplitResult, settings: Settings) -> Wire:
     try:
         via = urlsplit(proxy)
         port = via.port or _PROXY_PORTS[via.scheme]
@@ -68,7 +68,7 @@ async def _through(proxy: str, url: SplitResult, settings: Settings) -> Line:
     try:
         async with asyncio.timeout(_SECONDS):
             tls = trusting(settings) if via.scheme == "https" else None
-            line = Line(*await asyncio.open_connection(via.hostname, port, ssl=tls))
+            line = Wire(*await asyncio.open_connection(via.hostname, port, ssl=tls))
             with _closed_on_failure(line):
                 if via.scheme.startswith("socks"):
                     await _socks(line, url, login)
@@ -82,7 +82,7 @@ async def _through(proxy: str, url: SplitResult, settings: Settings) -> Line:
 
 
 @contextlib.contextmanager
-def _closed_on_failure(line: Line) -> Iterator[None]:
+def _closed_on_failure(line: Wire) -> Iterator[None]:
     try:
         yield
     except BaseException:
@@ -90,7 +90,7 @@ def _closed_on_failure(line: Line) -> Iterator[None]:
         raise
 
 
-async def _connect(line: Line, url: SplitResult, headers: list[bytes]) -> None:
+async def _connect(line: Wire, url: SplitResult, headers: list[bytes]) -> None:
     target = url.netloc.encode()
     request = [b"CONNECT %b HTTP/1.1" % target, b"Host: " + target, *headers]
     line.writer.write(b"\r\n".join([*request, b"", b""]))
@@ -98,7 +98,7 @@ async def _connect(line: Line, url: SplitResult, headers: list[bytes]) -> None:
         raise ConnectionRefusedError
 
 
-async def _socks(line: Line, url: SplitResult, login: tuple[str, str] | None) -> None:
+async def _socks(line: Wire, url: SplitResult, login: tuple[str, str] | None) -> None:
     """RFC 1928, with the password exchange of RFC 1929."""
 
     async def exchange(message: bytes, agreed: int = 0) -> None:

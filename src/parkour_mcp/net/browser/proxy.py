@@ -14,7 +14,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import ParkourError, TooLarge
-from parkour_mcp.net.browser.dial import BROKEN, Line, basic, dial, proxy_failed
+from parkour_mcp.net.browser.dial import BROKEN, Wire, basic, dial, proxy_failed
 from parkour_mcp.net.client import MIB
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.settings import Settings
@@ -70,12 +70,12 @@ class Proxy:
         if len(self._connections) >= _MAX_CONNECTIONS or not self._server.is_serving():
             writer.close()
             return
-        connection = asyncio.create_task(self._serve(Line(reader, writer)))
+        connection = asyncio.create_task(self._serve(Wire(reader, writer)))
         self._connections.add(connection)
         connection.add_done_callback(self._connections.discard)
         connection.add_done_callback(lambda _: writer.close())
 
-    async def _serve(self, browser: Line) -> None:
+    async def _serve(self, browser: Wire) -> None:
         with contextlib.suppress(*BROKEN):
             request, *headers = await _head(browser)
             given = _value(headers, b"proxy-authorization:")
@@ -91,7 +91,7 @@ class Proxy:
                     self.record(url.hostname.rstrip("."), error)
 
     async def _carry(
-        self, browser: Line, method: str, url: SplitResult, headers: list[bytes]
+        self, browser: Wire, method: str, url: SplitResult, headers: list[bytes]
     ) -> None:
         site = await dial(url, self._guard, self._settings)
         if method == "CONNECT":
@@ -109,7 +109,7 @@ class Proxy:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _reply(self, site: Line, browser: Line, url: SplitResult) -> None:
+    async def _reply(self, site: Wire, browser: Wire, url: SplitResult) -> None:
         status, *headers = await _head(site)
         while status[9:10] == b"1":
             status, *headers = await _head(site)
@@ -118,14 +118,14 @@ class Proxy:
         browser.writer.write(_closing(status, headers))
         await self._download(site, browser)
 
-    async def _download(self, site: Line, browser: Line) -> None:
+    async def _download(self, site: Wire, browser: Wire) -> None:
         while chunk := await site.reader.read(_CHUNK):
             self.count(len(chunk))
             browser.writer.write(chunk)
             await browser.writer.drain()
 
 
-async def _head(line: Line) -> list[bytes]:
+async def _head(line: Wire) -> list[bytes]:
     return (await line.reader.readuntil(_END)).removesuffix(_END).split(b"\r\n")
 
 
@@ -141,7 +141,7 @@ def _closing(first: bytes, headers: list[bytes], extra: list[bytes] | None = Non
 
 
 async def _send(
-    browser: Line, site: Line, method: str, url: SplitResult, headers: list[bytes]
+    browser: Wire, site: Wire, method: str, url: SplitResult, headers: list[bytes]
 ) -> None:
     """One request. It returns when the browser hangs up, or sends more than it declared."""
     local = url._replace(scheme="", netloc="", path="").geturl()
@@ -155,7 +155,7 @@ async def _send(
     await browser.reader.read(1)
 
 
-async def _copy(source: Line, sink: Line) -> None:
+async def _copy(source: Wire, sink: Wire) -> None:
     while chunk := await source.reader.read(_CHUNK):
         sink.writer.write(chunk)
         await sink.writer.drain()

@@ -16,7 +16,13 @@ from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
 from parkour_mcp.scholar.work import Change, Notice, Work
 from parkour_mcp.sources.arxiv import withdrawal
-from parkour_mcp.sources.arxiv.feed import DataCiteList, DataCiteRecord, Feed, Paper, read_feed
+from parkour_mcp.sources.arxiv.feed import (
+    ArxivFeed,
+    ArxivPaper,
+    DataCiteList,
+    DataCiteRecord,
+    read_feed,
+)
 from parkour_mcp.sources.arxiv.query import spelled
 from parkour_mcp.sources.base import Context
 
@@ -29,15 +35,15 @@ _DATACITE_SEARCH = 12.0  # seconds
 _SMALL = 200_000  # bytes; a larger feed is parsed in a worker
 
 
-class Api:
+class ArxivApi:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._papers: Memo[Paper] = Memo(context.clock)
+        self._papers: Memo[ArxivPaper] = Memo(context.clock)
         self._missing: Memo[bool] = Memo(context.clock)
         self._html: Memo[bool] = Memo(context.clock)
         self._one_at_a_time = asyncio.Lock()
 
-    async def query(self, params: Mapping[str, str | int]) -> Feed:
+    async def query(self, params: Mapping[str, str | int]) -> ArxivFeed:
         with step(say("waiting for a turn at arXiv")):
             async with self._one_at_a_time:
                 response = await self._context.http.get(
@@ -51,7 +57,7 @@ class Api:
             return read_feed(response.body)
         return await self._context.workers.run(read_feed, response.body)
 
-    async def paper(self, name: str, version: str = "", refresh: bool = False) -> Paper:
+    async def paper(self, name: str, version: str = "", refresh: bool = False) -> ArxivPaper:
         asked = name + version
         paper = None if refresh else self._papers.get(asked)
         if paper is None and (refresh or not self._missing.get(asked)):
@@ -105,7 +111,7 @@ class Api:
         self._html.put(name, response.status == 200)
         return response.status == 200
 
-    async def _fetch(self, name: str, version: str) -> Paper | None:
+    async def _fetch(self, name: str, version: str) -> ArxivPaper | None:
         try:
             feed = await self.query({"id_list": name + version, "max_results": 1})
         except BadInput:  # arXiv refuses an id that it could never have issued
@@ -116,18 +122,18 @@ class Api:
             raise
         return next((paper for paper in feed.papers if paper.work.arxiv == name), None)
 
-    async def _from_datacite(self, name: str, version: str) -> Paper:
+    async def _from_datacite(self, name: str, version: str) -> ArxivPaper:
         url = f"https://api.datacite.org/dois/{ARXIV_DOI}{name}"
         response = await self._context.http.get(url, service=_DATACITE)
         return response.json(DataCiteRecord).paper(name, version)
 
-    async def _titled_at_datacite(self, words: Sequence[str]) -> list[Paper]:
+    async def _titled_at_datacite(self, words: Sequence[str]) -> list[ArxivPaper]:
         asked = {"query": f"titles.title:({' AND '.join(words)})", "prefix": "10.48550"}
         url = "https://api.datacite.org/dois"
         response = await self._context.http.get(url, params=asked, service=_DATACITE)
         return response.json(DataCiteList).papers()
 
-    async def _with_withdrawal(self, paper: Paper) -> Paper:
+    async def _with_withdrawal(self, paper: ArxivPaper) -> ArxivPaper:
         words = (paper.comment, paper.work.abstract[:300])
         if paper.examined or not any(map(withdrawal.is_mentioned, words)):
             return paper
@@ -143,7 +149,7 @@ class Api:
         work = replace(paper.work, notices=(notice,), other_dois=(), caveat="")
         return replace(paper, work=work, examined=True)
 
-    def _keep(self, paper: Paper, asked: str) -> None:
+    def _keep(self, paper: ArxivPaper, asked: str) -> None:
         for name in (asked, paper.name):
             if self._papers.get(name) is not paper:
                 self._papers.put(name, paper)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Paper:
+class ArxivPaper:
     work: Work
     version: str = ""
     """`v2`"""
@@ -38,12 +38,12 @@ class Paper:
 
 
 @dataclass(frozen=True)
-class Feed:
+class ArxivFeed:
     total: int
-    papers: list[Paper]
+    papers: list[ArxivPaper]
 
 
-def read_feed(body: bytes) -> Feed:
+def read_feed(body: bytes) -> ArxivFeed:
     from parkour_mcp.convert.xmltree import parse_xml  # not needed at start-up
 
     unexpected = BadReply(say("arXiv answered with something other than a feed"), say("try later"))
@@ -58,10 +58,10 @@ def read_feed(body: bytes) -> Feed:
     if entries and not papers:  # or a changed feed would pass for "no such paper"
         raise unexpected
     total = re.match(r"[0-9]{1,9}", _text(root, "totalResults"))
-    return Feed(int(total[0]) if total else len(papers), papers)
+    return ArxivFeed(int(total[0]) if total else len(papers), papers)
 
 
-def _paper(entry: Element) -> Paper | None:
+def _paper(entry: Element) -> ArxivPaper | None:
     named = split_arxiv(_text(entry, "id"))
     if named is None:
         return None
@@ -82,7 +82,7 @@ def _paper(entry: Element) -> Paper | None:
         journal_doi=next(iter(_text(entry, "doi").split()), ""),
     )
     comment, journal = _text(entry, "comment"), _text(entry, "journal_ref")
-    return Paper(work, named[1], _text(entry, "updated")[:10], categories, comment, journal)
+    return ArxivPaper(work, named[1], _text(entry, "updated")[:10], categories, comment, journal)
 
 
 def _preprint(
@@ -120,7 +120,7 @@ def _text(element: Element, name: str) -> str:
     return next(iter(_texts(element, name)), "")
 
 
-class _Item(Model):
+class _DataCiteItem(Model):
     """DataCite's lists hold small objects whose keys do not clash."""
 
     name: str = ""
@@ -136,12 +136,12 @@ class _Item(Model):
 
 
 class _Attributes(Model):
-    titles: list[_Item] = Field(min_length=1)
-    creators: list[_Item] = Field([])
-    subjects: list[_Item] = Field([])
-    dates: list[_Item] = Field([])
-    descriptions: list[_Item] = Field([])
-    relations: list[_Item] = Field([], alias="relatedIdentifiers")
+    titles: list[_DataCiteItem] = Field(min_length=1)
+    creators: list[_DataCiteItem] = Field([])
+    subjects: list[_DataCiteItem] = Field([])
+    dates: list[_DataCiteItem] = Field([])
+    descriptions: list[_DataCiteItem] = Field([])
+    relations: list[_DataCiteItem] = Field([], alias="relatedIdentifiers")
     year: str = Field("", alias="publicationYear")
     version: str = ""
 
@@ -154,7 +154,7 @@ class _Data(Model):
 class DataCiteRecord(Model):
     data: _Data
 
-    def paper(self, name: str, version: str) -> Paper:
+    def paper(self, name: str, version: str) -> ArxivPaper:
         record = self.data.attributes
         submitted = sorted(each.date for each in record.dates if each.date_type == "Submitted")
         texts = {each.description_type: one_line(each.description) for each in record.descriptions}
@@ -172,12 +172,12 @@ class DataCiteRecord(Model):
         )
         latest = f"v{record.version}" if re.fullmatch("[0-9]{1,3}", record.version) else ""
         comment = texts.get("Other", "")
-        return Paper(work, version or latest, "", categories, comment, from_datacite=True)
+        return ArxivPaper(work, version or latest, "", categories, comment, from_datacite=True)
 
 
 class DataCiteList(Model):
     data: list[_Data]
 
-    def papers(self) -> list[Paper]:
+    def papers(self) -> list[ArxivPaper]:
         named = ((split_arxiv(each.id.lower().removeprefix(ARXIV_DOI)), each) for each in self.data)
         return [DataCiteRecord(data=each).paper(name[0], "") for name, each in named if name]

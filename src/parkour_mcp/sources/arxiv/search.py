@@ -8,7 +8,7 @@ from pydantic import Field
 
 from parkour_mcp.envelope import Front, NextCall, Reply, Safe, echo, ident, say
 from parkour_mcp.errors import BadInput
-from parkour_mcp.sources.arxiv.api import TOOL, Api
+from parkour_mcp.sources.arxiv.api import TOOL, ArxivApi
 from parkour_mcp.sources.arxiv.query import category, spelled
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.common.papers import work_row
@@ -28,7 +28,7 @@ class ArxivArguments(Arguments):
     sort_order: Literal["ascending", "descending"] = Field("descending", description="Direction")
 
 
-async def search(api: Api, given: ArxivArguments) -> Reply:
+async def search(api: ArxivApi, given: ArxivArguments) -> Reply:
     browsing = given.action == "category"
     query = _category(given.query) if browsing else spelled(given.query)
     if given.offset >= _REACH:

@@ -20,8 +20,8 @@ from parkour_mcp.scholar.identifiers import (
 )
 from parkour_mcp.scholar.matching import TitleIndex
 from parkour_mcp.scholar.work import Work, WorkKind
-from parkour_mcp.sources.arxiv.api import TOOL, Api
-from parkour_mcp.sources.arxiv.feed import Paper
+from parkour_mcp.sources.arxiv.api import TOOL, ArxivApi
+from parkour_mcp.sources.arxiv.feed import ArxivPaper
 from parkour_mcp.sources.arxiv.search import ArxivArguments, search
 from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Route, Source
 from parkour_mcp.sources.common.papers import present
@@ -42,7 +42,7 @@ class Arxiv(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._api = Api(context)
+        self._api = ArxivApi(context)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [Tool(TOOL, "ArXiv", _DESCRIPTION, ArxivArguments, self._run)]
@@ -100,7 +100,7 @@ class Arxiv(Source):
         front = Front(api=api) + _doubt(paper) + where
         return await present(self.context, paper.work, front, fields=fields)
 
-    async def _where(self, paper: Paper) -> Front:
+    async def _where(self, paper: ArxivPaper) -> Front:
         if paper.work.retraction:
             return Front(info=say("a withdrawn version has no text; earlier versions keep theirs"))
         has_html = await self._api.has_html(paper.name)
@@ -139,7 +139,7 @@ class Arxiv(Source):
         work = paper.work if paper else Work("", WorkKind.PREPRINT, doi=ARXIV_DOI + name)
         return Handover(f"{_SITE}/{form}/{asked}", front, work, plain=True)
 
-    async def _paper_if_there(self, name: str, version: str, refresh: bool) -> Paper | None:
+    async def _paper_if_there(self, name: str, version: str, refresh: bool) -> ArxivPaper | None:
         """None if the API fails: the text can be read without it."""
         try:
             async with asyncio.timeout(_RECORD_WAIT):
@@ -150,7 +150,7 @@ class Arxiv(Source):
             return None
 
 
-def _doubt(paper: Paper) -> Front:
+def _doubt(paper: ArxivPaper) -> Front:
     said = say(
         "may be withdrawn: its comment mentions a withdrawal, and its page could not be read"
     )

@@ -15,17 +15,17 @@ BASE = "https://api.deps.dev/v3"
 SERVICE = Service(say("deps.dev"))
 
 
-class Shape(Model):
+class DepsModel(Model):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
-class Check(Shape):
+class Check(DepsModel):
     name: str = ""
     score: int = -1
     reason: str = ""
 
 
-class Scorecard(Shape):
+class Scorecard(DepsModel):
     """A negative score means that the check did not run."""
 
     date: str = ""
@@ -42,7 +42,7 @@ class Scorecard(Shape):
         return Front(openssf_scorecard=say("{} (@ {})", score, day) if day else score)
 
 
-class Scored(Shape):
+class Scored(DepsModel):
     """A project, of which nothing else is read."""
 
     scorecard: Scorecard | None = None

@@ -54,7 +54,7 @@ def loads(text: str) -> Any:
 
 
 def loads_without_recursion(text: str) -> Any:
-    scanner = _Scanner(text)
+    scanner = _JsonScanner(text)
     top: list[Any] = []
     inside: list[Any] = [top]
     while True:
@@ -79,7 +79,7 @@ def loads_without_recursion(text: str) -> Any:
             raise ValueError("expected a comma or the end")
 
 
-class _Scanner:
+class _JsonScanner:
     def __init__(self, text: str) -> None:
         self._text = text
         self._at = 0

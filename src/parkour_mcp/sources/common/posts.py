@@ -15,7 +15,7 @@ from parkour_mcp.sources.common.listing import more_results
 
 
 @dataclass(frozen=True)
-class Row:
+class PostRow:
     id: str
     title: str
     url: str
@@ -31,7 +31,7 @@ class Row:
 
 
 def posts_page(
-    title: str, rows: Sequence[Row], front: Front, *, empty: Safe, next_url: str | None
+    title: str, rows: Sequence[PostRow], front: Front, *, empty: Safe, next_url: str | None
 ) -> Document:
     """`empty` is the way forward when there are no rows."""
     builder = Builder(title)

@@ -23,7 +23,7 @@ _LIST = re.compile(
 
 
 @dataclass(frozen=True)
-class Address:
+class ForumAddress:
     root: str
     """The forum's own URL, with its subfolder and without a final slash."""
     rest: str
@@ -50,9 +50,9 @@ class Address:
         return found[1] if found else None
 
 
-def split(ask: Ask) -> Address | None:
+def split(ask: Ask) -> ForumAddress | None:
     """The URL as a forum would read it. Its looks do not show that it is a forum's."""
     parts, found = urlsplit(ask.url), _PATH.fullmatch(ask.path)
     if found is None:
         return None
-    return Address(f"{parts.scheme}://{parts.netloc.lower()}{found[1]}", found[2])
+    return ForumAddress(f"{parts.scheme}://{parts.netloc.lower()}{found[1]}", found[2])

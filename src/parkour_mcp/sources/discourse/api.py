@@ -29,7 +29,7 @@ class Action(Model):
     count: int = 0
 
 
-class Post(Model):
+class ForumPost(Model):
     id: int
     post_number: int
     username: str = ""
@@ -47,7 +47,7 @@ class Post(Model):
 
 
 class Stream(Model):
-    posts: list[Post]
+    posts: list[ForumPost]
     stream: list[int] = Field(default_factory=list)
     """The id of every post, in order. The very longest topics have none."""
 
@@ -56,7 +56,7 @@ class Posts(Model):
     post_stream: Stream
 
 
-class Tag(Model):
+class TopicTag(Model):
     name: str = ""
 
 
@@ -64,14 +64,14 @@ class Accepted(Model):
     post_number: int | None = None
 
 
-class Summary(Model):
+class TopicSummary(Model):
     id: int
     title: str
     posts_count: int = 0
     views: int | None = None
     created_at: datetime | None = None
     last_posted_at: datetime | None = None
-    tags: list[str | Tag] = Field(default_factory=list)
+    tags: list[str | TopicTag] = Field(default_factory=list)
     pinned: bool = False
     closed: bool = False
     archived: bool = False
@@ -82,7 +82,7 @@ class Summary(Model):
         return ", ".join(tag if isinstance(tag, str) else tag.name for tag in self.tags)
 
 
-class Topic(Summary):
+class Topic(TopicSummary):
     post_stream: Stream
     highest_post_number: int = 0
     accepted_answer: Accepted | None = None
@@ -94,7 +94,7 @@ class _Extras(Model):
     wait_seconds: float | None = None
 
 
-class _Refusal(Model):
+class _ForumRefusal(Model):
     errors: list[str] = Field(default_factory=list)
     message: str = ""
     error_type: str = ""
@@ -125,7 +125,7 @@ class Forum:
                 raise self._failure(response, refusal) from None
             raise
 
-    def _failure(self, response: Response, refusal: _Refusal) -> ParkourError:
+    def _failure(self, response: Response, refusal: _ForumRefusal) -> ParkourError:
         detail = one_line(" ".join(refusal.errors) or refusal.message, 400)
         if response.status == 429 or refusal.error_type == "rate_limit":
             wait = response.retry_after(self._context.clock.now()) or refusal.extras.wait_seconds
@@ -155,8 +155,8 @@ class Forum:
         return ParkourError(cause, self._context.http.privacy.how_to_sign_in(self.root))
 
 
-def _refusal(response: Response) -> _Refusal:
+def _refusal(response: Response) -> _ForumRefusal:
     try:
-        return response.json(_Refusal)
+        return response.json(_ForumRefusal)
     except BadReply:
-        return _Refusal()
+        return _ForumRefusal()

@@ -19,7 +19,7 @@ from parkour_mcp.errors import RateLimited, UnexpectedShape
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.common.posts import counted
-from parkour_mcp.sources.discourse.api import Forum, Summary
+from parkour_mcp.sources.discourse.api import Forum, TopicSummary
 from parkour_mcp.sources.discourse.topics import API
 
 _LAST_SEARCH_PAGE = 10
@@ -29,7 +29,7 @@ _NOTHING = say("try other words or fewer filters, or another list")
 
 
 class _TopicList(Model):
-    topics: list[Summary]
+    topics: list[TopicSummary]
     more_topics_url: str = ""
 
 
@@ -37,7 +37,7 @@ class _Latest(Model):
     topic_list: _TopicList
 
 
-class _Hit(Model):
+class _ForumHit(Model):
     topic_id: int
     post_number: int = 1
     username: str = ""
@@ -46,20 +46,20 @@ class _Hit(Model):
     like_count: int = 0
 
 
-class _Outcome(Model):
+class _SearchOutcome(Model):
     error: str = ""
     more_full_page_results: bool = False
 
 
-class _Results(Model):
+class _ForumResults(Model):
     expects = ("posts", "grouped_search_result")
-    posts: list[_Hit] = Field(default_factory=list)
-    grouped_search_result: _Outcome = Field(default_factory=_Outcome)
-    topics: list[Summary] = Field(default_factory=list)
+    posts: list[_ForumHit] = Field(default_factory=list)
+    grouped_search_result: _SearchOutcome = Field(default_factory=_SearchOutcome)
+    topics: list[TopicSummary] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Rows:
+class TopicRows:
     title: str
     rows: list[str]
     url: str
@@ -81,19 +81,19 @@ class Rows:
         return page.build(API + Front(see_also=say("more results: {}", more) if more else None))
 
 
-async def topics(forum: Forum, path: str, options: Mapping[str, str], page: int) -> Rows:
+async def topics(forum: Forum, path: str, options: Mapping[str, str], page: int) -> TopicRows:
     """Pages count from 0."""
     found = (await forum.get(f"{path}.json", _Latest, {**options, "page": page or None})).topic_list
     rows = [_topic_row(at, each, forum.root) for at, each in enumerate(found.topics, 1)]
     url = forum.root + path
     following = _url(url, options, page + 1) if found.more_topics_url else None
-    return Rows(f"Topics: {path}", rows, _url(url, options, page), following)
+    return TopicRows(f"Topics: {path}", rows, _url(url, options, page), following)
 
 
-async def search(forum: Forum, terms: str, page: int) -> Rows:
+async def search(forum: Forum, terms: str, page: int) -> TopicRows:
     """Pages count from 1."""
     params = {"q": terms, "page": page if page > 1 else None}
-    found = await forum.get("/search.json", _Results, params)
+    found = await forum.get("/search.json", _ForumResults, params)
     outcome = found.grouped_search_result
     if outcome.error and not found.posts:
         cause = say("the forum did not run the search: it is rate-limiting or overloaded")
@@ -108,7 +108,9 @@ async def search(forum: Forum, terms: str, page: int) -> Rows:
     url, options = f"{forum.root}/search", {"q": terms}
     has_more = outcome.more_full_page_results and page < _LAST_SEARCH_PAGE
     following = _url(url, options, page + 1) if has_more else None
-    return Rows(f"Search: {terms}", rows, _url(url, options, page if page > 1 else 0), following)
+    return TopicRows(
+        f"Search: {terms}", rows, _url(url, options, page if page > 1 else 0), following
+    )
 
 
 def _fetch(url: str | None) -> NextCall | None:
@@ -121,14 +123,14 @@ def _url(url: str, options: Mapping[str, str], page: int) -> str:
     return f"{url}?{query}" if query else url
 
 
-def _topic_row(number: int, topic: Summary, root: str) -> str:
+def _topic_row(number: int, topic: TopicSummary, root: str) -> str:
     when = topic.last_posted_at or topic.created_at
     views = counted(topic.views, "view")
     facts = (*_about(topic), views, f"active {when.date()}" if when else "")
     return _row(number, topic.title, f"{root}/t/{topic.id}", facts)
 
 
-def _hit_row(number: int, hit: _Hit, topic: Summary | None, root: str) -> str:
+def _hit_row(number: int, hit: _ForumHit, topic: TopicSummary | None, root: str) -> str:
     url = f"{root}/t/{hit.topic_id}" + (f"/{hit.post_number}" if hit.post_number > 1 else "")
     facts = (
         f"post {hit.post_number} by {hit.username or '[unknown]'}",
@@ -140,7 +142,7 @@ def _hit_row(number: int, hit: _Hit, topic: Summary | None, root: str) -> str:
     return _row(number, title, url, facts, html.unescape(_HIGHLIGHT.sub("", hit.blurb)))
 
 
-def _about(topic: Summary) -> list[str]:
+def _about(topic: TopicSummary) -> list[str]:
     flags = {"pinned": topic.pinned, "solved": topic.has_accepted_answer, "closed": topic.closed}
     posts = counted(topic.posts_count or None, "post")
     return [posts, *(name for name, is_set in flags.items() if is_set), topic.tag_names]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from parkour_mcp.calls import time_left
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.errors import ParkourError
-from parkour_mcp.sources.discourse.api import Forum, Post, Posts, Topic
+from parkour_mcp.sources.discourse.api import Forum, ForumPost, Posts, Topic
 
 WINDOW = 200
 BATCH = 20  # longer URLs fail
@@ -22,30 +22,30 @@ def window_of(post_number: int) -> range:
 
 
 @dataclass
-class Loaded:
+class LoadedTopic:
     topic: Topic
     window: range
     """Post numbers. Deleted posts leave gaps in them."""
-    seen: dict[int, Post] = field(default_factory=dict)
+    seen: dict[int, ForumPost] = field(default_factory=dict)
     """By number, with those just outside the window that came along."""
     failure: Safe | None = None
     """Why the window is not complete."""
 
     @property
-    def posts(self) -> list[Post]:
+    def posts(self) -> list[ForumPost]:
         return [self.seen[number] for number in self.window if number in self.seen]
 
     @property
     def last(self) -> int:
         return max(self.seen, default=0)
 
-    def add(self, posts: list[Post]) -> None:
+    def add(self, posts: list[ForumPost]) -> None:
         self.seen |= {post.post_number: post for post in posts}
 
 
-async def load(forum: Forum, topic_id: int, window: range) -> Loaded:
+async def load(forum: Forum, topic_id: int, window: range) -> LoadedTopic:
     topic = await _around(forum, topic_id, window.start)
-    loaded = Loaded(topic, window)
+    loaded = LoadedTopic(topic, window)
     loaded.add(topic.post_stream.posts)
     complete = _by_ids if topic.post_stream.stream else _by_numbers
     try:
@@ -63,7 +63,7 @@ async def _around(forum: Forum, topic_id: int, number: int) -> Topic:
     return await forum.get(f"/t/{topic_id}.json", Topic, params)
 
 
-async def _by_ids(forum: Forum, loaded: Loaded) -> None:
+async def _by_ids(forum: Forum, loaded: LoadedTopic) -> None:
     stream = loaded.topic.post_stream.stream
     have = {post.id for post in loaded.seen.values()}
     start = max((at + 1 for at, each in enumerate(stream) if each in have), default=0)
@@ -75,7 +75,7 @@ async def _by_ids(forum: Forum, loaded: Loaded) -> None:
         loaded.add((await forum.get(path, Posts, {"include_raw": "true"})).post_stream.posts)
 
 
-async def _by_numbers(forum: Forum, loaded: Loaded) -> None:
+async def _by_numbers(forum: Forum, loaded: LoadedTopic) -> None:
     for _ in range(_MAX_BATCHES):
         last = loaded.last
         if last >= min(loaded.window[-1], loaded.topic.highest_post_number):

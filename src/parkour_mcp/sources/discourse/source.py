@@ -19,7 +19,7 @@ from parkour_mcp.net.urls import normalise
 from parkour_mcp.sources.base import Ask, Context, Route, Source
 from parkour_mcp.sources.common.posts import page_number
 from parkour_mcp.sources.discourse import lists, loading, topics
-from parkour_mcp.sources.discourse.addresses import Address, split
+from parkour_mcp.sources.discourse.addresses import ForumAddress, split
 from parkour_mcp.sources.discourse.api import HEADER, Forum
 from parkour_mcp.sources.discourse.markup import bodies
 from parkour_mcp.toolspec import Arguments, Delegate, Tool
@@ -79,7 +79,7 @@ class Discourse(Source):
             return Route(f"discourse:{ask.url}", partial(self._list, ask, address))
         return None
 
-    def _topic_route(self, ask: Ask, address: Address, topic_id: int) -> Route:
+    def _topic_route(self, ask: Ask, address: ForumAddress, topic_id: int) -> Route:
         number, focus = address.post, None
         if number > 1:
             focus = str(number)
@@ -93,7 +93,7 @@ class Discourse(Source):
         key = f"discourse:{address.forum}:{topic_id}:{window.start}"
         return Route(key, partial(self._topic, address, topic_id, window), focus)
 
-    async def _topic(self, address: Address, topic_id: int, window: range) -> Document:
+    async def _topic(self, address: ForumAddress, topic_id: int, window: range) -> Document:
         self.context.workers.warm_up()
         loaded = await loading.load(Forum(self.context, address.root), topic_id, window)
         self._remember(address)
@@ -101,7 +101,7 @@ class Discourse(Source):
         written = await self.context.workers.run(bodies, texts, address.root)
         return topics.document(loaded, written, address.root)
 
-    async def _list(self, ask: Ask, address: Address) -> Document:
+    async def _list(self, ask: Ask, address: ForumAddress) -> Document:
         forum, page = Forum(self.context, address.root), page_number(ask.query.get("page"), 0)
         if address.list_path is None:
             return (await lists.search(forum, ask.query["q"], max(page, 1))).document()
@@ -138,7 +138,7 @@ class Discourse(Source):
             self._vouched.put((address.forum, address.topic), True, math.inf)
         return Delegate({"url": url + mark + fragment})
 
-    def _remember(self, address: Address) -> None:
+    def _remember(self, address: ForumAddress) -> None:
         self._forums.put(address.forum, True, math.inf)
 
 
@@ -146,7 +146,7 @@ async def _refuse_login(forum: Forum) -> Document:
     raise forum.needs_login()
 
 
-def _base(given: ForumArguments) -> Address:
+def _base(given: ForumArguments) -> ForumAddress:
     """Any URL of the forum will do."""
     typed = given.base_url or (given.query if given.action == "latest" else "")
     example = say("give base_url as the forum's root, such as https://meta.discourse.org")

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from parkour_mcp.document import Document
 from parkour_mcp.document.thread import Comment, Gap, Thread
 from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
-from parkour_mcp.sources.discourse.api import Post
-from parkour_mcp.sources.discourse.loading import BATCH, WINDOW, Loaded
+from parkour_mcp.sources.discourse.api import ForumPost
+from parkour_mcp.sources.discourse.loading import BATCH, WINDOW, LoadedTopic
 
 API = Front(api=say("Discourse"))
 _LIKE = 2
@@ -22,7 +22,7 @@ def page_alias(page: int) -> str:
     return f"page-{page}"
 
 
-def document(loaded: Loaded, bodies: Sequence[str], root: str) -> Document:
+def document(loaded: LoadedTopic, bodies: Sequence[str], root: str) -> Document:
     topic, posts = loaded.topic, loaded.posts
     url = f"{root}/t/{topic.id}"
     accepted = _accepted(loaded)
@@ -44,14 +44,14 @@ def document(loaded: Loaded, bodies: Sequence[str], root: str) -> Document:
     return Thread(topic.title, comments, facts, () if loaded.failure else gaps).document(front)
 
 
-def _accepted(loaded: Loaded) -> list[int]:
+def _accepted(loaded: LoadedTopic) -> list[int]:
     topic = loaded.topic
     marked = (post for post in loaded.posts if post.accepted_answer)
     answers = (topic.accepted_answer, *topic.accepted_answers, *marked)
     return sorted({each.post_number for each in answers if each and each.post_number})
 
 
-def _comment(post: Post, body: str, accepted: list[int], place: int) -> Comment:
+def _comment(post: ForumPost, body: str, accepted: list[int], place: int) -> Comment:
     parent = post.reply_to_post_number
     aliases = [f"post_{post.post_number}", *_HEADING_ANCHOR.findall(post.cooked)]
     return Comment(
@@ -66,7 +66,7 @@ def _comment(post: Post, body: str, accepted: list[int], place: int) -> Comment:
     )
 
 
-def _labels(post: Post, accepted: list[int]) -> Iterator[str]:
+def _labels(post: ForumPost, accepted: list[int]) -> Iterator[str]:
     if post.post_number in accepted:
         yield "accepted answer"
     if post.post_type == _NOTICE:
@@ -78,7 +78,7 @@ def _labels(post: Post, accepted: list[int]) -> Iterator[str]:
         yield "hidden" if post.hidden else "deleted by its author"
 
 
-def _gaps(loaded: Loaded, url: str, places: Mapping[int, int]) -> list[Gap]:
+def _gaps(loaded: LoadedTopic, url: str, places: Mapping[int, int]) -> list[Gap]:
     """The posts before and after the window. Without ids, their numbers give an estimate."""
     topic, posts, window = loaded.topic, loaded.posts, loaded.window
     highest = max(topic.highest_post_number, loaded.last, topic.posts_count, len(places))
@@ -97,7 +97,7 @@ def _gaps(loaded: Loaded, url: str, places: Mapping[int, int]) -> list[Gap]:
     return [gap for gap in gaps if gap.count > 0]
 
 
-def _progress(loaded: Loaded, url: str, gaps: list[Gap]) -> Front:
+def _progress(loaded: LoadedTopic, url: str, gaps: list[Gap]) -> Front:
     window = loaded.window
     if loaded.failure:
         again = NextCall(FETCH, url=link(_part(url, window.start)), refresh=True)

@@ -8,7 +8,7 @@ from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import Front, NextCall, ident, say
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt
-from parkour_mcp.sources.github.api import Api, next_page, parsed
+from parkour_mcp.sources.github.api import GitHubApi, next_page, parsed
 from parkour_mcp.sources.github.models import Repository
 from parkour_mcp.sources.github.search import repository_row
 from parkour_mcp.sources.github.targets import API, TOOL, WEB, Target, address
@@ -30,7 +30,7 @@ class Account(Model):
     created_at: datetime | None = None
 
 
-async def account(api: Api, target: Target) -> Document:
+async def account(api: GitHubApi, target: Target) -> Document:
     found = await api.json(address(API, "users", target.tail), Account)
     listed = await attempt(_repositories(api, target))
     builder = Builder(f"{found.name} ({found.login})" if found.name else found.login)
@@ -58,7 +58,7 @@ async def account(api: Api, target: Target) -> Document:
     return finish(builder, front, _further(target) if has_more else None)
 
 
-async def _repositories(api: Api, target: Target) -> tuple[list[Repository], bool]:
+async def _repositories(api: GitHubApi, target: Target) -> tuple[list[Repository], bool]:
     paging = {"per_page": _LISTED, "page": target.page}
     response = await api.get(address(API, "users", target.tail, "repos", sort="pushed", **paging))
     return await parsed(response, list[Repository]), bool(next_page(response))

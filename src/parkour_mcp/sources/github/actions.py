@@ -12,10 +12,10 @@ from parkour_mcp.errors import ParkourError
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt_in_time
 from parkour_mcp.sources.github import checks, outcomes
-from parkour_mcp.sources.github.api import PAGE, Api, Gone, parsed
+from parkour_mcp.sources.github.api import PAGE, GitHubApi, Gone, parsed
 from parkour_mcp.sources.github.joblog import SplitLog, StepRun, split_log
 from parkour_mcp.sources.github.models import Time
-from parkour_mcp.sources.github.outcomes import Outcome, Progress, Standing
+from parkour_mcp.sources.github.outcomes import BuildResult, Progress, Standing
 from parkour_mcp.sources.github.targets import Repo, Target
 from parkour_mcp.sources.github.writing import (
     day,
@@ -32,7 +32,7 @@ _STOPPED = (Standing.FAILED, Standing.CANCELLED)
 _END_OF_A_STEP = 14_000  # characters; about what one answer holds
 
 
-class _Run(Progress):
+class _WorkflowRun(Progress):
     id: int
     name: str = ""
     display_title: str = ""
@@ -43,13 +43,13 @@ class _Run(Progress):
     run_attempt: int = 1
     created_at: Time | None = None
 
-    def outcome(self, repo: Repo) -> Outcome:
+    def outcome(self, repo: Repo) -> BuildResult:
         name, url = present(self.name, self.display_title), repo.web("actions/runs", self.id)
-        return Outcome(name, self.state, url, present(self.head_branch, day(self.created_at)))
+        return BuildResult(name, self.state, url, present(self.head_branch, day(self.created_at)))
 
 
 class _Runs(Model):
-    workflow_runs: tuple[_Run, ...]
+    workflow_runs: tuple[_WorkflowRun, ...]
 
 
 class _JobStep(Progress):
@@ -74,16 +74,16 @@ class _ActionsJob(Progress):
     def url(self, repo: Repo) -> str:
         return repo.web("actions/runs", self.run_id, "job", self.id)
 
-    def outcome(self, repo: Repo) -> Outcome:
+    def outcome(self, repo: Repo) -> BuildResult:
         at = present(*(step.name for step in self.steps if step.standing is Standing.FAILED))
-        return Outcome(self.name, self.state, self.url(repo), at and f"at {at}")
+        return BuildResult(self.name, self.state, self.url(repo), at and f"at {at}")
 
 
 class _Jobs(Model):
     jobs: tuple[_ActionsJob, ...]
 
 
-async def runs(api: Api, target: Target) -> Document:
+async def runs(api: GitHubApi, target: Target) -> Document:
     """The newest first, of one workflow if the target names it."""
     repo, workflow = target.repo, f"workflows/{target.tail}" if target.rest else ""
     typed = re.findall(r"\b(branch|event|actor|is):(\S+)", target.query.get("query", ""))
@@ -97,10 +97,10 @@ async def runs(api: Api, target: Target) -> Document:
     return list_document(title, map(outcomes.outcome_row, found), say("workflow runs"), whole)
 
 
-async def run(api: Api, target: Target) -> Document:
+async def run(api: GitHubApi, target: Target) -> Document:
     repo, page = target.repo, target.page
     path = f"actions/runs/{target.tail}"
-    found = await api.json(repo.api(path), _Run)
+    found = await api.json(repo.api(path), _WorkflowRun)
     first = repo.api(path, "jobs", per_page=PAGE, page=page if page > 1 else None)
     pages = await api.pages(first, _Jobs, page, checks.MOST_PAGES)
     jobs = [each.outcome(repo) for listed in pages.loaded for each in listed.jobs]
@@ -123,14 +123,14 @@ async def run(api: Api, target: Target) -> Document:
     return finish(builder, front, outcomes.calls_to_failures(jobs))
 
 
-def _without_jobs(found: _Run, repo: Repo) -> Front:
+def _without_jobs(found: _WorkflowRun, repo: Repo) -> Front:
     if found.standing is not Standing.FAILED or not found.path:
         return Front(note=say("no jobs have started"))
     file = fetch(repo.at("blob", found.head_sha or "HEAD", found.path.partition("@")[0]))
     return Front(note=say("no job started, which usually means an invalid workflow file: {}", file))
 
 
-async def job(api: Api, target: Target) -> Document:
+async def job(api: GitHubApi, target: Target) -> Document:
     repo = target.repo
     found = await api.json(repo.api("actions/jobs", target.tail), _ActionsJob)
     url, numbered = found.url(repo), re.search(r"/check-runs/([0-9]+)$", found.check_run_url)
@@ -156,7 +156,7 @@ async def job(api: Api, target: Target) -> Document:
     return finish(builder, front, _more_of_the_failure(log, shift, url))
 
 
-async def _log(api: Api, repo: Repo, found: _ActionsJob) -> SplitLog | Safe:
+async def _log(api: GitHubApi, repo: Repo, found: _ActionsJob) -> SplitLog | Safe:
     """The log, or why there is none."""
     if not api.has_token:
         return say("GitHub gives logs only with a token; the user can {}", api.how_to_add_token)

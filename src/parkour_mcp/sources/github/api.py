@@ -40,22 +40,22 @@ class Gone(NotFound):
     """It was there once."""
 
 
-class _Kept(NamedTuple):
+class _Recent(NamedTuple):
     response: Response
     at: float
 
 
-class _Memo:
+class _RecentReplies:
     """Recent replies, so that asking again is a conditional request or none at all."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
+        self._kept: OrderedDict[tuple[str, str], _Recent] = OrderedDict()
         self._size = 0
 
-    def get(self, key: tuple[str, str]) -> _Kept | None:
+    def get(self, key: tuple[str, str]) -> _Recent | None:
         return self._kept.get(key)
 
-    def put(self, key: tuple[str, str], kept: _Kept) -> None:
+    def put(self, key: tuple[str, str], kept: _Recent) -> None:
         if old := self._kept.pop(key, None):
             self._size -= _weight(old)
         if _weight(kept) <= _MEMO_BYTES // 4:
@@ -65,7 +65,7 @@ class _Memo:
             self._size -= _weight(self._kept.popitem(last=False)[1])
 
 
-def _weight(kept: _Kept) -> int:
+def _weight(kept: _Recent) -> int:
     return len(kept.response.body) + 4000
 
 
@@ -78,7 +78,7 @@ class Pages(Generic[T]):
     """What stopped the loading, if not the bound."""
 
 
-class Api:
+class GitHubApi:
     def __init__(self, context: Context) -> None:
         self.context = context
         token = context.settings.key("GITHUB_TOKEN")
@@ -86,7 +86,7 @@ class Api:
         self.has_token = bool(token)
         self.how_to_add_token = context.settings.how_to_set("GITHUB_TOKEN")
         self.quota = Quota(context, self.has_token)
-        self._memo = _Memo()
+        self._memo = _RecentReplies()
         self._reuse_seconds = _REUSE_SECONDS
 
     def refreshing(self) -> Self:
@@ -123,7 +123,7 @@ class Api:
             response = kept.response
         elif response.status != 200:
             raise self._error(response)
-        self._memo.put((url, accept), _Kept(response, clock.monotonic()))
+        self._memo.put((url, accept), _Recent(response, clock.monotonic()))
         return response
 
     async def graphql(self, query: str, variables: Mapping[str, object], shape: type[T]) -> T:
@@ -140,7 +140,7 @@ class Api:
         self.quota.note(Bucket.GRAPHQL, response)
         if response.status != 200:
             raise self._error(response)
-        faults = (await parsed(response, _Faults)).errors
+        faults = (await parsed(response, _QueryErrors)).errors
         if said := "\n".join(each.message for each in faults if each.type != "NOT_FOUND"):
             hint = say("the token may lack a permission, which the user must grant")
             raise BadReply(say("GitHub did not run the query"), hint, detail=said[:1000])
@@ -210,28 +210,28 @@ def next_page(response: Response) -> str:
     return found[1] if found and found[1].startswith(f"{API}/") else ""
 
 
-class _Fault(Model):
+class _ErrorDetail(Model):
     message: str = ""
     type: str = ""
 
 
-class _Faults(Model):
-    errors: tuple[_Fault, ...] = ()
+class _QueryErrors(Model):
+    errors: tuple[_ErrorDetail, ...] = ()
 
 
 class _WithData(Model, Generic[T]):
     data: T
 
 
-class _Failure(Model):
+class _ErrorBody(Model):
     message: str
-    errors: tuple[_Fault | str, ...] = ()
+    errors: tuple[_ErrorDetail | str, ...] = ()
 
 
 def _message(response: Response) -> str:
     """GitHub's own words, unless they only repeat the status."""
     try:
-        failure = response.json(_Failure)
+        failure = response.json(_ErrorBody)
     except BadReply:
         return "" if response.status == 404 else response.extract()
     faults = [each if isinstance(each, str) else each.message for each in failure.errors]

@@ -17,8 +17,8 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.net.urls import is_web
 from parkour_mcp.sources.base import Handover
 from parkour_mcp.sources.github import outcomes
-from parkour_mcp.sources.github.api import PAGE, Api
-from parkour_mcp.sources.github.outcomes import Outcome, Progress, Standing
+from parkour_mcp.sources.github.api import PAGE, GitHubApi
+from parkour_mcp.sources.github.outcomes import BuildResult, Progress, Standing
 from parkour_mcp.sources.github.targets import WEB, Repo, Target
 from parkour_mcp.sources.github.writing import finish, present, row, unloaded
 
@@ -48,28 +48,28 @@ class _CheckRun(Progress):
     output: _Output = Field(default_factory=_Output)
     app: _CheckApp = Field(default_factory=_CheckApp)
 
-    def outcome(self, repo: Repo) -> Outcome:
+    def outcome(self, repo: Repo) -> BuildResult:
         url = self.html_url if _JOB_URL.fullmatch(self.html_url) else repo.web("runs", self.id)
-        return Outcome(self.name, self.state, url, self.output.title)
+        return BuildResult(self.name, self.state, url, self.output.title)
 
 
 class _CheckRuns(Model):
     check_runs: tuple[_CheckRun, ...]
 
 
-class _Status(Model):
+class _CommitStatus(Model):
     context: str
     state: str
     description: str = ""
     target_url: str = ""
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> BuildResult:
         url = self.target_url if is_web(self.target_url) else ""
-        return Outcome(self.context, self.state, url, self.description)
+        return BuildResult(self.context, self.state, url, self.description)
 
 
 class _Statuses(Model):
-    statuses: tuple[_Status, ...]
+    statuses: tuple[_CommitStatus, ...]
 
 
 class _Annotation(Model):
@@ -83,7 +83,7 @@ class _Annotation(Model):
 
 @dataclass(frozen=True)
 class Checks:
-    found: list[Outcome]
+    found: list[BuildResult]
     shortfall: Front
 
     @property
@@ -105,7 +105,7 @@ class Checks:
             builder.text(outcomes.outcome_rows(self.found))
 
 
-async def load(api: Api, repo: Repo, sha: str, page: int = 1) -> Checks:
+async def load(api: GitHubApi, repo: Repo, sha: str, page: int = 1) -> Checks:
     """A list that fails is announced, and does not fail what the checks are shown with."""
     paging = {"per_page": PAGE, "page": page if page > 1 else None}
     runs, statuses = await asyncio.gather(
@@ -119,12 +119,12 @@ async def load(api: Api, repo: Repo, sha: str, page: int = 1) -> Checks:
     return Checks(found, shortfall)
 
 
-async def beside(api: Api, target: Target, sha: str) -> Checks:
+async def beside(api: GitHubApi, target: Target, sha: str) -> Checks:
     """For a pull request or a commit, whose later pages do not repeat them."""
     return await load(api, target.repo, sha) if sha and target.page == 1 else Checks([], Front())
 
 
-async def checks_page(api: Api, target: Target) -> Document:
+async def checks_page(api: GitHubApi, target: Target) -> Document:
     checks = await load(api, target.repo, target.tail, target.page)
     builder = Builder(f"Checks of {target.repo}@{target.tail}")
     builder.text(outcomes.outcome_rows(checks.found))
@@ -133,7 +133,7 @@ async def checks_page(api: Api, target: Target) -> Document:
     return finish(builder, Front(type=say("checks")) + checks.front, whole)
 
 
-async def check_run(api: Api, target: Target) -> Document | Handover:
+async def check_run(api: GitHubApi, target: Target) -> Document | Handover:
     repo = target.repo
     run = await api.json(repo.api("check-runs", target.tail), _CheckRun)
     if run.app.slug == "github-actions":  # its job has the same number, and the log
@@ -164,7 +164,7 @@ class Annotations(NamedTuple):
             builder.text(quoted(f"{note.message}\n{note.raw_details}"))
 
 
-async def annotations_of(api: Api, target: Target, check_id: str, url: str) -> Annotations:
+async def annotations_of(api: GitHubApi, target: Target, check_id: str, url: str) -> Annotations:
     page = target.page if target.page > 1 else None
     first = target.repo.api("check-runs", check_id, "annotations", per_page=PAGE, page=page)
     pages = await api.pages(first, list[_Annotation], target.page, MOST_PAGES)

@@ -13,8 +13,8 @@ from parkour_mcp.document import Document, code_block
 from parkour_mcp.document.thread import Comment, Gap
 from parkour_mcp.envelope import Front, Safe, say
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.sources.github.api import PAGE, Api, Pages
-from parkour_mcp.sources.github.models import Post, Time
+from parkour_mcp.sources.github.api import PAGE, GitHubApi, Pages
+from parkour_mcp.sources.github.models import GitHubPost, Time
 from parkour_mcp.sources.github.writing import unloaded
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ _MOST_HUNK_LINES = 30
 _INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
-class IssueComment(Post):
+class IssueComment(GitHubPost):
     id: int
 
 
@@ -73,7 +73,7 @@ class ReviewComment(IssueComment):
 
 
 async def load_list(
-    api: Api,
+    api: GitHubApi,
     url: str,
     shape: type[list[T]],
     first: int,
@@ -106,7 +106,7 @@ def shortfall(what: Safe, pages: Pages[Any], url: str) -> Front:
     return Front(info=(pages.why or bound) if pages.resume else None)
 
 
-def comment(name: str, post: Post, *labels: str, aliases: Sequence[str] = ()) -> Comment:
+def comment(name: str, post: GitHubPost, *labels: str, aliases: Sequence[str] = ()) -> Comment:
     role = post.author_association.lower() if post.author_association in _INSIDERS else ""
     thumbs = f"{post.reactions.up} 👍" if post.reactions and post.reactions.up else ""
     shown = [one_line(label) for label in (role, *labels, thumbs) if label]

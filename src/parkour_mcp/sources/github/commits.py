@@ -13,9 +13,9 @@ from parkour_mcp.envelope import Front, ident, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.sources.github import checks, diffs
-from parkour_mcp.sources.github.api import PAGE, Api, Pages, next_page, parsed
+from parkour_mcp.sources.github.api import PAGE, GitHubApi, Pages, next_page, parsed
 from parkour_mcp.sources.github.diffs import ChangedFile
-from parkour_mcp.sources.github.models import Repository, User
+from parkour_mcp.sources.github.models import GitHubUser, Repository
 from parkour_mcp.sources.github.refs import Place, at_place
 from parkour_mcp.sources.github.targets import Target
 from parkour_mcp.sources.github.writing import (
@@ -53,7 +53,7 @@ class Stats(Model):
 
 class Commit(Parent):
     commit: GitCommit
-    author: User = Field(default_factory=User)
+    author: GitHubUser = Field(default_factory=GitHubUser)
     parents: tuple[Parent, ...] = ()
     stats: Stats | None = None
     files: tuple[ChangedFile, ...] = ()
@@ -82,7 +82,7 @@ def commit_row(each: Commit) -> str:
     return row(name, each.who, day(each.commit.author.date))
 
 
-async def commit(api: Api, target: Target) -> Document:
+async def commit(api: GitHubApi, target: Target) -> Document:
     repo, page = target.repo, target.page
     response = await api.get(repo.api("commits", target.tail, page=page if page > 1 else None))
     found = await parsed(response, Commit)
@@ -115,7 +115,7 @@ async def commit(api: Api, target: Target) -> Document:
     return finish(builder, front, checked.calls)
 
 
-async def history(api: Api, target: Target) -> Document:
+async def history(api: GitHubApi, target: Target) -> Document:
     repo = target.repo
     filters = {name: target.query.get(name) for name in ("author", "since", "until")}
 
@@ -136,7 +136,7 @@ async def history(api: Api, target: Target) -> Document:
     return list_document(title, map(commit_row, commits), say("commits"), front)
 
 
-async def compare(api: Api, target: Target) -> Document:
+async def compare(api: GitHubApi, target: Target) -> Document:
     repo = target.repo
     *bases, head = re.split(r"\.{2,3}", target.tail, maxsplit=1)
     base = "".join(bases) or (await api.json(repo.api(), Repository)).default_branch

@@ -12,7 +12,7 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.models import DirectoryEntry
 from parkour_mcp.sources.github.refs import Place, at_place
 from parkour_mcp.sources.github.targets import Repo, Target
@@ -22,7 +22,7 @@ _MOST_ENTRIES = 1000  # where /contents cuts a directory, without saying so
 _LINK_MODE = "120000"
 
 
-class Node(Model):
+class TreeEntry(Model):
     path: str
     type: str
     mode: str = ""
@@ -30,21 +30,21 @@ class Node(Model):
     sha: str = ""
 
 
-class Tree(Model):
-    tree: tuple[Node, ...]
+class GitTree(Model):
+    tree: tuple[TreeEntry, ...]
     truncated: bool = False
 
 
 async def directory(
-    api: Api, repo: Repo, place: Place, entries: Sequence[DirectoryEntry]
+    api: GitHubApi, repo: Repo, place: Place, entries: Sequence[DirectoryEntry]
 ) -> Document:
-    tree = Tree(tree=tuple(map(_node, entries)), truncated=len(entries) >= _MOST_ENTRIES)
-    if tree.truncated and isinstance(uncut := await attempt(_uncut(api, repo, place)), Tree):
+    tree = GitTree(tree=tuple(map(_node, entries)), truncated=len(entries) >= _MOST_ENTRIES)
+    if tree.truncated and isinstance(uncut := await attempt(_uncut(api, repo, place)), GitTree):
         tree = uncut
     return _listed(repo, place, tree, Front())
 
 
-async def from_trees(api: Api, target: Target, failure: ParkourError) -> Document:
+async def from_trees(api: GitHubApi, target: Target, failure: ParkourError) -> Document:
     """A directory that `/contents` failed to list. If this fails too, the first failure stands."""
     found = await attempt(at_place(api, target.repo, target.rest, partial(_walk, api, target.repo)))
     if isinstance(found, ParkourError):
@@ -53,7 +53,7 @@ async def from_trees(api: Api, target: Target, failure: ParkourError) -> Documen
     return _listed(target.repo, *found, Front(info=info))
 
 
-def _listed(repo: Repo, place: Place, tree: Tree, front: Front) -> Document:
+def _listed(repo: Repo, place: Place, tree: GitTree, front: Front) -> Document:
     nodes = tree.tree
     if tree.truncated:
         front += Front(warning=say("GitHub cut the list at {} entries", len(nodes)))
@@ -67,13 +67,13 @@ def _listed(repo: Repo, place: Place, tree: Tree, front: Front) -> Document:
     return list_document(title, rows, say("directory"), front)
 
 
-async def all_files(api: Api, target: Target) -> Document:
+async def all_files(api: GitHubApi, target: Target) -> Document:
     repo, ref = target.repo, target.tail
-    tree = await api.json(repo.api("git/trees", ref, recursive=1), Tree)
+    tree = await api.json(repo.api("git/trees", ref, recursive=1), GitTree)
     return await asyncio.to_thread(_file_list, repo, ref, tree)  # up to 100,000 rows
 
 
-def _file_list(repo: Repo, ref: str, tree: Tree) -> Document:
+def _file_list(repo: Repo, ref: str, tree: GitTree) -> Document:
     folders: dict[str, list[str]] = {}
     for node in tree.tree:
         if node.type != "tree":
@@ -93,38 +93,38 @@ def _file_list(repo: Repo, ref: str, tree: Tree) -> Document:
     return finish(builder, front)
 
 
-async def _uncut(api: Api, repo: Repo, place: Place) -> Tree:
+async def _uncut(api: GitHubApi, repo: Repo, place: Place) -> GitTree:
     """The trees endpoint has no such cut, but takes a directory's SHA, which its parent knows."""
     if place.path:  # two requests, however deep it lies
         parent = repo.api("contents", place.path.rpartition("/")[0], ref=place.parameter)
         siblings = await attempt(api.json(parent, list[DirectoryEntry]))
         for sibling in siblings if isinstance(siblings, list) else ():
             if sibling.path == place.path and sibling.sha:
-                return await api.json(repo.api("git/trees", sibling.sha), Tree)
+                return await api.json(repo.api("git/trees", sibling.sha), GitTree)
     return await _walk(api, repo, place)
 
 
-async def _walk(api: Api, repo: Repo, place: Place) -> Tree:
+async def _walk(api: GitHubApi, repo: Repo, place: Place) -> GitTree:
     """From the root down, with a request for each level."""
-    tree = await api.json(repo.api("git/trees", place.ref), Tree)
+    tree = await api.json(repo.api("git/trees", place.ref), GitTree)
     for name in filter(None, place.path.split("/")):
         folders = (each for each in tree.tree if each.type == "tree" and each.path == name)
         if not (sha := next((each.sha for each in folders), "")):
             raise NotFound(say("there is no such directory"))
-        tree = await api.json(repo.api("git/trees", sha), Tree)
+        tree = await api.json(repo.api("git/trees", sha), GitTree)
     return tree
 
 
-def _node(entry: DirectoryEntry) -> Node:
+def _node(entry: DirectoryEntry) -> TreeEntry:
     # In a listing, a submodule passes for a file with nothing to download.
     hollow = entry.type == "file" and not (entry.download_url or entry.size)
     kind = "commit" if hollow or entry.type == "submodule" else "blob"
     mode = _LINK_MODE if entry.type == "symlink" else ""
     kind = "tree" if entry.type == "dir" else kind
-    return Node(path=entry.name, type=kind, mode=mode, size=entry.size)
+    return TreeEntry(path=entry.name, type=kind, mode=mode, size=entry.size)
 
 
-def _row(node: Node, name: str = "") -> str:
+def _row(node: TreeEntry, name: str = "") -> str:
     line = f"- {name or node.path}"
     if node.type == "tree":
         return one_line(f"{line}/")

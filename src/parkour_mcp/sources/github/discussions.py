@@ -17,8 +17,8 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt_in_time
 from parkour_mcp.sources.common.listing import more_results
 from parkour_mcp.sources.github import comments
-from parkour_mcp.sources.github.api import Api
-from parkour_mcp.sources.github.models import Named, Post, Time, User
+from parkour_mcp.sources.github.api import GitHubApi
+from parkour_mcp.sources.github.models import GitHubPost, GitHubUser, Time, WithName
 from parkour_mcp.sources.github.targets import Target, address
 from parkour_mcp.sources.github.writing import (
     count,
@@ -59,16 +59,16 @@ _LIST = f"""query($owner: String!, $name: String!, $after: String) {{
 }}"""
 
 
-class _Node(Model):
+class _GraphModel(Model):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
-class _PageInfo(_Node):
+class _PageInfo(_GraphModel):
     has_next_page: bool = False
     end_cursor: str = ""
 
 
-class _Connection(_Node, Generic[T]):
+class _Connection(_GraphModel, Generic[T]):
     total_count: int = 0
     page_info: _PageInfo = Field(default_factory=_PageInfo)
     nodes: tuple[T | None, ...] = ()
@@ -83,15 +83,15 @@ class _Connection(_Node, Generic[T]):
         return self.page_info.end_cursor if self.page_info.has_next_page else ""
 
 
-class _Said(_Node):
-    author: User = Field(default_factory=User)
+class _Said(_GraphModel):
+    author: GitHubUser = Field(default_factory=GitHubUser)
     author_association: str = ""
     body: str = ""
     created_at: Time | None = None
     upvote_count: int = 0
 
     def comment(self, name: str, *labels: str, aliases: Sequence[str] = ()) -> Comment:
-        post = Post(
+        post = GitHubPost(
             user=self.author,
             author_association=self.author_association,
             body=self.body,
@@ -101,7 +101,7 @@ class _Said(_Node):
         return replace(written, score=self.upvote_count or None)
 
 
-class _Numbered(_Node):
+class _CommentId(_GraphModel):
     id: str = ""
     database_id: int | None = None
 
@@ -110,11 +110,11 @@ class _Numbered(_Node):
         return f"dc_{self.database_id or self.id}"
 
 
-class _Contribution(_Said, _Numbered):
+class _Contribution(_Said, _CommentId):
     is_answer: bool = False
     is_minimized: bool = False
     deleted_at: str = ""
-    reply_to: _Numbered | None = None
+    reply_to: _CommentId | None = None
 
     def placed(self, parent: str | None, answer: str = "") -> Comment:
         flags = {
@@ -142,12 +142,12 @@ class _TopLevel(_Contribution):
         return [Gap(max(left, 1), rest, self.name, exact=from_the_first)]
 
 
-class _PollOption(_Node):
+class _PollOption(_GraphModel):
     option: str
     total_vote_count: int = 0
 
 
-class _Poll(_Node):
+class _Poll(_GraphModel):
     question: str
     options: _Connection[_PollOption] = Field(default_factory=_Connection)
 
@@ -164,25 +164,25 @@ class _Discussion(_Said):
     state_reason: str = ""
     locked: bool = False
     is_answered: bool = False
-    category: Named = Field(default_factory=Named)
-    labels: _Connection[Named] = Field(default_factory=_Connection)
+    category: WithName = Field(default_factory=WithName)
+    labels: _Connection[WithName] = Field(default_factory=_Connection)
     poll: _Poll | None = None
     answer: _Contribution | None = None
 
 
-class _Holder(_Node):
+class _Holder(_GraphModel):
     expects = ("discussion", "discussions")
     discussion: _Discussion | None = None
     discussions: _Connection[_Discussion] = Field(default_factory=_Connection)
 
 
-class _Queried(_Node):
+class _Queried(_GraphModel):
     expects = ("repository", "node")
     repository: _Holder | None = None
     node: _TopLevel | None = None
 
 
-async def discussion(api: Api, target: Target) -> Document:
+async def discussion(api: GitHubApi, target: Target) -> Document:
     url, after = target.repo.web("discussions", target.tail), target.query.get("after")
     if "replies" in target.query:
         return await _further_replies(api, target, url)
@@ -205,7 +205,7 @@ async def discussion(api: Api, target: Target) -> Document:
     return finish(thread.builder(), front + thread.front(), format=Format.THREAD)
 
 
-async def discussion_list(api: Api, target: Target) -> Document:
+async def discussion_list(api: GitHubApi, target: Target) -> Document:
     repo, after = target.repo, target.query.get("after")
     data = await _query(api, _LIST, owner=repo.owner, name=repo.name, after=after)
     if not data.repository:
@@ -217,7 +217,7 @@ async def discussion_list(api: Api, target: Target) -> Document:
 
 
 async def _all_comments(
-    api: Api, target: Target, head: _Discussion
+    api: GitHubApi, target: Target, head: _Discussion
 ) -> tuple[list[_TopLevel], str, Safe | None]:
     """The comments, the cursor of the rest, and the failure that kept them from loading."""
     posts, after = head.comments.items, head.comments.after
@@ -242,7 +242,7 @@ def _answer_first(posts: Sequence[_TopLevel], answer: _Contribution | None) -> l
     return said
 
 
-async def _further_replies(api: Api, target: Target, url: str) -> Document:
+async def _further_replies(api: GitHubApi, target: Target, url: str) -> Document:
     data = await _query(api, _REPLIES, id=target.query["replies"], after=target.query.get("after"))
     if not (data.node and data.node.id):
         raise _missing()
@@ -252,7 +252,7 @@ async def _further_replies(api: Api, target: Target, url: str) -> Document:
     return finish(thread.builder(), front, format=Format.THREAD)
 
 
-async def _load(api: Api, target: Target, after: str | None) -> _Discussion:
+async def _load(api: GitHubApi, target: Target, after: str | None) -> _Discussion:
     repo, number = target.repo, int(target.tail)
     data = await _query(
         api, _DISCUSSION, owner=repo.owner, name=repo.name, number=number, after=after
@@ -262,7 +262,7 @@ async def _load(api: Api, target: Target, after: str | None) -> _Discussion:
     return data.repository.discussion
 
 
-async def _query(api: Api, query: str, **variables: str | int | None) -> _Queried:
+async def _query(api: GitHubApi, query: str, **variables: str | int | None) -> _Queried:
     if not api.has_token:
         cause = say("GitHub serves Discussions only with a token, and its pages are not scraped")
         raise NotConfigured(cause, say("the user can {}", api.how_to_add_token))

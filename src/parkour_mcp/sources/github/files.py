@@ -21,7 +21,7 @@ from parkour_mcp.errors import (
 )
 from parkour_mcp.net.client import LARGE_LIMIT
 from parkour_mcp.sources.common.attempts import attempt
-from parkour_mcp.sources.github.api import Api, parsed
+from parkour_mcp.sources.github.api import GitHubApi, parsed
 from parkour_mcp.sources.github.directories import directory, from_trees
 from parkour_mcp.sources.github.models import DirectoryEntry
 from parkour_mcp.sources.github.quota import Bucket
@@ -40,7 +40,7 @@ _LINK_TEXT = re.compile(rb"(?=.*[A-Za-z]{2})(?=.*[./])[\w./@+-]+")
 _WIDE_TEXT = (b"\xff\xfe", b"\xfe\xff")
 
 
-async def file(api: Api, target: Target) -> Document:
+async def file(api: GitHubApi, target: Target) -> Document:
     repo, tail = target.repo, target.tail
     raw = address(RAW, str(repo), tail, token=target.query.get("token"))
     try:
@@ -62,7 +62,7 @@ async def file(api: Api, target: Target) -> Document:
     return await _document(api, target, body, FROM_RAW)
 
 
-async def tree(api: Api, target: Target) -> Document:
+async def tree(api: GitHubApi, target: Target) -> Document:
     try:
         return await contents(api, target)
     except RateLimited:
@@ -71,7 +71,7 @@ async def tree(api: Api, target: Target) -> Document:
         return await from_trees(api, target, error)
 
 
-async def wiki(api: Api, target: Target) -> Document:
+async def wiki(api: GitHubApi, target: Target) -> Document:
     repo, page = target.repo, target.tail.replace(" ", "-")
     try:
         body = await _download(api, address(RAW, "wiki", str(repo), f"{page}.md"))
@@ -86,7 +86,7 @@ async def wiki(api: Api, target: Target) -> Document:
     return replace(document, title=document.title or page.replace("-", " "), front=front)
 
 
-async def download(api: Api, target: Target) -> Document:
+async def download(api: GitHubApi, target: Target) -> Document:
     """A release's asset, an attachment, or the raw file of a gist or a wiki."""
     url = address(f"https://{target.rest[0]}", *target.rest[1:])
     document = await convert(api, await _download(api, url), url, target.query)
@@ -94,7 +94,7 @@ async def download(api: Api, target: Target) -> Document:
 
 
 async def convert(
-    api: Api, body: bytes, url: str, query: Mapping[str, str] | None = None
+    api: GitHubApi, body: bytes, url: str, query: Mapping[str, str] | None = None
 ) -> Document:
     """By the file's name and bytes: GitHub's hosts call everything text/plain."""
     query = query or {}
@@ -120,7 +120,7 @@ def decoded(entry: DirectoryEntry) -> bytes | None:
         raise BadReply(say("GitHub sent a file that does not decode"), say("try again")) from None
 
 
-async def _download(api: Api, url: str) -> bytes:
+async def _download(api: GitHubApi, url: str) -> bytes:
     def limit(headers: Mapping[str, str], start: bytes) -> int:
         readable = Format.by_signature(start) or start.startswith(_WIDE_TEXT)
         if b"\0" in start and not readable:  # the rest need not be downloaded
@@ -133,7 +133,9 @@ async def _download(api: Api, url: str) -> bytes:
     return (await api.raw(url, limit)).body
 
 
-async def _look_up(api: Api, target: Target) -> tuple[Place, DirectoryEntry | list[DirectoryEntry]]:
+async def _look_up(
+    api: GitHubApi, target: Target
+) -> tuple[Place, DirectoryEntry | list[DirectoryEntry]]:
     async def load(place: Place) -> DirectoryEntry | list[DirectoryEntry]:
         response = await api.get(target.repo.api("contents", place.path, ref=place.parameter))
         if response.body.lstrip().startswith(b"["):
@@ -151,7 +153,7 @@ async def _look_up(api: Api, target: Target) -> tuple[Place, DirectoryEntry | li
         raise
 
 
-async def contents(api: Api, target: Target, link_text: bytes = b"") -> Document:
+async def contents(api: GitHubApi, target: Target, link_text: bytes = b"") -> Document:
     """Whatever is at a path: GitHub's `tree` and `blob` URLs each serve both kinds."""
     place, found = await _look_up(api, target)
     if isinstance(found, list):
@@ -163,7 +165,7 @@ async def contents(api: Api, target: Target, link_text: bytes = b"") -> Document
 
 
 async def _entry(
-    api: Api, target: Target, place: Place, entry: DirectoryEntry, front: Front | None = None
+    api: GitHubApi, target: Target, place: Place, entry: DirectoryEntry, front: Front | None = None
 ) -> Document:
     if entry.type == "symlink":
         return _link(target.repo, place, entry)
@@ -176,7 +178,7 @@ async def _entry(
     return await _document(api, target, body, FROM_API + (front or Front()))
 
 
-async def _document(api: Api, target: Target, body: bytes, front: Front) -> Document:
+async def _document(api: GitHubApi, target: Target, body: bytes, front: Front) -> Document:
     repo = target.repo
     if pointer := _LFS_POINTER.fullmatch(body[:2000]):
         length = int(pointer[1])
@@ -191,7 +193,7 @@ async def _document(api: Api, target: Target, body: bytes, front: Front) -> Docu
     return replace(document, front=front + document.front)
 
 
-async def _from_lfs(api: Api, target: Target, length: int) -> bytes:
+async def _from_lfs(api: GitHubApi, target: Target, length: int) -> bytes:
     if length > LARGE_LIMIT:
         raise Unreadable(say("it is over the limit of {} MiB", LARGE_LIMIT >> 20))
     return await _download(api, address(_MEDIA, str(target.repo), target.tail))

@@ -17,8 +17,8 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import comments, files
-from parkour_mcp.sources.github.api import Api
-from parkour_mcp.sources.github.models import User
+from parkour_mcp.sources.github.api import GitHubApi
+from parkour_mcp.sources.github.models import GitHubUser
 from parkour_mcp.sources.github.targets import API, Target, address
 from parkour_mcp.sources.github.writing import day, fetch, finish, unloaded
 
@@ -36,13 +36,13 @@ class GistFile(Model):
 class Gist(Model):
     files: dict[str, GistFile]
     description: str = ""
-    owner: User = Field(default_factory=User)
+    owner: GitHubUser = Field(default_factory=GitHubUser)
     updated_at: datetime | None = None
     comments: int = 0
     truncated: bool = False
 
 
-async def gist(api: Api, target: Target) -> Document:
+async def gist(api: GitHubApi, target: Target) -> Document:
     found = await api.json(address(API, "gists", *target.rest), Gist)
     url = address(API, "gists", target.rest[0], "comments")
     posts, pages = await comments.load_list(
@@ -66,7 +66,7 @@ async def gist(api: Api, target: Target) -> Document:
 
 
 async def _write(
-    api: Api, target: Target, builder: Builder, name: str, file: GistFile
+    api: GitHubApi, target: Target, builder: Builder, name: str, file: GistFile
 ) -> Span | None:
     """Returns where the file's own lines are, if it is shown as it was written."""
     if file.truncated:

@@ -18,15 +18,15 @@ def _plausible(time: datetime) -> datetime | None:
 Time = Annotated[datetime, AfterValidator(_plausible)]
 
 
-class User(Model):
+class GitHubUser(Model):
     login: str = ""
 
 
-class Named(Model):
+class WithName(Model):
     name: str = ""
 
 
-class Licence(Named):
+class Licence(WithName):
     spdx_id: str = ""
 
     def __str__(self) -> str:
@@ -60,10 +60,10 @@ class Reactions(Model):
     up: int = Field(0, alias="+1")
 
 
-class Post(Model):
+class GitHubPost(Model):
     """What issues, pull requests and comments have in common."""
 
-    user: User = Field(default_factory=User)
+    user: GitHubUser = Field(default_factory=GitHubUser)
     author_association: str = ""
     body: str = ""
     created_at: Time | None = None
@@ -78,7 +78,7 @@ class PullMark(Model):
     merged_at: datetime | None = None
 
 
-class Issue(Post):
+class GitHubIssue(GitHubPost):
     number: int
     title: str
     state: str
@@ -88,10 +88,10 @@ class Issue(Post):
     html_url: str = ""
     repository_url: str = ""
     comments: int | None = None
-    labels: tuple[Named | str, ...] = ()
-    assignees: tuple[User, ...] = ()
+    labels: tuple[WithName | str, ...] = ()
+    assignees: tuple[GitHubUser, ...] = ()
     milestone: Milestone | None = None
-    type: Named | str | None = None
+    type: WithName | str | None = None
     closed_at: datetime | None = None
     merged_at: datetime | None = None
     pull_request: PullMark | None = None

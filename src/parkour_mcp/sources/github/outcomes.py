@@ -60,7 +60,7 @@ class Progress(Model):
         return front + Front(note=say("it has not finished; later: {}", later))
 
 
-class Outcome(NamedTuple):
+class BuildResult(NamedTuple):
     name: str
     state: str
     url: str
@@ -72,22 +72,22 @@ class Outcome(NamedTuple):
         return Standing.of(self.state)
 
 
-def outcome_rows(outcomes: Sequence[Outcome]) -> str:
+def outcome_rows(outcomes: Sequence[BuildResult]) -> str:
     ranked = sorted(outcomes, key=lambda each: list(Standing).index(each.standing))
     return "\n".join(map(outcome_row, ranked))
 
 
-def outcome_row(outcome: Outcome) -> str:
+def outcome_row(outcome: BuildResult) -> str:
     name = f"- {outcome.state}: {one_line(outcome.name, 200)}"
     return one_line(f"{row(name, one_line(outcome.detail, 200))} {outcome.url}")
 
 
-def tally(outcomes: Sequence[Outcome]) -> Safe:
+def tally(outcomes: Sequence[BuildResult]) -> Safe:
     counts = Counter(each.standing for each in outcomes)
     return joined(say("{} {}", counts[each], each) for each in Standing if counts[each])
 
 
-def calls_to_failures(outcomes: Sequence[Outcome]) -> Front:
+def calls_to_failures(outcomes: Sequence[BuildResult]) -> Front:
     failed = [each.url for each in outcomes if each.standing is Standing.FAILED and each.url]
     calls = (Front(hint=say("read a failure: {}", fetch(url))) for url in failed[:_MOST_CALLS])
     return sum(calls, Front())

@@ -37,7 +37,7 @@ _LOW = {Bucket.CORE: 15, Bucket.SEARCH: 2, Bucket.CODE_SEARCH: 2}
 
 
 @dataclass(frozen=True)
-class _Allowance:
+class _Remaining:
     remaining: int
     ends: float
 
@@ -46,7 +46,7 @@ class Quota:
     def __init__(self, context: Context, has_token: bool) -> None:
         self._clock = context.clock
         self._pacer = context.http.pacer
-        self._allowances: dict[Bucket, _Allowance] = {}
+        self._allowances: dict[Bucket, _Remaining] = {}
         how = context.settings.how_to_set("GITHUB_TOKEN")
         self._advice = None if has_token else say("for a higher limit, the user can {}", how)
 
@@ -68,7 +68,7 @@ class Quota:
         # A reset in the past means that the two clocks disagree.
         until_reset = until_reset if until_reset > 0 else _LEAST_WAIT
         if remaining is not None:
-            self._allowances[bucket] = _Allowance(remaining, self._clock.monotonic() + until_reset)
+            self._allowances[bucket] = _Remaining(remaining, self._clock.monotonic() + until_reset)
         wait = response.retry_after(self._clock.now())
         limited = remaining == 0 or wait is not None or _SECONDARY.search(response.body[:2000])
         spent = bucket is Bucket.GRAPHQL and _SPENT.search(response.body[:2000])

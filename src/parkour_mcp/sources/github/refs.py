@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.attempts import attempt
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.targets import Repo
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class _Ref(Model):
 
 
 async def at_place(
-    api: Api, repo: Repo, segments: Sequence[str], load: Callable[[Place], Awaitable[T]]
+    api: GitHubApi, repo: Repo, segments: Sequence[str], load: Callable[[Place], Awaitable[T]]
 ) -> tuple[Place, T]:
     """Load with the first segment as the ref. Longer refs are looked up only if that fails."""
     if len(segments) > 2 and segments[0] == "refs" and segments[1] in ("heads", "tags"):
@@ -48,7 +48,7 @@ async def at_place(
     return longer, await load(longer)
 
 
-async def _longer(api: Api, repo: Repo, place: Place) -> Place | None:
+async def _longer(api: GitHubApi, repo: Repo, place: Place) -> Place | None:
     tail = f"{place.ref}/{place.path}/"
     for kind in ("heads", "tags"):
         refs = await attempt(api.json(repo.api("git/matching-refs", kind, place.ref), list[_Ref]))

@@ -12,9 +12,9 @@ from parkour_mcp.envelope.tokens import tokens
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.github import files
-from parkour_mcp.sources.github.api import Api, parsed
+from parkour_mcp.sources.github.api import GitHubApi, parsed
 from parkour_mcp.sources.github.commits import Parent
-from parkour_mcp.sources.github.models import User
+from parkour_mcp.sources.github.models import GitHubUser
 from parkour_mcp.sources.github.targets import Target, TargetKind
 from parkour_mcp.sources.github.writing import (
     count,
@@ -38,7 +38,7 @@ class Release(Model):
     tag_name: str
     name: str = ""
     body: str = ""
-    author: User = Field(default_factory=User)
+    author: GitHubUser = Field(default_factory=GitHubUser)
     published_at: datetime | None = None
     draft: bool = False
     prerelease: bool = False
@@ -55,12 +55,12 @@ class Release(Model):
         return "draft" if self.draft else "prerelease" if self.prerelease else ""
 
 
-class _Ref(Model):
+class _ListedRef(Model):
     name: str
     commit: Parent
 
 
-async def releases(api: Api, target: Target) -> Document:
+async def releases(api: GitHubApi, target: Target) -> Document:
     repo, per_page = target.repo, target.per_page(10)
     response = await api.get(repo.api("releases", per_page=per_page, page=target.page))
     found = await parsed(response, list[Release])
@@ -81,7 +81,7 @@ async def releases(api: Api, target: Target) -> Document:
     return finish(builder, Front(type=say("releases")), whole)
 
 
-async def release(api: Api, target: Target) -> Document:
+async def release(api: GitHubApi, target: Target) -> Document:
     repo, tag = target.repo, target.tail
     try:
         found = await api.json(repo.api("releases", f"tags/{tag}" if tag else "latest"), Release)
@@ -114,12 +114,12 @@ def _instead(target: Target) -> Front:
     return listed + Front(see_also=say("for a tag without a release: {}", bare))
 
 
-async def refs(api: Api, target: Target) -> Document:
+async def refs(api: GitHubApi, target: Target) -> Document:
     repo, per_page = target.repo, target.per_page(30)
     kind, name = (
         ("tags", say("tags")) if target.kind is TargetKind.TAGS else ("branches", say("branches"))
     )
     response = await api.get(repo.api(kind, per_page=per_page, page=target.page))
-    rows = [row(f"- {each.name}", each.commit.sha[:10]) for each in response.json(list[_Ref])]
+    rows = [row(f"- {each.name}", each.commit.sha[:10]) for each in response.json(list[_ListedRef])]
     whole = more(response, repo.web(kind, per_page=per_page, page=target.page + 1))
     return list_document(f"{kind.title()} of {repo}", rows, name, whole)

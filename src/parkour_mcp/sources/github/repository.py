@@ -16,7 +16,7 @@ from parkour_mcp.sources.base import Citable
 from parkour_mcp.sources.common import deps_dev, untrusted_yaml
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import files, templates
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.citation import cited_work
 from parkour_mcp.sources.github.models import DirectoryEntry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
@@ -27,7 +27,7 @@ _SCORECARD_SECONDS = 3
 _SPARE = 20  # with fewer requests left, none is spent on a hint
 
 
-async def repository(api: Api, target: Target) -> Document | Citable:
+async def repository(api: GitHubApi, target: Target) -> Document | Citable:
     try:
         about = await api.json(target.repo.api(), Repository)
     except RateLimited as error:
@@ -57,7 +57,7 @@ async def repository(api: Api, target: Target) -> Document | Citable:
     return Citable(document, work) if work else document
 
 
-async def _readme_alone(api: Api, target: Target, limit: RateLimited) -> Document:
+async def _readme_alone(api: GitHubApi, target: Target, limit: RateLimited) -> Document:
     readme = await attempt(_usual_readme(api, target.repo, "HEAD", target.query))
     if isinstance(readme, ParkourError):
         raise limit
@@ -85,14 +85,14 @@ def _facts(about: Repository) -> list[tuple[str, object]]:
     ]
 
 
-async def _usual_readme(api: Api, repo: Repo, ref: str, query: Query) -> Document:
+async def _usual_readme(api: GitHubApi, repo: Repo, ref: str, query: Query) -> Document:
     response = await api.raw(address(RAW, str(repo), ref, "README.md"))
     if files.may_be_link(response.body):
         raise NotFound(say("README.md is a symbolic link"))
     return await files.convert(api, response.body, repo.at("blob", ref, "README.md"), query)
 
 
-async def _readme(api: Api, repo: Repo, ref: str, query: Query) -> Document:
+async def _readme(api: GitHubApi, repo: Repo, ref: str, query: Query) -> Document:
     """Most are README.md, which costs no quota. The API knows the other names and places."""
     usual = await attempt(_usual_readme(api, repo, ref, query))
     if isinstance(usual, Document):
@@ -104,7 +104,7 @@ async def _readme(api: Api, repo: Repo, ref: str, query: Query) -> Document:
     return await files.convert(api, body, repo.at("blob", ref, entry.path), query)
 
 
-async def _citation(api: Api, repo: Repo, ref: str) -> tuple[Work | None, Front]:
+async def _citation(api: GitHubApi, repo: Repo, ref: str) -> tuple[Work | None, Front]:
     try:
         url = address(RAW, str(repo), ref, "CITATION.cff")
         response = await api.raw(url, untrusted_yaml.MAX_BYTES)
@@ -121,7 +121,7 @@ def _cite_as(work: Work) -> str:
     return row(work.title, byline(work), work.year, shown_doi(work.doi) or work.arxiv)
 
 
-async def _announce_templates(api: Api, repo: Repo, about: Repository) -> Front:
+async def _announce_templates(api: GitHubApi, repo: Repo, about: Repository) -> Front:
     if not about.has_issues or about.archived or api.quota.remaining() < _SPARE:
         return Front()
     found = await templates.folder(api, repo)
@@ -131,7 +131,7 @@ async def _announce_templates(api: Api, repo: Repo, about: Repository) -> Front:
     return Front(hint=hint if found else None)
 
 
-async def _scorecard(api: Api, repo: Repo, about: Repository) -> Front:
+async def _scorecard(api: GitHubApi, repo: Repo, about: Repository) -> Front:
     if about.private:  # its name is not for a third party
         return Front()
     url = deps_dev.project_url(f"github.com/{repo}".lower())

@@ -13,8 +13,8 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, NotConfigured
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.listing import more_results, showing
-from parkour_mcp.sources.github.api import JSON, Api, parsed
-from parkour_mcp.sources.github.models import Issue, Repository, RepositoryName
+from parkour_mcp.sources.github.api import JSON, GitHubApi, parsed
+from parkour_mcp.sources.github.models import GitHubIssue, Repository, RepositoryName
 from parkour_mcp.sources.github.quota import SEARCH_BUCKETS
 from parkour_mcp.sources.github.targets import API, TOOL, WEB, Repo, Target, address
 from parkour_mcp.sources.github.writing import count, day, fetch, list_document, more, row
@@ -24,7 +24,7 @@ _URL_PAGE = 25
 _WITH_FRAGMENTS = "application/vnd.github.text-match+json"
 
 
-class _Match(Model):
+class _TextMatch(Model):
     property: str = ""
     fragment: str = ""
 
@@ -32,31 +32,31 @@ class _Match(Model):
 class _CodeHit(Model):
     path: str
     repository: RepositoryName
-    text_matches: tuple[_Match, ...] = ()
+    text_matches: tuple[_TextMatch, ...] = ()
 
 
-class _Hits(Model):
+class _SearchReply(Model):
     total_count: int
     incomplete_results: bool = False
 
 
-class _Issues(_Hits):
-    items: tuple[Issue, ...]
+class _Issues(_SearchReply):
+    items: tuple[GitHubIssue, ...]
 
 
-class _Repositories(_Hits):
+class _Repositories(_SearchReply):
     items: tuple[Repository, ...]
 
 
-class _Code(_Hits):
+class _Code(_SearchReply):
     items: tuple[_CodeHit, ...]
 
 
-Hits = TypeVar("Hits", bound=_Hits)
+Hits = TypeVar("Hits", bound=_SearchReply)
 
 
 @dataclass(frozen=True)
-class Search:
+class GitHubSearch:
     kind: str
     terms: str
     limit: int
@@ -70,7 +70,7 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Results:
+class GitHubResults:
     rows: Sequence[str]
     front: Front
     has_more: bool
@@ -78,7 +78,7 @@ class Results:
     """What to try when there are no rows."""
 
 
-async def search(api: Api, asked: Search) -> Results:
+async def search(api: GitHubApi, asked: GitHubSearch) -> GitHubResults:
     if asked.skipped >= _MOST_RESULTS:
         cause = say("GitHub serves only the first {} results of a search", _MOST_RESULTS)
         raise BadInput(cause, say("narrow the query, for example with created: or repo:"))
@@ -86,7 +86,7 @@ async def search(api: Api, asked: Search) -> Results:
     return await kinds[asked.kind](api, asked)
 
 
-async def _hits(api: Api, asked: Search, shape: type[Hits], accept: str = JSON) -> Hits:
+async def _hits(api: GitHubApi, asked: GitHubSearch, shape: type[Hits], accept: str = JSON) -> Hits:
     paging = {"per_page": asked.limit, "page": asked.page}
     url = address(
         API, "search", asked.kind, q=asked.terms, sort=asked.sort, order=asked.order, **paging
@@ -94,7 +94,9 @@ async def _hits(api: Api, asked: Search, shape: type[Hits], accept: str = JSON) 
     return await parsed(await api.get(url, SEARCH_BUCKETS[asked.kind], accept), shape)
 
 
-def _results(asked: Search, hits: _Hits, rows: list[str], first: NextCall | None) -> Results:
+def _results(
+    asked: GitHubSearch, hits: _SearchReply, rows: list[str], first: NextCall | None
+) -> GitHubResults:
     last = asked.skipped + len(rows)
     front = Front(
         total_results=hits.total_count,
@@ -104,10 +106,12 @@ def _results(asked: Search, hits: _Hits, rows: list[str], first: NextCall | None
         hint=say("read one: {}", first) if first else None,
     )
     advice = say("go back to page 1") if hits.total_count else say("use fewer words or qualifiers")
-    return Results(rows, front, bool(rows) and last < min(hits.total_count, _MOST_RESULTS), advice)
+    return GitHubResults(
+        rows, front, bool(rows) and last < min(hits.total_count, _MOST_RESULTS), advice
+    )
 
 
-async def _issues(api: Api, asked: Search) -> Results:
+async def _issues(api: GitHubApi, asked: GitHubSearch) -> GitHubResults:
     note = Front()
     try:
         hits = await _hits(api, asked, _Issues)
@@ -122,17 +126,17 @@ async def _issues(api: Api, asked: Search) -> Results:
     return replace(results, front=results.front + note)
 
 
-def _name(issue: Issue) -> str:
+def _name(issue: GitHubIssue) -> str:
     return f"{issue.repository_url.partition('/repos/')[2]}#{issue.number}"
 
 
-def _reading(issue: Issue) -> NextCall | None:
+def _reading(issue: GitHubIssue) -> NextCall | None:
     name = ident(_name(issue), r"[\w-]+/[\w.-]+#\d+")
     action = say("pull_request") if issue.pull_request else say("issue")
     return NextCall(TOOL, action=action, query=name) if name else None
 
 
-def issue_row(issue: Issue) -> str:
+def issue_row(issue: GitHubIssue) -> str:
     return row(
         f"- {_name(issue)} {one_line(issue.title, 300)}",
         f"{'pull request' if issue.pull_request else 'issue'} {issue.full_standing}",
@@ -143,7 +147,7 @@ def issue_row(issue: Issue) -> str:
     )
 
 
-async def _repositories(api: Api, asked: Search) -> Results:
+async def _repositories(api: GitHubApi, asked: GitHubSearch) -> GitHubResults:
     hits = await _hits(api, asked, _Repositories)
     first = Repo.parse(hits.items[0].full_name) if hits.items else None
     rows = [repository_row(each) for each in hits.items]
@@ -163,7 +167,7 @@ def repository_row(each: Repository) -> str:
     return f"{line}: {one_line(each.description, 300)}" if each.description else line
 
 
-async def _code(api: Api, asked: Search) -> Results:
+async def _code(api: GitHubApi, asked: GitHubSearch) -> GitHubResults:
     if not api.has_token:
         hint = say("the user should {}", api.how_to_add_token)
         raise NotConfigured(say("GitHub's code search needs a token"), hint, front=_by_name(asked))
@@ -185,7 +189,7 @@ def _fragments(hit: _CodeHit) -> list[str]:
     return [code_block(each.fragment[:1000]) for each in found][:3]
 
 
-def _by_name(asked: Search) -> Front:
+def _by_name(asked: GitHubSearch) -> Front:
     scope = re.search(r"\brepo:(\S+)", asked.terms)
     repo = Repo.parse(scope[1]) if scope else None
     if repo is None:
@@ -193,10 +197,12 @@ def _by_name(asked: Search) -> Front:
     return Front(see_also=say("file names need no token: {}", fetch(repo.web("find", "HEAD"))))
 
 
-async def search_page(api: Api, target: Target) -> Document:
+async def search_page(api: GitHubApi, target: Target) -> Document:
     """A search or an issue list that was asked for by its URL."""
     query = target.query
-    asked = Search(target.tail, query["q"], _URL_PAGE, target.page, query["sort"], query["order"])
+    asked = GitHubSearch(
+        target.tail, query["q"], _URL_PAGE, target.page, query["sort"], query["order"]
+    )
     results = await search(api, asked)
     front = results.front + showing(asked.skipped, len(results.rows))
     front += Front(hint=None if results.rows else results.advice)
@@ -210,12 +216,12 @@ async def search_page(api: Api, target: Target) -> Document:
     return list_document(f"Search: {asked.terms}", results.rows, say("search"), front)
 
 
-async def milestone(api: Api, target: Target) -> Document:
+async def milestone(api: GitHubApi, target: Target) -> Document:
     repo, closed = target.repo, target.query.get("closed")
     state = "closed" if closed else "open"
     paging = {"per_page": _URL_PAGE, "page": target.page}
     response = await api.get(repo.api("issues", milestone=target.tail, state=state, **paging))
-    issues = await parsed(response, list[Issue])
+    issues = await parsed(response, list[GitHubIssue])
     name = next((each.milestone.title for each in issues if each.milestone), target.tail)
     whole = more(response, repo.web("milestone", target.tail, closed=closed, page=target.page + 1))
     if not closed:

@@ -13,7 +13,7 @@ from parkour_mcp.net.urls import is_web
 from parkour_mcp.settings import Setting
 from parkour_mcp.sources.base import Ask, Context, Loaded, Route, Source
 from parkour_mcp.sources.github import tool, urls
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.quota import SEARCH_BUCKETS, Bucket
 from parkour_mcp.sources.github.targets import TOOL, Target, TargetKind
 from parkour_mcp.toolspec import Tool
@@ -33,7 +33,7 @@ class GitHub(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._api = Api(context)
+        self._api = GitHubApi(context)
 
     def tools(self) -> Sequence[Tool[Any]]:
         run = partial(tool.run, self._api)
@@ -65,7 +65,7 @@ class GitHub(Source):
         return self._api.quota.warning(bucket)
 
 
-async def _load(api: Api, target: Target) -> Loaded:
+async def _load(api: GitHubApi, target: Target) -> Loaded:
     from parkour_mcp.sources.github.views import LOADERS  # its many models would slow the start
 
     return await LOADERS[target.kind](api, target)

@@ -14,7 +14,7 @@ from parkour_mcp.errors import HttpError, NotFound, ParkourError, TooLarge
 from parkour_mcp.sources.common import untrusted_yaml
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.common.untrusted_yaml import MAX_BYTES, Fields, mapping, mappings, text
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.files import decoded
 from parkour_mcp.sources.github.models import DirectoryEntry, Repository
 from parkour_mcp.sources.github.targets import RAW, Repo, Target, address
@@ -44,7 +44,7 @@ class _File:
         return (found[1], self.body[found.end() :]) if found else (b"", self.body)
 
 
-async def folder(api: Api, repo: Repo) -> list[str]:
+async def folder(api: GitHubApi, repo: Repo) -> list[str]:
     """The names in a repository's own template folder, forms first as in GitHub's chooser."""
     try:
         response = await api.get(repo.api("contents", _FOLDER))
@@ -60,7 +60,7 @@ def owners_defaults(repo: Repo) -> Repo:
     return Repo(repo.owner, ".github")
 
 
-async def templates(api: Api, target: Target) -> Document:
+async def templates(api: GitHubApi, target: Target) -> Document:
     about = await api.json(target.repo.api(), Repository)
     repo = Repo.parse(about.full_name) or target.repo
     builder, front = Builder(f"Issue templates of {repo}"), Front(type=say("issue templates"))
@@ -80,7 +80,7 @@ async def templates(api: Api, target: Target) -> Document:
     return finish(builder, front + told)
 
 
-async def _files(api: Api, repo: Repo, ref: str) -> tuple[list[_File], Front]:
+async def _files(api: GitHubApi, repo: Repo, ref: str) -> tuple[list[_File], Front]:
     front = Front()
     home, names = repo, await folder(api, repo)
     if not names and (names := await folder(api, owners_defaults(repo))):
@@ -103,11 +103,11 @@ async def _files(api: Api, repo: Repo, ref: str) -> tuple[list[_File], Front]:
     return files if names else files[:1], front
 
 
-async def _raw_file(api: Api, repo: Repo, ref: str, path: str) -> bytes:
+async def _raw_file(api: GitHubApi, repo: Repo, ref: str, path: str) -> bytes:
     return (await api.raw(address(RAW, str(repo), ref, path), MAX_BYTES)).body
 
 
-async def _listed_file(api: Api, repo: Repo, ref: str, path: str) -> bytes:
+async def _listed_file(api: GitHubApi, repo: Repo, ref: str, path: str) -> bytes:
     """A file that is known to exist is worth a request if the raw host will not serve it."""
     try:
         return await _raw_file(api, repo, ref, path)

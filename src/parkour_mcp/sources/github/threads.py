@@ -17,15 +17,15 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.sources.base import Handover
 from parkour_mcp.sources.common.attempts import attempt
 from parkour_mcp.sources.github import checks, comments, diffs
-from parkour_mcp.sources.github.api import PAGE, Api
+from parkour_mcp.sources.github.api import PAGE, GitHubApi
 from parkour_mcp.sources.github.comments import IssueComment, Review, ReviewComment, load_list
 from parkour_mcp.sources.github.commits import Commit, commit_row
 from parkour_mcp.sources.github.diffs import MOST_FILE_PAGES, ChangedFile
-from parkour_mcp.sources.github.models import Issue, RepositoryName, User
+from parkour_mcp.sources.github.models import GitHubIssue, GitHubUser, RepositoryName
 from parkour_mcp.sources.github.targets import API, Target
 from parkour_mcp.sources.github.writing import day, fetch, finish, list_document, present, unloaded
 
-Head = TypeVar("Head", bound=Issue)
+Head = TypeVar("Head", bound=GitHubIssue)
 Facts = list[tuple[str, object]]
 
 _CROWDED = 80  # comments; more push the files out of an outline's first window
@@ -39,12 +39,12 @@ class Branch(Model):
     repo: RepositoryName | None = None
 
 
-class Pull(Issue):
+class Pull(GitHubIssue):
     base: Branch = Field(default_factory=Branch)
     head: Branch
-    merged_by: User = Field(default_factory=User)
+    merged_by: GitHubUser = Field(default_factory=GitHubUser)
     mergeable: bool | None = None
-    requested_reviewers: tuple[User, ...] = ()
+    requested_reviewers: tuple[GitHubUser, ...] = ()
     review_comments: int | None = None
     commits: int | None = None
     changed_files: int | None = None
@@ -52,8 +52,8 @@ class Pull(Issue):
     deletions: int = 0
 
 
-async def issue(api: Api, target: Target) -> Document | Handover:
-    head, address, moved = await _head(api, target, "issues", Issue)
+async def issue(api: GitHubApi, target: Target) -> Document | Handover:
+    head, address, moved = await _head(api, target, "issues", GitHubIssue)
     if head.pull_request:
         return Handover(target.repo.web("pull", target.tail, **target.query))
     posts, pages = await load_list(
@@ -69,12 +69,12 @@ async def issue(api: Api, target: Target) -> Document | Handover:
     return finish(thread.builder(), front, format=Format.THREAD)
 
 
-async def pull(api: Api, target: Target) -> Document | Handover:
+async def pull(api: GitHubApi, target: Target) -> Document | Handover:
     try:
         head, address, moved = await _head(api, target, "pulls", Pull)
     except NotFound:
-        other = await attempt(api.json(target.repo.api("issues", target.tail), Issue))
-        if isinstance(other, Issue) and not other.pull_request:  # the two share their numbers
+        other = await attempt(api.json(target.repo.api("issues", target.tail), GitHubIssue))
+        if isinstance(other, GitHubIssue) and not other.pull_request:  # the two share their numbers
             return Handover(target.repo.web("issues", target.tail, **target.query))
         raise
     url = target.repo.web("pull", target.tail)
@@ -96,7 +96,7 @@ async def pull(api: Api, target: Target) -> Document | Handover:
 
 
 async def _conversation(
-    api: Api, head: Pull, address: str, page: int, url: str
+    api: GitHubApi, head: Pull, address: str, page: int, url: str
 ) -> tuple[Thread, dict[str, list[str]], Front]:
     """The thread, the review threads on each path, and what is to be said of missing parts."""
     as_issue = "/issues/".join(address.rsplit("/pulls/", 1))
@@ -116,7 +116,7 @@ async def _conversation(
     return thread, comments.threads_by_path(remarks), front
 
 
-async def pull_files(api: Api, target: Target) -> Document:
+async def pull_files(api: GitHubApi, target: Target) -> Document:
     head, address, moved = await _head(api, target, "pulls", Pull)
     files, pages = await load_list(
         api, f"{address}/files", list[ChangedFile], target.page, head.changed_files, MOST_FILE_PAGES
@@ -133,7 +133,7 @@ async def pull_files(api: Api, target: Target) -> Document:
     return finish(builder, front, Front(see_also=reviewed if head.review_comments else None))
 
 
-async def pull_commits(api: Api, target: Target) -> Document:
+async def pull_commits(api: GitHubApi, target: Target) -> Document:
     head, address, moved = await _head(api, target, "pulls", Pull)
     commits, pages = await load_list(
         api, f"{address}/commits", list[Commit], target.page, head.commits
@@ -146,12 +146,14 @@ async def pull_commits(api: Api, target: Target) -> Document:
     return list_document(_title(head), map(commit_row, commits), say("pull request commits"), front)
 
 
-async def pull_checks(api: Api, target: Target) -> Document:
+async def pull_checks(api: GitHubApi, target: Target) -> Document:
     head, _, _ = await _head(api, target, "pulls", Pull)
     return await checks.checks_page(api, replace(target, rest=(head.head.sha,)))
 
 
-async def _head(api: Api, target: Target, kind: str, shape: type[Head]) -> tuple[Head, str, Front]:
+async def _head(
+    api: GitHubApi, target: Target, kind: str, shape: type[Head]
+) -> tuple[Head, str, Front]:
     """The issue or pull request, its address in the API, and a note if it has moved."""
     asked = target.repo.api(kind, target.tail)
     response = await api.get(asked)
@@ -168,16 +170,16 @@ def _past_the_end(thread: Thread, said: Front, url: str) -> Front:
     return Front(note=say("{}; from the start: {}", note, fetch(url)))
 
 
-def _title(head: Issue) -> str:
+def _title(head: GitHubIssue) -> str:
     return f"{head.title} (#{head.number})"
 
 
-def _front(kind: Safe, head: Issue, target: Target) -> Front:
+def _front(kind: Safe, head: GitHubIssue, target: Target) -> Front:
     page = target.page if target.page > 1 else None
     return Front(type=kind, state=ident(head.standing, "open|closed|merged"), from_page=page)
 
 
-def _facts(head: Issue) -> Facts:
+def _facts(head: GitHubIssue) -> Facts:
     ended = day(head.merged_at or head.closed_at) if head.state != "open" else ""
     return [
         ("State", present(head.full_standing, ended, head.locked and "locked")),

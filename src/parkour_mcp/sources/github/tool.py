@@ -14,7 +14,7 @@ from parkour_mcp.net.urls import normalise
 from parkour_mcp.sources.base import Ask
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.github import urls
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.quota import SEARCH_BUCKETS
 from parkour_mcp.sources.github.targets import MAX_LIMIT, TOOL, Repo, TargetKind
 from parkour_mcp.sources.github.writing import FROM_API
@@ -65,7 +65,7 @@ class GitHubArguments(Arguments):
         return {"per_page": min(max(self.limit, 1), MAX_LIMIT), "page": max(self.page, 1)}
 
 
-async def run(api: Api, given: GitHubArguments) -> Reply | Delegate:
+async def run(api: GitHubApi, given: GitHubArguments) -> Reply | Delegate:
     query = given.query.strip()
     if not query:
         raise BadInput(say("query is empty"), _form(given.action))
@@ -157,11 +157,14 @@ def _form(action: str) -> Safe:
     return say("write query as {}", forms.get(action, say("owner/repo")))
 
 
-async def _search(api: Api, given: GitHubArguments, query: str) -> Reply:
-    from parkour_mcp.sources.github.search import Search, search  # its models would slow the start
+async def _search(api: GitHubApi, given: GitHubArguments, query: str) -> Reply:
+    from parkour_mcp.sources.github.search import (
+        GitHubSearch,
+        search,
+    )  # its models would slow the start
 
     kind, paging = _SEARCHES[given.action], given.paging
-    asked = Search(kind, query, paging["per_page"], paging["page"])
+    asked = GitHubSearch(kind, query, paging["per_page"], paging["page"])
     results = await search(api, asked)
     limit = None if asked.limit == _DEFAULT_LIMIT else asked.limit
     following = NextCall(

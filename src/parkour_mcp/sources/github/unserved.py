@@ -6,12 +6,12 @@ from typing import NoReturn
 
 from parkour_mcp.envelope import Front, NextCall, ident, say
 from parkour_mcp.errors import Unreadable
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.targets import Target
 from parkour_mcp.sources.github.writing import fetch
 
 
-async def unserved(api: Api, target: Target) -> NoReturn:
+async def unserved(api: GitHubApi, target: Target) -> NoReturn:
     repo, rest = target.repo, target.rest
     cause = say("no API that Parkour reads serves this GitHub page, and its pages are not scraped")
     hint = say(

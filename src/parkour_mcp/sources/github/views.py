@@ -20,11 +20,11 @@ from parkour_mcp.sources.github import (
     templates,
     threads,
 )
-from parkour_mcp.sources.github.api import Api
+from parkour_mcp.sources.github.api import GitHubApi
 from parkour_mcp.sources.github.targets import Target, TargetKind
 from parkour_mcp.sources.github.unserved import unserved
 
-LOADERS: Mapping[TargetKind, Callable[[Api, Target], Awaitable[Loaded]]] = {
+LOADERS: Mapping[TargetKind, Callable[[GitHubApi, Target], Awaitable[Loaded]]] = {
     TargetKind.REPOSITORY: repository.repository,
     TargetKind.TREE: files.tree,
     TargetKind.ALL_FILES: directories.all_files,

@@ -28,7 +28,7 @@ def _either(*names: str, default: Any = None) -> Any:
     return Field(default, validation_alias=AliasChoices(*names))
 
 
-class Item(Model):
+class HnItem(Model):
     """A story, a comment or a poll's option, in the words of either API."""
 
     id: int = _either("id", "objectID", default=...)
@@ -55,51 +55,51 @@ class Item(Model):
         return self.deleted or self.dead or not (self.author or self.text or self.title)
 
 
-class Hits(Model):
-    hits: list[Item]
+class HnHits(Model):
+    hits: list[HnItem]
     pages: int = Field(0, alias="nbPages")
     total: int | None = Field(None, alias="nbHits")
 
 
-class User(Model):
+class HnUser(Model):
     id: str
     created: AwareDatetime | None = None
     karma: int | None = None
     about: str = ""
 
 
-class Api:
+class HackerNewsApi:
     def __init__(self, http: Client) -> None:
         self._http = http
         self._places = asyncio.Semaphore(_AT_ONCE)
 
-    async def tree(self, number: int) -> list[Item]:
+    async def tree(self, number: int) -> list[HnItem]:
         """An item, then everything under it. Empty if Algolia has not indexed it."""
         url = f"https://hn.algolia.com/api/v1/items/{number}"
         response = await self._http.get(url, service=_ALGOLIA, tolerate=(404,))
-        return [] if response.status == 404 else await read_tree(response, list[Item], _flat)
+        return [] if response.status == 404 else await read_tree(response, list[HnItem], _flat)
 
-    async def search(self, by_date: bool, params: Mapping[str, str | int | None]) -> Hits:
+    async def search(self, by_date: bool, params: Mapping[str, str | int | None]) -> HnHits:
         url = f"https://hn.algolia.com/api/v1/{'search_by_date' if by_date else 'search'}"
-        return (await self._http.get(url, service=_ALGOLIA, params=params)).json(Hits)
+        return (await self._http.get(url, service=_ALGOLIA, params=params)).json(HnHits)
 
-    async def item(self, number: int) -> Item | None:
-        item: Item | None = await self._firebase(f"item/{number}", Item | None)
+    async def item(self, number: int) -> HnItem | None:
+        item: HnItem | None = await self._firebase(f"item/{number}", HnItem | None)
         return item and item.model_copy(update={"title": html.unescape(item.title)})
 
-    async def items(self, numbers: Sequence[int]) -> tuple[list[Item], dict[int, ParkourError]]:
+    async def items(self, numbers: Sequence[int]) -> tuple[list[HnItem], dict[int, ParkourError]]:
         """Those that exist, and why each of those that failed to load did."""
         results = await asyncio.gather(*(attempt_in_time(self.item(each)) for each in numbers))
         pairs = zip(numbers, results, strict=True)
         failures = {number: each for number, each in pairs if isinstance(each, ParkourError)}
-        return [each for each in results if isinstance(each, Item)], failures
+        return [each for each in results if isinstance(each, HnItem)], failures
 
     async def ranking(self, name: str) -> list[int]:
         numbers: list[int] = await self._firebase(f"{name}stories", list[int])
         return numbers
 
-    async def user(self, name: str) -> User | None:
-        user: User | None = await self._firebase(f"user/{name}", User | None)
+    async def user(self, name: str) -> HnUser | None:
+        user: HnUser | None = await self._firebase(f"user/{name}", HnUser | None)
         return user
 
     async def _firebase(self, path: str, shape: Any) -> Any:

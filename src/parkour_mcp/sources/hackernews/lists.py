@@ -11,8 +11,8 @@ from parkour_mcp.document import Builder, Document
 from parkour_mcp.document.thread import quoted, when
 from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.errors import NotFound
-from parkour_mcp.sources.common.posts import Row, counted, posts_page
-from parkour_mcp.sources.hackernews.api import SITE, Api, Item, item_url
+from parkour_mcp.sources.common.posts import PostRow, counted, posts_page
+from parkour_mcp.sources.hackernews.api import SITE, HackerNewsApi, HnItem, item_url
 from parkour_mcp.sources.hackernews.text import markdown
 
 RANKINGS = {
@@ -28,7 +28,7 @@ _PAGE = 30
 
 
 @dataclass(frozen=True)
-class Search:
+class HnSearch:
     query: str = ""
     type: str = "story"
     author: str = ""
@@ -42,7 +42,7 @@ class Search:
 
 
 class Lists:
-    def __init__(self, api: Api, workers: Workers) -> None:
+    def __init__(self, api: HackerNewsApi, workers: Workers) -> None:
         self._api = api
         self._workers = workers
 
@@ -64,7 +64,7 @@ class Lists:
             next_url=f"{SITE}{path}?p={page + 1}" if len(numbers) > page * _PAGE else None,
         )
 
-    async def search(self, wanted: Search, now: float) -> Document:
+    async def search(self, wanted: HnSearch, now: float) -> Document:
         tags = [wanted.type, wanted.author and f"author_{wanted.author}"]
         params: dict[str, str | int | None] = {
             "query": wanted.query or None,
@@ -97,10 +97,10 @@ class Lists:
         hint = say("their stories: {}; their comments: {}", stories, comments)
         return builder.build(Front(api=say("Hacker News (Firebase)"), hint=hint))
 
-    async def _rows(self, items: Sequence[Item]) -> list[Row]:
+    async def _rows(self, items: Sequence[HnItem]) -> list[PostRow]:
         texts = await markdown(self._workers, ["" if item.title else item.text for item in items])
         return [
-            Row(
+            PostRow(
                 str(item.id),
                 item.title or f"Comment on: {item.story_title}",
                 item_url(item.id),

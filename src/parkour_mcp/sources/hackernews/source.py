@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.sources.base import Ask, Context, Route, Source
 from parkour_mcp.sources.common.posts import page_number
-from parkour_mcp.sources.hackernews.api import SITE, Api
-from parkour_mcp.sources.hackernews.lists import RANKINGS, Lists, Search
+from parkour_mcp.sources.hackernews.api import SITE, HackerNewsApi
+from parkour_mcp.sources.hackernews.lists import RANKINGS, HnSearch, Lists
 from parkour_mcp.sources.hackernews.threads import Threads
 
 _DAY = 86_400
@@ -25,7 +25,7 @@ class HackerNews(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        api = Api(context.http)
+        api = HackerNewsApi(context.http)
         self._threads = Threads(api, context.workers)
         self._lists = Lists(api, context.workers)
 
@@ -54,21 +54,21 @@ class HackerNews(Source):
             return None
         if path in _TABS:
             page, url = page_number(query.get("page"), first=0), f"{SITE}{path}?id={name}"
-            return self._search(Search("", _TABS[path], name, by_date=True, page=page, url=url))
+            return self._search(HnSearch("", _TABS[path], name, by_date=True, page=page, url=url))
         if path == "/user":
             return Route(f"hackernews:user:{name}", partial(self._lists.profile, name))
         return None
 
-    def _search(self, wanted: Search) -> Route:
+    def _search(self, wanted: HnSearch) -> Route:
         load = partial(self._lists.search, wanted, self.context.clock.now().timestamp())
         # The search page is an empty shell without JavaScript.
         return Route(f"hackernews:{wanted.url}:{wanted.page}", load, fallback=bool(wanted.author))
 
 
-def _searched(query: dict[str, str]) -> Search:
+def _searched(query: dict[str, str]) -> HnSearch:
     words = query.get("query") or query.get("q", "")
     kept = {name: query[name] for name in ("type", "sort", "dateRange") if name in query}
-    return Search(
+    return HnSearch(
         words,
         _TYPES.get(query.get("type", ""), "story"),
         by_date=query.get("sort") == "byDate",

@@ -14,7 +14,7 @@ from parkour_mcp.document import Document
 from parkour_mcp.document.thread import Comment, Gap, Thread
 from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.errors import NotFound, ParkourError
-from parkour_mcp.sources.hackernews.api import Api, Item, item_url
+from parkour_mcp.sources.hackernews.api import HackerNewsApi, HnItem, item_url
 from parkour_mcp.sources.hackernews.text import markdown
 
 # Firebase takes a request for each comment.
@@ -23,9 +23,9 @@ _LIVE_SIBLINGS = 30
 
 
 @dataclass
-class _Loaded:
-    root: Item
-    replies: list[Item]
+class _LoadedThread:
+    root: HnItem
+    replies: list[HnItem]
     front: Front
     gaps: list[Gap] = field(default_factory=list)
 
@@ -34,7 +34,7 @@ class _Loaded:
         return (self.root.descendants or 0) - sum(not reply.is_gone for reply in self.replies)
 
 
-class _Reply(NamedTuple):
+class _ReplyPlace(NamedTuple):
     id: int
     parent: int
     place: int
@@ -42,7 +42,7 @@ class _Reply(NamedTuple):
 
 
 class Threads:
-    def __init__(self, api: Api, workers: Workers) -> None:
+    def __init__(self, api: HackerNewsApi, workers: Workers) -> None:
         self._api = api
         self._workers = workers
 
@@ -69,7 +69,7 @@ class Threads:
         ]
         return Thread(title, comments, facts, loaded.gaps).document(front)
 
-    async def _indexed(self, number: int) -> _Loaded:
+    async def _indexed(self, number: int) -> _LoadedThread:
         """Algolia has the tree; Firebase knows its order, and how much of it is not indexed yet."""
         beside = asyncio.ensure_future(optional(self._api.item(number)))
         try:
@@ -88,11 +88,11 @@ class Threads:
         front = Front(api=say("Hacker News (Algolia)"))
         if current is None:
             stale = say("the site's ranking was not checked, so comments are oldest first")
-            return _Loaded(root, replies, front + Front(info=stale if replies else None))
+            return _LoadedThread(root, replies, front + Front(info=stale if replies else None))
         root = current.model_copy(update={"story_id": root.story_id})
-        return await self._caught_up(_Loaded(root, replies, front))
+        return await self._caught_up(_LoadedThread(root, replies, front))
 
-    async def _caught_up(self, loaded: _Loaded) -> _Loaded:
+    async def _caught_up(self, loaded: _LoadedThread) -> _LoadedThread:
         """In the site's order, with those of the newest comments whose ids are known."""
         root = loaded.root
         if loaded.lacking > 0:
@@ -105,17 +105,17 @@ class Threads:
             loaded.gaps.append(Gap(loaded.lacking, _live_url(root.id, 0)))
         return loaded
 
-    async def _tree(self, number: int) -> tuple[list[Item], ParkourError | None]:
+    async def _tree(self, number: int) -> tuple[list[HnItem], ParkourError | None]:
         try:
             return await self._api.tree(number), None
         except ParkourError as error:
             return [], error
 
-    async def _live(self, number: int, skip: int, root: Item | None = None) -> _Loaded:
+    async def _live(self, number: int, skip: int, root: HnItem | None = None) -> _LoadedThread:
         root = root or await self._api.item(number)
         if root is None:
             raise NotFound(say("Hacker News has no item {}", number), say("check the id"))
-        loaded = _Loaded(root, [], Front(api=say("Hacker News (Firebase)")))
+        loaded = _LoadedThread(root, [], Front(api=say("Hacker News (Firebase)")))
         siblings = _replies(root)[skip:]
         waiting = deque(siblings[:_LIVE_SIBLINGS])
         failures = await self._walk(loaded, waiting, _LIVE_COMMENTS)
@@ -132,10 +132,10 @@ class Threads:
         return loaded
 
     async def _walk(
-        self, loaded: _Loaded, waiting: deque[_Reply], room: int
-    ) -> dict[_Reply, ParkourError]:
+        self, loaded: _LoadedThread, waiting: deque[_ReplyPlace], room: int
+    ) -> dict[_ReplyPlace, ParkourError]:
         """Level by level. What there is no room for stays in `waiting`; what fails is returned."""
-        failed: dict[_Reply, ParkourError] = {}
+        failed: dict[_ReplyPlace, ParkourError] = {}
         while waiting and room:
             batch = [waiting.popleft() for _ in range(min(room, len(waiting)))]
             room -= len(batch)
@@ -147,15 +147,15 @@ class Threads:
         return failed
 
 
-def _replies(item: Item) -> list[_Reply]:
-    return [_Reply(kid, item.id, place) for place, kid in enumerate(item.kids)]
+def _replies(item: HnItem) -> list[_ReplyPlace]:
+    return [_ReplyPlace(kid, item.id, place) for place, kid in enumerate(item.kids)]
 
 
 def _live_url(number: int, skip: int) -> str:
     return f"{item_url(number)}&live={skip}"
 
 
-def _gaps(waiting: Sequence[_Reply], root: Item) -> list[Gap]:
+def _gaps(waiting: Sequence[_ReplyPlace], root: HnItem) -> list[Gap]:
     places: dict[int, list[int]] = {}
     for _, parent, place in waiting:
         places.setdefault(parent, []).append(place)
@@ -165,18 +165,18 @@ def _gaps(waiting: Sequence[_Reply], root: Item) -> list[Gap]:
     ]
 
 
-def _parent(number: int | None, root: Item) -> str | None:
+def _parent(number: int | None, root: HnItem) -> str | None:
     """Comments on a story stand beside it, not under it."""
     return None if number is None or (number == root.id and not root.parent) else str(number)
 
 
-def _without_gone_leaves(loaded: _Loaded) -> list[Item]:
+def _without_gone_leaves(loaded: _LoadedThread) -> list[HnItem]:
     """A deleted comment stays only to hold its replies."""
     answered = {str(reply.parent) for reply in loaded.replies} | {gap.parent for gap in loaded.gaps}
     return [each for each in loaded.replies if not each.is_gone or str(each.id) in answered]
 
 
-def _comment(item: Item, body: str, root: Item) -> Comment:
+def _comment(item: HnItem, body: str, root: HnItem) -> Comment:
     by_poster = not root.parent and item.parent and item.author and item.author == root.author
     marks = {
         "story": item.type == "story",
@@ -197,7 +197,7 @@ def _comment(item: Item, body: str, root: Item) -> Comment:
     )
 
 
-def _way_up(root: Item) -> Front:
+def _way_up(root: HnItem) -> Front:
     if not root.parent:
         return Front()
     above = NextCall(FETCH, url=link(item_url(root.story_id or root.parent)))

@@ -23,12 +23,12 @@ SERVICE = Service(say("IETF Datatracker"), interval=1.0)
 _STATE = r"Active|Expired|RFC|Replaced|Withdrawn(?: by (?:Submitter|IETF))?"
 
 
-class Group(Model):
+class WorkingGroup(Model):
     name: str = ""
     acronym: str = ""
 
 
-class Person(Model):
+class DraftAuthor(Model):
     name: str = ""
     affiliation: str = ""
 
@@ -50,8 +50,8 @@ class Draft(Model):
     iesg_state: str = ""
     intended_std_level: str = ""
     stream: str = ""
-    group: Group = Field(default_factory=Group)
-    authors: tuple[Person, ...] = ()
+    group: WorkingGroup = Field(default_factory=WorkingGroup)
+    authors: tuple[DraftAuthor, ...] = ()
     rev_history: tuple[Revision, ...] = ()
 
     def work(self, revision: str) -> Work:
@@ -96,12 +96,12 @@ class Draft(Model):
         ]
 
 
-class Relation(Model):
+class DocumentRelation(Model):
     source: str = ""
     target: str = ""
 
 
-class Listed(Model):
+class ListedRfc(Model):
     name: str
     title: str = ""
     abstract: str = ""
@@ -113,7 +113,7 @@ class Count(Model):
     total_count: int = 0
 
 
-class Matches(Model, Generic[T]):
+class TrackerList(Model, Generic[T]):
     meta: Count = Field(default_factory=Count)
     objects: list[T]
 
@@ -146,12 +146,14 @@ class Datatracker:
         found = await self._related("contains", target__name=f"rfc{number}")
         return [last_segment(each.source) for each in found]
 
-    async def rfcs(self, **filters: str | int | None) -> Matches[Listed]:
-        return await self._list("document", Matches[Listed], type="rfc", order_by="-id", **filters)
+    async def rfcs(self, **filters: str | int | None) -> TrackerList[ListedRfc]:
+        return await self._list(
+            "document", TrackerList[ListedRfc], type="rfc", order_by="-id", **filters
+        )
 
-    async def _related(self, slug: str, **ends: str) -> list[Relation]:
+    async def _related(self, slug: str, **ends: str) -> list[DocumentRelation]:
         page = await self._list(
-            "relateddocument", Matches[Relation], relationship__slug=slug, **ends
+            "relateddocument", TrackerList[DocumentRelation], relationship__slug=slug, **ends
         )
         return page.objects
 

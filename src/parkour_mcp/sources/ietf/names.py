@@ -24,7 +24,7 @@ _NAME = rf"(?:{RFC}|{SERIES}|{DRAFT}(?:/(?P<revision>[0-9]{{2}}))?)"
 _SUFFIX = r"(?:\.(?P<suffix>json|html|txt|xml|pdf))?"
 
 
-class Target(NamedTuple):
+class IetfTarget(NamedTuple):
     name: str
     """`rfc9110`, `bcp14`, or a draft's name, perhaps with its revision."""
     wants_text: bool = False
@@ -32,7 +32,7 @@ class Target(NamedTuple):
     """The URL, when it is itself a file with the text."""
 
 
-def target_of(ask: Ask) -> Target | None:
+def target_of(ask: Ask) -> IetfTarget | None:
     host = ask.host.removeprefix("www.")
     if host not in _FOLDERS:
         return None
@@ -40,9 +40,11 @@ def target_of(ask: Ask) -> Target | None:
     if not found:
         return None
     if found["series"]:
-        return None if found["suffix"] else Target(found["series"] + found["member"])
+        return None if found["suffix"] else IetfTarget(found["series"] + found["member"])
     draft = "-".join(filter(None, (found["draft"], found["revision"])))
     is_file = found["suffix"] not in (None, "json")
     wants_text = is_file or "html" in found["folder"] or ask.targeted or bool(ask.fragment)
     retired = host == "tools.ietf.org"
-    return Target(draft or f"rfc{found['rfc']}", wants_text, ask.url * (is_file and not retired))
+    return IetfTarget(
+        draft or f"rfc{found['rfc']}", wants_text, ask.url * (is_file and not retired)
+    )

@@ -8,7 +8,7 @@ from parkour_mcp.envelope import Front, NextCall, Reply, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput
 from parkour_mcp.sources.common.listing import listing
-from parkour_mcp.sources.ietf.datatracker import SERVICE, Datatracker, Listed, last_segment
+from parkour_mcp.sources.ietf.datatracker import SERVICE, Datatracker, ListedRfc, last_segment
 
 POOL = 500
 """Titles that are fetched for one word, to be filtered by the others."""
@@ -61,7 +61,7 @@ async def search(
 
 async def _matching(
     tracker: Datatracker, words: list[str], phrase: str, filters: dict[str, str | None]
-) -> tuple[list[Listed], bool]:
+) -> tuple[list[ListedRfc], bool]:
     """The RFCs that hold every word, best first, and whether all candidates were seen."""
     rarest = max(words, key=lambda word: (not re.fullmatch(_COMMON, word), len(word)))
     page = await tracker.rfcs(title__icontains=rarest, limit=POOL, **filters)
@@ -71,7 +71,7 @@ async def _matching(
         exact = await tracker.rfcs(title__icontains=phrase, limit=POOL, **filters)
         candidates = list({each.name: each for each in candidates + exact.objects}.values())
 
-    def rank(rfc: Listed) -> tuple[bool, int, int]:
+    def rank(rfc: ListedRfc) -> tuple[bool, int, int]:
         title, number = rfc.title.lower(), re.search("[0-9]{1,5}", rfc.name)
         return (
             phrase in title,
@@ -84,7 +84,7 @@ async def _matching(
     return sorted(found, key=rank, reverse=True), complete
 
 
-def _row(rfc: Listed) -> str:
+def _row(rfc: ListedRfc) -> str:
     name = one_line(rfc.name, 20).upper().replace("RFC", "RFC ")
     facts = (
         f"- {name}: {one_line(rfc.title, 300)}",

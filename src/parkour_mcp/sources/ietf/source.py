@@ -22,7 +22,7 @@ from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Loaded, Route, Source
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.sources.ietf import datatracker, rfcs
-from parkour_mcp.sources.ietf.names import DATATRACKER, DRAFT, EDITOR, SERIES, Target, target_of
+from parkour_mcp.sources.ietf.names import DATATRACKER, DRAFT, EDITOR, SERIES, IetfTarget, target_of
 from parkour_mcp.sources.ietf.search import search
 from parkour_mcp.toolspec import Arguments, Delegate, Tool
 
@@ -80,7 +80,7 @@ class Ietf(Source):
         number = int(identifier.value)
         return (await self._rfc(number)).work(number)
 
-    async def _load(self, target: Target, refresh: bool) -> Loaded:
+    async def _load(self, target: IetfTarget, refresh: bool) -> Loaded:
         if target.name.startswith("draft-"):
             return await self._draft(target)
         kind, number = target.name[:3], int(target.name[3:])
@@ -113,7 +113,7 @@ class Ietf(Source):
         front += Front(subseries=series[0] if series else None) + _to_text(rfc.text_url(number))
         return await present(self.context, rfc.work(number), front, fields=rfc.fields())
 
-    async def _draft(self, target: Target) -> Citable | Handover:
+    async def _draft(self, target: IetfTarget) -> Citable | Handover:
         record = self._tracker.draft(target.name)
         found = await (optional(record, _RECORD_WAIT) if target.file else record)
         if found is None:

@@ -31,7 +31,7 @@ class Properties(Model):
     ai_generated: Any = False
 
 
-class Result(Model):
+class KagiResult(Model):
     url: str = ""
     title: str = ""
     snippet: str = ""
@@ -39,28 +39,30 @@ class Result(Model):
     props: Properties = Field(default_factory=Properties)
 
 
-Results = Mapping[str, tuple[Result, ...]]
+KagiResults = Mapping[str, tuple[KagiResult, ...]]
 """By kind: `search`, `news`, `direct_answer`, `infobox` and many more."""
 
 
-class Fault(Model):
+class _KagiFault(Model):
     code: str = ""
     message: str = Field("", validation_alias=AliasChoices("message", "msg"))
 
 
-class Meta(Model):
+class _KagiMeta(Model):
     trace: str = ""
 
 
-class _Outcome(Model):
-    meta: Meta = Field(default_factory=Meta)
+class _KagiStatus(Model):
+    meta: _KagiMeta = Field(default_factory=_KagiMeta)
     # The specification says `error`; the service is reported to send `errors`.
-    errors: tuple[Fault, ...] = Field(default=(), validation_alias=AliasChoices("errors", "error"))
+    errors: tuple[_KagiFault, ...] = Field(
+        default=(), validation_alias=AliasChoices("errors", "error")
+    )
 
 
-class _Found(Model):
+class _KagiData(Model):
     expects = ("data",)
-    data: dict[str, tuple[Result, ...]] = Field(default_factory=dict)
+    data: dict[str, tuple[KagiResult, ...]] = Field(default_factory=dict)
 
     @field_validator("data", mode="before")
     @classmethod
@@ -68,14 +70,14 @@ class _Found(Model):
         return {k: v for k, v in data.items() if v} if isinstance(data, dict) else data
 
 
-async def buy(context: Context, request: dict[str, Any]) -> Results:
+async def buy(context: Context, request: dict[str, Any]) -> KagiResults:
     response = await _post(context, request)
-    outcome = _Outcome()
+    outcome = _KagiStatus()
     with contextlib.suppress(BadReply):
-        outcome = response.json(_Outcome)
+        outcome = response.json(_KagiStatus)
     if response.status < 300:
         try:
-            results = response.json(_Found).data
+            results = response.json(_KagiData).data
         except BadReply:
             if not outcome.errors:
                 raise
@@ -108,7 +110,7 @@ async def _post(context: Context, request: dict[str, Any]) -> Response:
         raise
 
 
-def _failure(context: Context, response: Response, outcome: _Outcome) -> ParkourError:
+def _failure(context: Context, response: Response, outcome: _KagiStatus) -> ParkourError:
     """The code comes before the status: a bad key can arrive as a 400."""
     said = "\n".join(one_line(f"{f.code} {f.message}", 400) for f in outcome.errors[:5])
     error = _classify(context, response, said)

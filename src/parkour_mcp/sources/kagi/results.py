@@ -8,7 +8,7 @@ import re
 from parkour_mcp.envelope import Front, NextCall, Reply, Safe, echo, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.sources.common.listing import listing
-from parkour_mcp.sources.kagi.api import SERVICE, Result, Results
+from parkour_mcp.sources.kagi.api import SERVICE, KagiResult, KagiResults
 from parkour_mcp.sources.kagi.arguments import (
     LENSES,
     MAX_PAGE,
@@ -25,7 +25,7 @@ _ANSWERS = ("direct_answer", "weather", "package_tracking")
 _EMPHASIS = re.compile(r"</?(?:strong|b|em|i|mark)>")
 
 
-def reply(given: SearchArguments, lens: str | None, data: Results, free_for: int) -> Reply:
+def reply(given: SearchArguments, lens: str | None, data: KagiResults, free_for: int) -> Reply:
     front = Front(api=SERVICE.name, query=echo(given.query))
     workflow = given.workflow or "search"
     wanted = _KINDS.get(workflow, workflow)
@@ -47,7 +47,7 @@ def reply(given: SearchArguments, lens: str | None, data: Results, free_for: int
     return listed
 
 
-def _row(number: int, result: Result, kind: str) -> str:
+def _row(number: int, result: KagiResult, kind: str) -> str:
     facts = [
         one_line(kind.replace("_", " "), 40),
         one_line(result.url, 2000),

@@ -11,7 +11,7 @@ from parkour_mcp.envelope import Front, Reply, say
 from parkour_mcp.memo import Memo
 from parkour_mcp.settings import Setting
 from parkour_mcp.sources.base import Context, Source
-from parkour_mcp.sources.kagi.api import Results, buy
+from parkour_mcp.sources.kagi.api import KagiResults, buy
 from parkour_mcp.sources.kagi.arguments import (
     SearchArguments,
     lenses,
@@ -30,7 +30,7 @@ _DESCRIPTION = (
 
 
 class _Bought(NamedTuple):
-    results: Results
+    results: KagiResults
     at: float
 
 

@@ -16,7 +16,7 @@ from parkour_mcp.net.client import MIB
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.sources.base import Context
-from parkour_mcp.sources.mediawiki.sites import Site, WikiPage
+from parkour_mcp.sources.mediawiki.sites import Wiki, WikiPage
 
 M = TypeVar("M", bound=Model)
 
@@ -35,7 +35,7 @@ class Redirect(Model):
     tofragment: str = ""
 
 
-class Parsed(Model):
+class ParsedPage(Model):
     title: str
     text: str
     revid: int | None = None
@@ -50,7 +50,7 @@ class Parsed(Model):
         return text.get("*") if isinstance(text, dict) else text
 
 
-class Hit(Model):
+class WikiHit(Model):
     title: str
     snippet: str = ""
     wordcount: int | None = None
@@ -62,8 +62,8 @@ class _SearchInfo(Model):
     suggestion: str = ""
 
 
-class _Hits(Model):
-    search: list[Hit]
+class _WikiHits(Model):
+    search: list[WikiHit]
     searchinfo: _SearchInfo = Field(default_factory=_SearchInfo)
 
 
@@ -71,29 +71,29 @@ class _Continue(Model):
     sroffset: int | None = None
 
 
-class Results(Model):
-    query: _Hits
+class WikiResults(Model):
+    query: _WikiHits
     more: _Continue = Field(default_factory=_Continue, alias="continue")
 
 
 class _ParseReply(Model):
-    parse: Parsed
+    parse: ParsedPage
 
 
-class _Fault(Model):
+class _WikiFault(Model):
     code: str = ""
     info: str = ""
 
 
 class _FaultReply(Model):
-    error: _Fault | None = None
+    error: _WikiFault | None = None
 
 
-class Api:
+class WikiApi:
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    async def parse(self, page: WikiPage) -> Parsed:
+    async def parse(self, page: WikiPage) -> ParsedPage:
         params = {
             "action": "parse",
             "page": page.title or None,
@@ -110,8 +110,8 @@ class Api:
         return (await self._get(page, params, _ParseReply)).parse
 
     async def search(
-        self, site: Site, terms: str, limit: int, offset: int, namespace: int
-    ) -> Results:
+        self, site: Wiki, terms: str, limit: int, offset: int, namespace: int
+    ) -> WikiResults:
         params: dict[str, str | int] = {
             "action": "query",
             "list": "search",
@@ -122,7 +122,7 @@ class Api:
             # Wikis without a search extension look in titles alone by default.
             "srwhat": "text",
         }
-        return await self._get(WikiPage(site), params, Results)
+        return await self._get(WikiPage(site), params, WikiResults)
 
     async def _get(
         self, page: WikiPage, params: Mapping[str, str | int | None], shape: type[M]
@@ -142,7 +142,7 @@ class Api:
             raise self._failure(fault, page, service, response)
         return response.json(shape)
 
-    def _service(self, site: Site) -> Service:
+    def _service(self, site: Wiki) -> Service:
         if not site.is_wikimedia:
             return Service(say("the wiki at {}", link(site.host)))
         anonymous = not self._context.settings.contact
@@ -156,7 +156,7 @@ class Api:
         )
 
     def _failure(
-        self, fault: _Fault, page: WikiPage, service: Service, response: Response
+        self, fault: _WikiFault, page: WikiPage, service: Service, response: Response
     ) -> ParkourError:
         detail = one_line(fault.info, 400)
         if fault.code in ("ratelimited", "maxlag"):
@@ -175,7 +175,7 @@ class Api:
         return BadInput(cause, say("simplify the query, or try again later"), detail=detail)
 
 
-def identity(site: Site) -> Front:
+def identity(site: Wiki) -> Front:
     """Only a probe tells the version, and no request is spent on that alone."""
     found = re.match(r"MediaWiki [0-9.]*[0-9]", site.generator)
     generator = ident(found[0], r"MediaWiki [0-9.]+") if found else None

@@ -12,7 +12,7 @@ from parkour_mcp.errors import NotFound
 from parkour_mcp.memo import Memo
 from parkour_mcp.sources.base import Ask, Context, Handover, Loaded
 from parkour_mcp.sources.mediawiki import markup
-from parkour_mcp.sources.mediawiki.api import Api, NoText, Parsed, identity
+from parkour_mcp.sources.mediawiki.api import NoText, ParsedPage, WikiApi, identity
 from parkour_mcp.sources.mediawiki.markup.results import Article
 from parkour_mcp.sources.mediawiki.search import plain
 from parkour_mcp.sources.mediawiki.sites import WikiPage
@@ -23,13 +23,13 @@ _HANDOVER_SECONDS = 30
 
 
 class Articles:
-    def __init__(self, context: Context, api: Api) -> None:
+    def __init__(self, context: Context, api: WikiApi) -> None:
         self._workers = context.workers
         self._api = api
-        self._recent: Memo[Parsed] = Memo(context.clock, _KEPT)
-        self._arriving: Memo[Parsed] = Memo(context.clock, 2)
+        self._recent: Memo[ParsedPage] = Memo(context.clock, _KEPT)
+        self._arriving: Memo[ParsedPage] = Memo(context.clock, 2)
 
-    async def parsed(self, page: WikiPage) -> Parsed:
+    async def parsed(self, page: WikiPage) -> ParsedPage:
         """The copy that was just read, if there is one: an edit since may renumber its notes."""
         return self._recent.get(page) or await self._fetch(page)
 
@@ -51,7 +51,7 @@ class Articles:
         article = await self._workers.run(markup.article, parsed.text, url, ask.full_page)
         return _document(page, parsed, article) if article.body.text.strip() else None
 
-    async def _fetch(self, page: WikiPage) -> Parsed:
+    async def _fetch(self, page: WikiPage) -> ParsedPage:
         self._workers.warm_up()
         parsed = await self._api.parse(page)
         if len(parsed.text) <= _LARGEST_KEPT:
@@ -61,11 +61,11 @@ class Articles:
         return parsed
 
 
-def _named(page: WikiPage, parsed: Parsed) -> WikiPage:
+def _named(page: WikiPage, parsed: ParsedPage) -> WikiPage:
     return replace(page, title=parsed.title, curid="", oldid="")
 
 
-def _document(page: WikiPage, parsed: Parsed, article: Article) -> Document:
+def _document(page: WikiPage, parsed: ParsedPage, article: Article) -> Document:
     builder = Builder(plain(parsed.displaytitle) or parsed.title)
     builder.embed(article.body)
     front = identity(page.site) + Front(revision=parsed.revid)

@@ -15,7 +15,7 @@ from parkour_mcp.net.client import MIB, PLAIN_LIMIT
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.urls import resolve
 from parkour_mcp.sources.base import Ask, Context
-from parkour_mcp.sources.mediawiki.sites import Site, title_in, wikimedia
+from parkour_mcp.sources.mediawiki.sites import Wiki, title_in, wikimedia
 
 _HOSTS = 1024
 _WIKIS_ON_A_HOST = 32
@@ -45,12 +45,12 @@ class _SiteInfo(Model):
 class Directory:
     def __init__(self, context: Context) -> None:
         self._http = context.http
-        self._sites: Memo[list[Site]] = Memo(context.clock, _HOSTS)
-        self._by_root: Memo[Site] = Memo(context.clock, _HOSTS)
+        self._sites: Memo[list[Wiki]] = Memo(context.clock, _HOSTS)
+        self._by_root: Memo[Wiki] = Memo(context.clock, _HOSTS)
         self._probed: Memo[bool] = Memo(context.clock, _HOSTS)
         self._turns: Memo[asyncio.Lock] = Memo(context.clock)
 
-    def site_of(self, ask: Ask) -> Site | None:
+    def site_of(self, ask: Ask) -> Wiki | None:
         """The known wiki that has a page at this URL."""
         if site := wikimedia(ask.host):
             return site
@@ -70,7 +70,7 @@ class Directory:
                 await optional(self._probe(ask), _PROBE_SECONDS)
                 self._probed.put(root, True, math.inf)
 
-    async def find(self, url: str) -> Site:
+    async def find(self, url: str) -> Wiki:
         """The wiki that the caller names by any of its URLs."""
         ask = Ask(url)
         folder = _root(ask)
@@ -86,7 +86,7 @@ class Directory:
         self._by_root.put(folder, site, math.inf)
         return site
 
-    def notice(self, ask: Ask, response: Response) -> Site | None:
+    def notice(self, ask: Ask, response: Response) -> Wiki | None:
         """Every page of a wiki links to its API."""
         if response.body.find(b"action=rsd", 0, _HEAD) < 0:
             return None
@@ -100,9 +100,9 @@ class Directory:
         usual = re.match(r"(?:/[\w.~-]+){0,3}?/(?:wiki|title)/(?!index\.php)", path)
         articles = next((path.removesuffix(name) for name in names), usual[0] if usual else "")
         known = next((site for site in self._on_host(ask) if site.api == api), None)
-        return known if known and known.articles else self._learn(ask, Site(api, articles))
+        return known if known and known.articles else self._learn(ask, Wiki(api, articles))
 
-    async def _probe(self, ask: Ask) -> Site | None:
+    async def _probe(self, ask: Ask) -> Wiki | None:
         params = {"action": "query", "meta": "siteinfo", "format": "json", "formatversion": "2"}
         for api in _candidates(_root(ask)):
             response = await self._http.get(
@@ -118,18 +118,18 @@ class Directory:
             if general.generator.startswith("MediaWiki"):
                 path = re.fullmatch(r"((?:/[\w.~-]+)*/)\$1", general.articlepath)
                 articles = path[1] if path else ""
-                site = Site(moved if _is_api(moved) else api, articles, general.generator)
+                site = Wiki(moved if _is_api(moved) else api, articles, general.generator)
                 self._by_root.put(_root(ask), site, math.inf)
                 self._learn(Ask(site.api), site)
                 return self._learn(ask, site)
         return None
 
-    def _learn(self, ask: Ask, site: Site) -> Site:
+    def _learn(self, ask: Ask, site: Wiki) -> Wiki:
         others = [each for each in self._on_host(ask) if each.api != site.api]
         self._sites.put(_host(ask), [site, *others][:_WIKIS_ON_A_HOST], math.inf)
         return site
 
-    def _on_host(self, ask: Ask) -> list[Site]:
+    def _on_host(self, ask: Ask) -> list[Wiki]:
         return self._sites.get(_host(ask)) or []
 
 

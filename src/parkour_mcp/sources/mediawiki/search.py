@@ -11,13 +11,13 @@ from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, link, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.safe import MAX_LINK
 from parkour_mcp.sources.common.listing import listing, more_results, showing
-from parkour_mcp.sources.mediawiki.api import Hit, Results, identity
-from parkour_mcp.sources.mediawiki.sites import Site, WikiPage
+from parkour_mcp.sources.mediawiki.api import WikiHit, WikiResults, identity
+from parkour_mcp.sources.mediawiki.sites import Wiki, WikiPage
 
 _NO_HITS = say("try fewer or other words, or another wiki")
 
 
-def as_reply(site: Site, results: Results, offset: int, call: NextCall) -> Reply:
+def as_reply(site: Wiki, results: WikiResults, offset: int, call: NextCall) -> Reply:
     following = results.more.sroffset
     reply = listing(
         _rows(site, results, offset),
@@ -29,7 +29,7 @@ def as_reply(site: Site, results: Results, offset: int, call: NextCall) -> Reply
     return replace(reply, body="\n\n".join(filter(None, (_suggestion(results), reply.body))))
 
 
-def as_document(site: Site, results: Results, offset: int, terms: str) -> Document:
+def as_document(site: Wiki, results: WikiResults, offset: int, terms: str) -> Document:
     page = Builder(f"Search: {terms}")
     for block in (_suggestion(results), *_rows(site, results, offset)):
         page.text(block)
@@ -50,20 +50,20 @@ def plain(markup: str) -> str:
     return one_line(html.unescape(re.sub(r"<[^<>]*>", "", markup)))
 
 
-def _front(site: Site, results: Results) -> Front:
+def _front(site: Wiki, results: WikiResults) -> Front:
     return identity(site) + Front(total_results=results.query.searchinfo.totalhits)
 
 
-def _suggestion(results: Results) -> str:
+def _suggestion(results: WikiResults) -> str:
     suggestion = one_line(results.query.searchinfo.suggestion, 300)
     return f"Did you mean: {suggestion}" if suggestion else ""
 
 
-def _rows(site: Site, results: Results, offset: int) -> list[str]:
+def _rows(site: Wiki, results: WikiResults, offset: int) -> list[str]:
     return [_row(site, hit, at) for at, hit in enumerate(results.query.search, offset + 1)]
 
 
-def _row(site: Site, hit: Hit, number: int) -> str:
+def _row(site: Wiki, hit: WikiHit, number: int) -> str:
     title = one_line(hit.title, 300)
     facts = (f"{hit.wordcount:,} words" if hit.wordcount else "", one_line(hit.timestamp)[:10])
     lines = (

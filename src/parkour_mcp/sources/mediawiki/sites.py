@@ -27,7 +27,7 @@ _GENERATED = (
 
 
 @dataclass(frozen=True)
-class Site:
+class Wiki:
     api: str
     articles: str = ""
     """The path in front of a title, such as `/wiki/`; empty if it is not known."""
@@ -65,7 +65,7 @@ class Site:
 class WikiPage:
     """One of `title`, `oldid` and `curid` names it."""
 
-    site: Site
+    site: Wiki
     title: str = ""
     oldid: str = ""
     curid: str = ""
@@ -90,7 +90,7 @@ class WikiPage:
         return f"{site.script}?{query}"
 
 
-def wikimedia(host: str) -> Site | None:
+def wikimedia(host: str) -> Wiki | None:
     """Wikimedia's wikis need no probe. A mobile host is the same wiki."""
     if found := re.fullmatch(_BY_LANGUAGE, host):
         language = found[1] if found[1] not in (None, "www") else "en"
@@ -102,7 +102,7 @@ def wikimedia(host: str) -> Site | None:
         host = f"www.{found[1]}.org"
     else:
         return None
-    return Site(f"https://{host}/w/api.php", "/wiki/")
+    return Wiki(f"https://{host}/w/api.php", "/wiki/")
 
 
 def address_of(wiki: str) -> str:
@@ -124,7 +124,7 @@ def address_of(wiki: str) -> str:
     )
 
 
-def title_in(site: Site, ask: Ask) -> str | None:
+def title_in(site: Wiki, ask: Ask) -> str | None:
     """The title in a wiki's URL: empty if it has none, None if the URL is not the wiki's."""
     script = urlsplit(site.script).path
     if ask.path == script:
@@ -138,7 +138,7 @@ def title_in(site: Site, ask: Ask) -> str | None:
     return "" if site.is_wikimedia and ask.path == "/" else None
 
 
-def page_at(site: Site, ask: Ask) -> WikiPage | None:
+def page_at(site: Wiki, ask: Ask) -> WikiPage | None:
     """None for what the API does not parse: histories, differences, categories, special pages."""
     title, query = title_in(site, ask), ask.query
     if title is None or query.get("action", "view") != "view" or query.keys() & {"diff", "search"}:

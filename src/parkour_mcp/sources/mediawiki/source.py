@@ -15,11 +15,11 @@ from parkour_mcp.net.urls import normalise
 from parkour_mcp.sources.base import Ask, Context, Handover, Route, Source
 from parkour_mcp.sources.common.posts import page_number
 from parkour_mcp.sources.mediawiki import markup, references, search
-from parkour_mcp.sources.mediawiki.api import Api, identity
+from parkour_mcp.sources.mediawiki.api import WikiApi, identity
 from parkour_mcp.sources.mediawiki.arguments import WikiArguments
 from parkour_mcp.sources.mediawiki.articles import Articles
 from parkour_mcp.sources.mediawiki.directory import Directory
-from parkour_mcp.sources.mediawiki.sites import Site, WikiPage, address_of, page_at, title_in
+from parkour_mcp.sources.mediawiki.sites import Wiki, WikiPage, address_of, page_at, title_in
 from parkour_mcp.toolspec import Delegate, Tool
 
 _DESCRIPTION = (
@@ -38,7 +38,7 @@ class MediaWiki(Source):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._directory = Directory(context)
-        self._api = Api(context)
+        self._api = WikiApi(context)
         self._articles = Articles(context, self._api)
 
     def tools(self) -> Sequence[Tool[Any]]:
@@ -70,7 +70,7 @@ class MediaWiki(Source):
         await self._directory.probe_once(ask)
         return Handover(ask.url)
 
-    async def _search_page(self, site: Site, ask: Ask) -> Document:
+    async def _search_page(self, site: Wiki, ask: Ask) -> Document:
         terms, offset = ask.query["search"], page_number(ask.query.get("offset"), 0)
         results = await self._api.search(site, terms, _HITS_ON_A_PAGE, offset, 0)
         return search.as_document(site, results, offset, terms)

@@ -10,13 +10,13 @@ from pydantic import Field
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.errors import NotFound
 from parkour_mcp.net.client import Client
-from parkour_mcp.sources.common.deps_dev import BASE, SERVICE, Scored, Shape, project_url
+from parkour_mcp.sources.common.deps_dev import BASE, SERVICE, DepsModel, Scored, project_url
 from parkour_mcp.sources.packages.names import Coordinates, segment
 
 T = TypeVar("T")
 
 
-class Key(Shape):
+class Key(DepsModel):
     id: str = ""
     name: str = ""
     version: str = ""
@@ -26,7 +26,7 @@ class Key(Shape):
         return replace(asked, name=self.name or asked.name, version=self.version or asked.version)
 
 
-class Release(Shape):
+class PackageRelease(DepsModel):
     version_key: Key
     published_at: str = ""
     is_default: bool = False
@@ -34,49 +34,49 @@ class Release(Shape):
     deprecated_reason: str = ""
 
 
-class Package(Shape):
+class PackageRecord(DepsModel):
     expects = ("versions",)
     package_key: Key
-    versions: tuple[Release, ...] = ()
+    versions: tuple[PackageRelease, ...] = ()
 
     @property
-    def default(self) -> Release | None:
+    def default(self) -> PackageRelease | None:
         """The newest stands in where the registry marks none."""
         return max(self.versions, key=lambda v: (v.is_default, v.published_at), default=None)
 
 
-class Link(Shape):
+class Link(DepsModel):
     label: str = ""
     url: str = ""
 
 
-class Related(Shape):
+class Related(DepsModel):
     project_key: Key = Field(default_factory=Key)
     relation_type: str = ""
     relation_provenance: str = ""
 
 
-class Attestation(Shape):
+class Attestation(DepsModel):
     verified: bool = False
     source_repository: str = ""
     commit: str = ""
 
 
-class Status(Shape):
+class ProjectStatus(DepsModel):
     status: str = ""
     reason: str = ""
 
 
-class Version(Release):
+class Version(PackageRelease):
     licenses: tuple[str, ...] = ()
     advisory_keys: tuple[Key, ...] = ()
     links: tuple[Link, ...] = ()
     related_projects: tuple[Related, ...] = ()
     attestations: tuple[Attestation, ...] = ()
-    project_status: Status = Field(default_factory=Status)
+    project_status: ProjectStatus = Field(default_factory=ProjectStatus)
 
 
-class Advisory(Shape):
+class Advisory(DepsModel):
     advisory_key: Key
     url: str = ""
     title: str = ""
@@ -90,27 +90,27 @@ class Advisory(Shape):
         return self.cvss3_score if self.cvss3_score or self.cvss3_vector else None
 
 
-class Node(Shape):
+class DependencyNode(DepsModel):
     version_key: Key
     relation: str = ""
     bundled: bool = False
     errors: tuple[str, ...] = ()
 
 
-class Edge(Shape):
+class Edge(DepsModel):
     from_node: int = 0
     to_node: int = 0
     requirement: str = ""
 
 
-class Graph(Shape):
+class DependencyGraph(DepsModel):
     expects = ("nodes", "error")
-    nodes: tuple[Node, ...] = ()
+    nodes: tuple[DependencyNode, ...] = ()
     edges: tuple[Edge, ...] = ()
     error: str = ""
 
 
-class Fuzzing(Shape):
+class Fuzzing(DepsModel):
     line_count: int = 0
     line_cover_count: int = 0
 
@@ -130,10 +130,10 @@ class DepsDev:
     def __init__(self, http: Client) -> None:
         self._http = http
 
-    async def package(self, wanted: Coordinates) -> Package:
+    async def package(self, wanted: Coordinates) -> PackageRecord:
         cause = say("deps.dev has no such {} package", wanted.ecosystem)
         hint = say("check the name's spelling and case; a new package can take days to appear")
-        return await self._get(_package_url(wanted), Package, cause, hint)
+        return await self._get(_package_url(wanted), PackageRecord, cause, hint)
 
     async def version(self, wanted: Coordinates, shape: type[T], facet: str = "") -> T:
         """`facet` is `:dependencies` or `:requirements`."""

@@ -12,8 +12,8 @@ from parkour_mcp.document import Builder, Document, table
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import NotFound
 from parkour_mcp.sources.common.attempts import attempt
-from parkour_mcp.sources.common.deps_dev import Shape
-from parkour_mcp.sources.packages.api import DepsDev, Graph, Key, Node, Version
+from parkour_mcp.sources.common.deps_dev import DepsModel
+from parkour_mcp.sources.packages.api import DependencyGraph, DependencyNode, DepsDev, Key, Version
 from parkour_mcp.sources.packages.names import Coordinates, Ecosystem
 from parkour_mcp.sources.packages.releases import identity
 
@@ -21,7 +21,7 @@ _RESOLVED = (Ecosystem.NPM, Ecosystem.CARGO, Ecosystem.MAVEN, Ecosystem.PYPI)
 _PARENTS_SHOWN = 3
 
 
-class Requirement(Shape):
+class Requirement(DepsModel):
     """One shape for all ecosystems, which differ mostly in their words."""
 
     name: str = Field("", validation_alias=AliasChoices("name", "projectName"))
@@ -41,7 +41,7 @@ class Requirement(Shape):
         return name, self.requirement or "any", "; ".join(filter(None, notes))
 
 
-class Manifest(Shape):
+class Manifest(DepsModel):
     dependencies: tuple[Requirement, ...] | Manifest = ()
     """npm nests its lists one level deeper."""
     direct_dependencies: tuple[Requirement, ...] = ()
@@ -71,10 +71,10 @@ class Manifest(Shape):
 
 
 async def dependencies_document(api: DepsDev, asked: Coordinates) -> Document:
-    graph = Graph(nodes=())
+    graph = DependencyGraph(nodes=())
     if asked.ecosystem in _RESOLVED:
         with contextlib.suppress(NotFound):  # it is computed hours after a release, and can fail
-            graph = await api.version(asked, Graph, ":dependencies")
+            graph = await api.version(asked, DependencyGraph, ":dependencies")
     if graph.nodes and not (graph.error and len(graph.nodes) == 1):
         return _resolved(graph.nodes[0].version_key.over(asked), graph)
     try:
@@ -97,7 +97,7 @@ async def _why_missing(api: DepsDev, asked: Coordinates, problem: str) -> NotFou
     return NotFound(cause, hint, detail=problem, front=Front(see_also=asked.call(say("version"))))
 
 
-def _resolved(subject: Coordinates, graph: Graph) -> Document:
+def _resolved(subject: Coordinates, graph: DependencyGraph) -> Document:
     constraints = {edge.to_node: edge.requirement for edge in graph.edges if edge.from_node == 0}
     parents: defaultdict[int, dict[str, None]] = defaultdict(dict)
     for edge in graph.edges:
@@ -143,7 +143,7 @@ def _declared(subject: Coordinates, manifest: Manifest, problem: str) -> Documen
     return builder.build(identity(subject) + Front(direct_deps=count, info=info))
 
 
-def _named(node: Node) -> tuple[str, str]:
+def _named(node: DependencyNode) -> tuple[str, str]:
     return node.version_key.name + (" (bundled)" if node.bundled else ""), node.version_key.version
 
 

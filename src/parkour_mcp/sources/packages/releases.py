@@ -10,7 +10,13 @@ from parkour_mcp.document import Builder, Document, table
 from parkour_mcp.envelope import FETCH, Front, NextCall, ident, link, say
 from parkour_mcp.errors import NotFound
 from parkour_mcp.sources.common.deps_dev import SERVICE
-from parkour_mcp.sources.packages.api import Advisory, DepsDev, Package, Release, Version
+from parkour_mcp.sources.packages.api import (
+    Advisory,
+    DepsDev,
+    PackageRecord,
+    PackageRelease,
+    Version,
+)
 from parkour_mcp.sources.packages.names import Coordinates
 from parkour_mcp.sources.packages.security import severity
 from parkour_mcp.sources.packages.versions import order
@@ -28,7 +34,7 @@ def identity(subject: Coordinates) -> Front:
     )
 
 
-def default_release(package: Package) -> Release:
+def default_release(package: PackageRecord) -> PackageRelease:
     if package.default is None:
         cause = say("deps.dev lists no version of this package")
         raise NotFound(cause, say("it may have been unpublished; check its registry"))
@@ -76,7 +82,7 @@ async def version_document(api: DepsDev, asked: Coordinates) -> Document:
     return builder.build(front)
 
 
-def _deprecation(builder: Builder, release: Release) -> Front:
+def _deprecation(builder: Builder, release: PackageRelease) -> Front:
     front = Front()
     if release.is_deprecated:
         reason = release.deprecated_reason or "no reason given"
@@ -143,7 +149,7 @@ def _details(builder: Builder, subject: Coordinates, version: Version) -> Front:
     return Front(see_also=subject.call(say("dependencies"))) + Front(see_also=scorecard)
 
 
-def _version_table(subject: Coordinates, package: Package, limit: int | None = None) -> str:
+def _version_table(subject: Coordinates, package: PackageRecord, limit: int | None = None) -> str:
     releases = sorted(
         package.versions,
         key=lambda each: (order(subject.ecosystem, each.version_key.version), each.published_at),
@@ -153,7 +159,7 @@ def _version_table(subject: Coordinates, package: Package, limit: int | None = N
     return table([("Version", "Published", "Notes"), *rows])
 
 
-def _remarks(release: Release) -> str:
+def _remarks(release: PackageRelease) -> str:
     deprecated = f"deprecated: {release.deprecated_reason}".removesuffix(": ")
     remarks = ["default"] * release.is_default + [deprecated] * release.is_deprecated
     return "; ".join(remarks)

@@ -18,16 +18,16 @@ from parkour_mcp.sources.reddit.limits import heed_limit
 from parkour_mcp.sources.reddit.refusals import is_refusal, refusal
 from parkour_mcp.sources.reddit.things import (
     PAGE,
-    Feed,
-    Item,
+    CommentTree,
+    PostList,
+    RedditItem,
     Thing,
-    Tree,
     children_of,
     flat,
     of_kind,
 )
 from parkour_mcp.sources.reddit.token import REDDIT, Tokens
-from parkour_mcp.sources.reddit.urls import Discussion, Listing
+from parkour_mcp.sources.reddit.urls import RedditList, RedditThread
 
 _BASE = "https://oauth.reddit.com"
 _COMMENTS = 500
@@ -41,7 +41,7 @@ class _Children(Model):
     after: str = ""
 
 
-class _Listing(Model):
+class _ListingThing(Model):
     data: _Children
 
 
@@ -49,23 +49,23 @@ class _Things(Model):
     things: list[Thing]
 
 
-class _Outcome(Model):
+class _ExpansionOutcome(Model):
     errors: list[object] = Field(default_factory=list)
     data: _Things | None = None
 
 
 class _MoreChildren(Model):
-    outcome: _Outcome = Field(alias="json")
+    outcome: _ExpansionOutcome = Field(alias="json")
 
 
-class Api:
+class RedditApi:
     def __init__(self, context: Context, client_id: str, secret: str) -> None:
         self._context = context
         self._tokens = Tokens(context, client_id, secret)
         self._one_batch_at_a_time = asyncio.Lock()
         self._front = Front(api=say("Reddit"))
 
-    async def tree(self, wanted: Discussion) -> Tree:
+    async def tree(self, wanted: RedditThread) -> CommentTree:
         path = f"/comments/{wanted.post}" + (f"/_/{wanted.comment}" if wanted.comment else "")
         # Ancestors count against Reddit's depth limit, so a request for more goes without.
         ancestors = _ANCESTORS if wanted.comment and not wanted.more else None
@@ -74,9 +74,11 @@ class Api:
         posts, things = await read_tree(response, tuple[list[Thing], list[Thing]], _two_lists)
         if not (found := of_kind("t3", posts)):
             raise NotFound(say("Reddit has no such post"), say("check the address"))
-        return Tree(found[0], things, self._front, is_whole=not wanted.comment)
+        return CommentTree(found[0], things, self._front, is_whole=not wanted.comment)
 
-    async def batch(self, wanted: Discussion, post: Item, ids: Sequence[str]) -> Tree:
+    async def batch(
+        self, wanted: RedditThread, post: RedditItem, ids: Sequence[str]
+    ) -> CommentTree:
         params = {"api_type": "json", "link_id": f"t3_{wanted.post}", "sort": wanted.sort}
         async with self._one_batch_at_a_time:
             response = await self._get("/api/morechildren", params | {"children": ",".join(ids)})
@@ -84,9 +86,9 @@ class Api:
         if outcome.errors or outcome.data is None:
             cause = say("Reddit would not send more comments")
             raise BadReply(cause, say("try again later"), detail=response.extract())
-        return Tree(post, outcome.data.things, self._front)
+        return CommentTree(post, outcome.data.things, self._front)
 
-    async def page(self, wanted: Listing) -> Feed:
+    async def page(self, wanted: RedditList) -> PostList:
         params: dict[str, str | int] = {"limit": PAGE, **wanted.options}
         params.pop("before", None)  # the archive's cursor
         path = wanted.path
@@ -95,9 +97,9 @@ class Api:
             params["restrict_sr"] = 1
         elif wanted.view == "overview":
             path = f"/user/{wanted.user}/"
-        listing = (await self._get(path, params)).json(_Listing).data
+        listing = (await self._get(path, params)).json(_ListingThing).data
         next_url = wanted.url(after=listing.after) if listing.after else None
-        return Feed(wanted.title, listing.children, next_url, self._front)
+        return PostList(wanted.title, listing.children, next_url, self._front)
 
     async def share_target(self, path: str) -> str | None:
         response = await self._authorised(path, {})

@@ -15,8 +15,17 @@ from parkour_mcp.net.service import Service
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.common.nested import read_tree
 from parkour_mcp.sources.reddit.limits import heed_limit
-from parkour_mcp.sources.reddit.things import PAGE, UNKNOWN, Feed, Item, Thing, Tree, flat, of_kind
-from parkour_mcp.sources.reddit.urls import DEEPER, Discussion, Listing
+from parkour_mcp.sources.reddit.things import (
+    PAGE,
+    UNKNOWN,
+    CommentTree,
+    PostList,
+    RedditItem,
+    Thing,
+    flat,
+    of_kind,
+)
+from parkour_mcp.sources.reddit.urls import DEEPER, RedditList, RedditThread
 
 T = TypeVar("T")
 
@@ -33,7 +42,7 @@ _NOT_ESCAPED = re.compile(r"[<>]|&(?!(?:amp|lt|gt);)")
 Params = Mapping[str, str | int | None]
 
 
-class _Failure(Model):
+class _ArchiveError(Model):
     error: str = ""
 
 
@@ -45,8 +54,8 @@ class Archive:
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    async def tree(self, wanted: Discussion) -> Tree:
-        posts = await self._get("/posts/ids", {"ids": wanted.post}, list[Item])
+    async def tree(self, wanted: RedditThread) -> CommentTree:
+        posts = await self._get("/posts/ids", {"ids": wanted.post}, list[RedditItem])
         if not posts:
             cause = say(
                 "the third-party Reddit archive has no copy of this post: it may be very new,"
@@ -63,19 +72,21 @@ class Archive:
                 front = Front(note=note if lacking > 0 and len(comments) == len(things) else None)
                 if wanted.sort != "confidence":
                     front += Front(warning=say("the archive cannot sort comments"))
-                return Tree(post, things, self._front([post]) + front, is_whole=True)
+                return CommentTree(post, things, self._front([post]) + front, is_whole=True)
         things = await self._by_id("t1", [wanted.comment])
         things += await self._branch(wanted.post, wanted.comment)
-        return Tree(post, things, self._front([post]))
+        return CommentTree(post, things, self._front([post]))
 
-    async def batch(self, wanted: Discussion, post: Item, ids: Sequence[str]) -> Tree:
+    async def batch(
+        self, wanted: RedditThread, post: RedditItem, ids: Sequence[str]
+    ) -> CommentTree:
         things = await self._by_id("t1", ids)
         # These come without their replies, and without a word on whether there are any.
-        unknown = [Item(id=DEEPER, parent_id=thing.name, count=UNKNOWN) for thing in things]
+        unknown = [RedditItem(id=DEEPER, parent_id=thing.name, count=UNKNOWN) for thing in things]
         stubs = [Thing(kind="more", data=each) for each in unknown]
-        return Tree(post, things + stubs, self._front([post]))
+        return CommentTree(post, things + stubs, self._front([post]))
 
-    async def page(self, wanted: Listing) -> Feed:
+    async def page(self, wanted: RedditList) -> PostList:
         searches = self._searches(wanted)
         cursor = await self._cursor(wanted)
         # `before` excludes its own second, in which the last page may have ended.
@@ -98,13 +109,13 @@ class Archive:
         if not things:
             front += Front(note=say("the archive holds no private or quarantined subreddit"))
         title = wanted.title if wanted.view in ("search", "comments") or wanted.user else ""
-        return Feed(title or f"r/{wanted.subreddit}: new", things, next_url, front)
+        return PostList(title or f"r/{wanted.subreddit}: new", things, next_url, front)
 
     async def share_target(self, path: str) -> str | None:
         links = await self._get("/short_links", {"paths": path}, list[_ShortLink])
         return links[0].resolved_path if links else None
 
-    def _searches(self, wanted: Listing) -> list[tuple[str, Params]]:
+    def _searches(self, wanted: RedditList) -> list[tuple[str, Params]]:
         if wanted.user:
             kinds = {"submitted": ["t3"], "comments": ["t1"]}.get(wanted.view, ["t3", "t1"])
             return [(kind, {"author": wanted.user}) for kind in kinds]
@@ -121,7 +132,7 @@ class Archive:
         kind = "t1" if wanted.view == "comments" else "t3"
         return [(kind, {"subreddit": name, "query": query}) for name in names]
 
-    async def _cursor(self, wanted: Listing) -> tuple[int, str] | None:
+    async def _cursor(self, wanted: RedditList) -> tuple[int, str] | None:
         """The place of the last row of the page before."""
         after, before = wanted.options.get("after", ""), wanted.options.get("before")
         if before or not after:
@@ -142,7 +153,7 @@ class Archive:
         return await self._items(kind, "ids", {"ids": ",".join(ids)})
 
     async def _items(self, kind: str, method: str, params: Params) -> list[Thing]:
-        items = await self._get(f"/{_KINDS[kind]}/{method}", params, list[Item])
+        items = await self._get(f"/{_KINDS[kind]}/{method}", params, list[RedditItem])
         return [Thing(kind=kind, data=self._restored(item)) for item in items]
 
     async def _get(self, path: str, params: Params, shape: type[T]) -> T:
@@ -163,7 +174,7 @@ class Archive:
             raise BadReply(cause, hint, detail=_failure(response) or response.extract())
         return response
 
-    def _restored(self, item: Item) -> Item:
+    def _restored(self, item: RedditItem) -> RedditItem:
         """Without the score that stands in for the real one, and without entities."""
         if self._is_new(item):
             return item.model_copy(update={"score": None, "num_comments": None})
@@ -172,11 +183,11 @@ class Archive:
             return item.model_copy(update={name: _unescaped(text) for name, text in texts.items()})
         return item
 
-    def _is_new(self, item: Item) -> bool:
+    def _is_new(self, item: RedditItem) -> bool:
         now = self._context.clock.now()
         return item.created_utc is not None and now - item.created_utc < _SCORES_SETTLE
 
-    def _front(self, items: Sequence[Item]) -> Front:
+    def _front(self, items: Sequence[RedditItem]) -> Front:
         unscored = say("the archive has no scores for the last 36 hours")
         return Front(
             api=say("Arctic Shift, a third-party copy of Reddit that may lag behind it"),
@@ -194,7 +205,7 @@ def _data(reply: object) -> object:
 
 def _failure(response: Response) -> str:
     try:
-        return response.json(_Failure).error[:400] if len(response.body) < 20_000 else ""
+        return response.json(_ArchiveError).error[:400] if len(response.body) < 20_000 else ""
     except BadReply:
         return ""
 

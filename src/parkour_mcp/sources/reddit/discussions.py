@@ -12,8 +12,8 @@ from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
 from parkour_mcp.errors import NotFound
 from parkour_mcp.memo import Memo
 from parkour_mcp.sources.reddit import writing
-from parkour_mcp.sources.reddit.things import BATCH, Backend, Item, of_kind
-from parkour_mcp.sources.reddit.urls import DEEPER, Discussion
+from parkour_mcp.sources.reddit.things import BATCH, Backend, RedditItem, of_kind
+from parkour_mcp.sources.reddit.urls import DEEPER, RedditThread
 
 _REMEMBERED = 1000
 _KEPT = 3600.0
@@ -23,7 +23,7 @@ _KEPT = 3600.0
 class _Waiting:
     """A stub. Its ids can be thousands, so its URL names only the first."""
 
-    post: Item
+    post: RedditItem
     ids: Sequence[str]
 
 
@@ -31,7 +31,7 @@ class Discussions:
     def __init__(self, clock: Clock) -> None:
         self._waiting: Memo[_Waiting] = Memo(clock, _REMEMBERED)
 
-    async def load(self, backend: Backend, wanted: Discussion) -> Document:
+    async def load(self, backend: Backend, wanted: RedditThread) -> Document:
         if wanted.more in ("", DEEPER):
             tree = await backend.tree(wanted)
             if wanted.comment and all(c.id != wanted.comment for c in of_kind("t1", tree.things)):
@@ -43,7 +43,7 @@ class Discussions:
         return await self._next_batch(backend, wanted, waiting)
 
     async def _next_batch(
-        self, backend: Backend, wanted: Discussion, waiting: _Waiting
+        self, backend: Backend, wanted: RedditThread, waiting: _Waiting
     ) -> Document:
         asked = waiting.ids[:BATCH]
         tree = await backend.batch(wanted, waiting.post, asked)
@@ -63,7 +63,9 @@ class Discussions:
             tree = replace(tree, front=tree.front + Front(note=note))
         return writing.thread(wanted, tree, gaps)
 
-    def _gaps(self, wanted: Discussion, post: Item, stubs: Sequence[Item]) -> list[Gap]:
+    def _gaps(
+        self, wanted: RedditThread, post: RedditItem, stubs: Sequence[RedditItem]
+    ) -> list[Gap]:
         for stub in stubs:
             if stub.children:
                 self._waiting.put(
@@ -72,7 +74,7 @@ class Discussions:
         return [writing.gap(wanted, stub) for stub in stubs if stub.children or stub.parent]
 
 
-async def _find(backend: Backend, wanted: Discussion) -> _Waiting:
+async def _find(backend: Backend, wanted: RedditThread) -> _Waiting:
     """A stub that is not remembered: the comment that its URL names, and its later siblings."""
     tree = await backend.tree(wanted)
     siblings = [thing for thing in tree.things if (thing.data.parent or "") == wanted.comment]
@@ -83,7 +85,7 @@ async def _find(backend: Backend, wanted: Discussion) -> _Waiting:
     return _Waiting(tree.post, [wanted.more, *unloaded])
 
 
-def _gone(wanted: Discussion) -> NotFound:
-    whole = NextCall(FETCH, url=link(Discussion(wanted.post).url))
+def _gone(wanted: RedditThread) -> NotFound:
+    whole = NextCall(FETCH, url=link(RedditThread(wanted.post).url))
     cause = say("the post has no such comment; it may be deleted, or too new")
     return NotFound(cause, say("read the whole thread: {}", whole))

@@ -14,11 +14,11 @@ from parkour_mcp.net.urls import resolve
 from parkour_mcp.settings import Setting
 from parkour_mcp.sources.base import Ask, Context, Handover, Route, Source
 from parkour_mcp.sources.reddit import writing
-from parkour_mcp.sources.reddit.api import Api
+from parkour_mcp.sources.reddit.api import RedditApi
 from parkour_mcp.sources.reddit.archive import Archive
 from parkour_mcp.sources.reddit.discussions import Discussions
 from parkour_mcp.sources.reddit.things import Backend
-from parkour_mcp.sources.reddit.urls import SITE, Discussion, Listing, Share, parse
+from parkour_mcp.sources.reddit.urls import SITE, RedditList, RedditThread, Share, parse
 
 
 class Reddit(Source):
@@ -57,10 +57,10 @@ class Reddit(Source):
         # Reddit's own pages are a login wall to us, so there is nothing to fall back on.
         claim = partial(Route, fallback=False)
         match wanted := parse(ask):
-            case Discussion():
+            case RedditThread():
                 focus = wanted.comment if wanted.comment and not wanted.more else None
                 return claim(f"reddit:{wanted.url}", partial(self._discussion, wanted), focus)
-            case Listing():
+            case RedditList():
                 return claim(f"reddit:{wanted.url()}", partial(self._listing, wanted))
             case Share():
                 return claim(f"reddit:{wanted.path}", partial(self._share, wanted.path))
@@ -69,7 +69,9 @@ class Reddit(Source):
     @cached_property
     def _backend(self) -> Backend:
         if client_id := self.settings.key("REDDIT_CLIENT_ID"):
-            return Api(self.context, client_id, self.settings.key("REDDIT_CLIENT_SECRET") or "")
+            return RedditApi(
+                self.context, client_id, self.settings.key("REDDIT_CLIENT_SECRET") or ""
+            )
         if self.settings.switch("PARKOUR_REDDIT_ARCHIVE", default=True):
             return Archive(self.context)
         raise NotConfigured(
@@ -81,10 +83,10 @@ class Reddit(Source):
             ),
         )
 
-    async def _discussion(self, wanted: Discussion) -> Document:
+    async def _discussion(self, wanted: RedditThread) -> Document:
         return await self._discussions.load(self._backend, wanted)
 
-    async def _listing(self, wanted: Listing) -> Document:
+    async def _listing(self, wanted: RedditList) -> Document:
         if wanted.view == "search" and not wanted.options["q"]:
             raise BadInput(say("the search has no words"), say("add ?q=WORDS to the URL"))
         return writing.listing(await self._backend.page(wanted))
@@ -100,7 +102,7 @@ class Reddit(Source):
         return Handover(target.url)
 
 
-def _discussion_at(location: str | None) -> Discussion | None:
+def _discussion_at(location: str | None) -> RedditThread | None:
     url = resolve(SITE, location) if location else None
     target = parse(Ask(url)) if url else None
-    return target if isinstance(target, Discussion) else None
+    return target if isinstance(target, RedditThread) else None

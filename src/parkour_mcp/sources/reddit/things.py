@@ -11,7 +11,7 @@ from pydantic import AwareDatetime, Field
 from parkour_mcp.envelope import Front
 from parkour_mcp.net.response import Model
 from parkour_mcp.sources.common.nested import flattened
-from parkour_mcp.sources.reddit.urls import DEEPER, Discussion, Listing
+from parkour_mcp.sources.reddit.urls import DEEPER, RedditList, RedditThread
 
 PAGE = 25
 BATCH = 100
@@ -21,13 +21,13 @@ UNKNOWN = -1
 Id = Annotated[str, Field(pattern=r"^\w{1,20}$")]
 
 
-class Picture(Model):
+class RedditImage(Model):
     u: str = ""
     gif: str = ""
 
 
 class Media(Model):
-    s: Picture = Field(default_factory=Picture)
+    s: RedditImage = Field(default_factory=RedditImage)
 
 
 class GalleryItem(Model):
@@ -46,7 +46,7 @@ class Changes(Model):
     is_edited: bool = False
 
 
-class Item(Model):
+class RedditItem(Model):
     """A post, a comment, or a stub for comments that were left out."""
 
     id: Id
@@ -68,7 +68,7 @@ class Item(Model):
     over_18: bool = False
     locked: bool = False
     link_flair_text: str = ""
-    crosspost_parent_list: list[Item] = Field(default_factory=list)
+    crosspost_parent_list: list[RedditItem] = Field(default_factory=list)
     gallery_data: Gallery = Field(default_factory=Gallery)
     media_metadata: dict[str, Media | None] = Field(default_factory=dict)
     # Comments
@@ -89,7 +89,7 @@ class Item(Model):
 
 class Thing(Model):
     kind: str
-    data: Item
+    data: RedditItem
 
     @property
     def name(self) -> str:
@@ -97,8 +97,8 @@ class Thing(Model):
 
 
 @dataclass(frozen=True)
-class Tree:
-    post: Item
+class CommentTree:
+    post: RedditItem
     things: Sequence[Thing]
     """Comments and stubs, flat."""
     front: Front
@@ -107,7 +107,7 @@ class Tree:
 
 
 @dataclass(frozen=True)
-class Feed:
+class PostList:
     title: str
     things: Sequence[Thing]
     next_url: str | None
@@ -115,17 +115,19 @@ class Feed:
 
 
 class Backend(Protocol):
-    async def tree(self, wanted: Discussion) -> Tree: ...
+    async def tree(self, wanted: RedditThread) -> CommentTree: ...
 
-    async def batch(self, wanted: Discussion, post: Item, ids: Sequence[str]) -> Tree:
+    async def batch(
+        self, wanted: RedditThread, post: RedditItem, ids: Sequence[str]
+    ) -> CommentTree:
         """The comments of a stub, BATCH at most."""
 
-    async def page(self, wanted: Listing) -> Feed: ...
+    async def page(self, wanted: RedditList) -> PostList: ...
 
     async def share_target(self, path: str) -> str | None: ...
 
 
-def of_kind(kind: str, things: Iterable[Thing]) -> list[Item]:
+def of_kind(kind: str, things: Iterable[Thing]) -> list[RedditItem]:
     return [thing.data for thing in things if thing.kind == kind]
 
 

@@ -40,7 +40,7 @@ _LISTING_OPTIONS = {
 
 
 @dataclass(frozen=True)
-class Discussion:
+class RedditThread:
     post: str
     comment: str = ""
     """Only its branch is wanted."""
@@ -57,7 +57,7 @@ class Discussion:
 
 
 @dataclass(frozen=True)
-class Listing:
+class RedditList:
     subreddit: str = ""
     user: str = ""
     view: str = "hot"
@@ -85,10 +85,10 @@ class Share:
     path: str
 
 
-def parse(ask: Ask) -> Discussion | Listing | Share | None:
+def parse(ask: Ask) -> RedditThread | RedditList | Share | None:
     if ask.host in ("redd.it", "www.redd.it"):
         post = ask.path.strip("/").lower()
-        return Discussion(post) if re.fullmatch(_ID, post) else None
+        return RedditThread(post) if re.fullmatch(_ID, post) else None
     if ask.host != "reddit.com" and not ask.host.endswith(".reddit.com"):
         return None
     path = _SUFFIX.sub("", ask.path).rstrip("/")
@@ -98,16 +98,16 @@ def parse(ask: Ask) -> Discussion | Listing | Share | None:
         return Share(path)
     if found := _USER.fullmatch(path):
         view = {None: "overview", "posts": "submitted"}.get(found["view"], found["view"])
-        return Listing(user=found["name"], view=view, options=_options(ask.query))
+        return RedditList(user=found["name"], view=view, options=_options(ask.query))
     found = _BOARD.fullmatch(unquote(path))
     if found and (found["name"] or _MAIN_HOST.fullmatch(ask.host.removesuffix("reddit.com"))):
         return _board(found["name"] or "", (found["view"] or "hot").lower(), ask.query)
     return None
 
 
-def _discussion(found: re.Match[str], query: dict[str, str]) -> Discussion:
+def _discussion(found: re.Match[str], query: dict[str, str]) -> RedditThread:
     sort, more = query.get("sort", ""), query.get("more", "")
-    return Discussion(
+    return RedditThread(
         found["post"].lower(),
         (found["comment"] or "").lower(),
         sort if sort in _COMMENT_ORDERS else "confidence",
@@ -115,12 +115,12 @@ def _discussion(found: re.Match[str], query: dict[str, str]) -> Discussion:
     )
 
 
-def _board(subreddit: str, view: str, query: dict[str, str]) -> Listing:
+def _board(subreddit: str, view: str, query: dict[str, str]) -> RedditList:
     options = _options(query)
     if view == "search":
         options = {"q": query.get("q", "").strip()} | options
         subreddit = "" if query.get("restrict_sr") in ("0", "off", "false") else subreddit
-    return Listing(subreddit, view=view, options=options)
+    return RedditList(subreddit, view=view, options=options)
 
 
 def _options(query: dict[str, str]) -> dict[str, str]:

@@ -8,17 +8,24 @@ from dataclasses import replace
 from parkour_mcp.document import Document
 from parkour_mcp.document.thread import Comment, Gap, Thread
 from parkour_mcp.envelope import FETCH, Front, NextCall, link, say
-from parkour_mcp.sources.common.posts import Row, counted, posts_page
-from parkour_mcp.sources.reddit.things import UNKNOWN, Feed, Item, Thing, Tree, of_kind
-from parkour_mcp.sources.reddit.urls import DEEPER, SITE, Discussion
+from parkour_mcp.sources.common.posts import PostRow, counted, posts_page
+from parkour_mcp.sources.reddit.things import (
+    UNKNOWN,
+    CommentTree,
+    PostList,
+    RedditItem,
+    Thing,
+    of_kind,
+)
+from parkour_mcp.sources.reddit.urls import DEEPER, SITE, RedditThread
 
 
-def thread(wanted: Discussion, tree: Tree, gaps: Sequence[Gap]) -> Document:
+def thread(wanted: RedditThread, tree: CommentTree, gaps: Sequence[Gap]) -> Document:
     post = tree.post
     comments = [_comment(item, item.body, post) for item in of_kind("t1", tree.things)]
     front = tree.front
     if not tree.is_whole:
-        whole = NextCall(FETCH, url=link(Discussion(wanted.post, sort=wanted.sort).url))
+        whole = NextCall(FETCH, url=link(RedditThread(wanted.post, sort=wanted.sort).url))
         front += Front(see_also=say("this is a part of the thread; from the top: {}", whole))
     if not wanted.more:  # whoever asks for more has seen the post
         comments.insert(0, _opening(post))
@@ -31,29 +38,29 @@ def thread(wanted: Discussion, tree: Tree, gaps: Sequence[Gap]) -> Document:
     return Thread(post.title, comments, facts, gaps).document(front)
 
 
-def gap(wanted: Discussion, stub: Item) -> Gap:
+def gap(wanted: RedditThread, stub: RedditItem) -> Gap:
     more = stub.children[0] if stub.children else DEEPER
     url = replace(wanted, comment=stub.parent or "", more=more).url
     least = 0 if stub.count == UNKNOWN else max(stub.count, len(stub.children), 1)
     return Gap(least, url, stub.parent, exact=stub.count > 0)
 
 
-def listing(page: Feed) -> Document:
+def listing(page: PostList) -> Document:
     rows = [_row(thing) for thing in page.things if thing.kind in ("t1", "t3")]
     empty = say("check the name, or search for other words")
     return posts_page(page.title, rows, page.front, empty=empty, next_url=page.next_url)
 
 
-def _opening(post: Item) -> Comment:
+def _opening(post: RedditItem) -> Comment:
     blocks = [post.selftext, *_pictures(post)]
     for original in post.crosspost_parent_list[:1]:
-        place = f"r/{original.subreddit}, by {original.author}: {Discussion(original.id).url}"
+        place = f"r/{original.subreddit}, by {original.author}: {RedditThread(original.id).url}"
         blocks += [f"Crossposted from {place}", original.selftext, *_pictures(original)]
     comment = _comment(post, "\n\n".join(filter(None, blocks)), None)
     return replace(comment, labels=["post", *comment.labels])
 
 
-def _comment(item: Item, body: str, post: Item | None) -> Comment:
+def _comment(item: RedditItem, body: str, post: RedditItem | None) -> Comment:
     by_poster = post is not None and item.author == post.author != "[deleted]"
     return Comment(
         item.id,
@@ -67,7 +74,7 @@ def _comment(item: Item, body: str, post: Item | None) -> Comment:
     )
 
 
-def _labels(item: Item) -> list[str]:
+def _labels(item: RedditItem) -> list[str]:
     marks = {
         "moderator": item.distinguished == "moderator",
         "admin": item.distinguished == "admin",
@@ -81,7 +88,7 @@ def _labels(item: Item) -> list[str]:
     return [label for label, applies in marks.items() if applies]
 
 
-def _pictures(post: Item) -> list[str]:
+def _pictures(post: RedditItem) -> list[str]:
     found = ((item, post.media_metadata.get(item.media_id)) for item in post.gallery_data.items)
     return [
         f"![{item.caption or 'image'}]({media.s.u or media.s.gif})"
@@ -90,22 +97,22 @@ def _pictures(post: Item) -> list[str]:
     ]
 
 
-def _target(post: Item) -> str:
+def _target(post: RedditItem) -> str:
     if post.is_self:
         return ""
     return SITE + post.url if post.url.startswith("/") else post.url
 
 
-def _row(thing: Thing) -> Row:
+def _row(thing: Thing) -> PostRow:
     item = thing.data
     details = [item.subreddit and f"r/{item.subreddit}", *_labels(item)]
     score = None if item.score_hidden else item.score
     if thing.kind == "t3":
         details.insert(0, counted(item.num_comments, "comment"))
-        title, url = item.title, Discussion(item.id).url
+        title, url = item.title, RedditThread(item.id).url
     else:
         title = f"Comment on: {item.link_title}" if item.link_title else "Comment"
-        url = Discussion(item.link_id.removeprefix("t3_"), item.id).url if item.link_id else ""
-    return Row(
+        url = RedditThread(item.link_id.removeprefix("t3_"), item.id).url if item.link_id else ""
+    return PostRow(
         item.id, title, url, item.author, item.created_utc, score, details, _target(item), item.body
     )

@@ -31,13 +31,13 @@ _KINDS = {
 }
 
 
-class Shape(Model):
+class S2Model(Model):
     """Fields that the caller asked for and that we do not know are kept in `model_extra`."""
 
     model_config = ConfigDict(alias_generator=to_camel, extra="allow")
 
 
-class Person(Shape):
+class S2Author(S2Model):
     author_id: str = ""
     name: str = ""
     affiliations: tuple[str, ...] = ()
@@ -47,21 +47,21 @@ class Person(Shape):
     h_index: int | None = None
 
 
-class Ids(Model):
+class ExternalIds(Model):
     doi: str = Field(default="", alias="DOI")
     arxiv: str = Field(default="", alias="ArXiv")
     pmid: str = Field(default="", alias="PubMed")
     pmcid: str = Field(default="", alias="PubMedCentral")
 
 
-class Hit(Shape):
+class S2Hit(S2Model):
     paper_id: str = ""
     title: str = ""
-    authors: tuple[Person, ...] = ()
+    authors: tuple[S2Author, ...] = ()
     year: int | None = None
     venue: str = ""
     citation_count: int | None = None
-    external_ids: Ids = Field(default_factory=Ids)
+    external_ids: ExternalIds = Field(default_factory=ExternalIds)
 
     def work(self, **more: Any) -> Work:
         known: dict[str, Any] = {
@@ -80,11 +80,11 @@ class Journal(Model):
     pages: str = ""
 
 
-class OpenCopy(Model):
+class OpenAccessPdf(Model):
     url: str = ""
 
 
-class Paper(Hit):
+class S2Paper(S2Hit):
     abstract: str = ""
     publication_date: str = ""
     publication_types: tuple[str, ...] = ()
@@ -92,7 +92,7 @@ class Paper(Hit):
     influential_citation_count: int | None = None
     reference_count: int | None = None
     fields_of_study: tuple[str, ...] = ()
-    open_access_pdf: OpenCopy = Field(default_factory=OpenCopy)
+    open_access_pdf: OpenAccessPdf = Field(default_factory=OpenAccessPdf)
 
     def full_work(self) -> Work:
         # A conference paper's "journal" is often arXiv, with the volume `abs/1706.03762`.
@@ -113,27 +113,27 @@ class Paper(Hit):
         )
 
 
-class Citation(Shape):
-    paper: Hit = Field(
-        default_factory=Hit, validation_alias=AliasChoices("citedPaper", "citingPaper")
+class Citation(S2Model):
+    paper: S2Hit = Field(
+        default_factory=S2Hit, validation_alias=AliasChoices("citedPaper", "citingPaper")
     )
     is_influential: bool = False
     contexts: tuple[str, ...] = ()
 
 
-class Passage(Shape):
+class SnippetText(S2Model):
     text: str = ""
     snippet_kind: str = ""
     section: str = ""
 
 
-class PassageSource(Shape):
+class PassageSource(S2Model):
     corpus_id: str = ""
     title: str = ""
 
 
-class Snippet(Shape):
-    snippet: Passage
+class Snippet(S2Model):
+    snippet: SnippetText
     paper: PassageSource = Field(default_factory=PassageSource)
 
 
@@ -153,7 +153,7 @@ class Batch(Model, Generic[T]):
         return reply
 
 
-class Graph:
+class GraphApi:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._cool_down = _FIRST_COOL_DOWN

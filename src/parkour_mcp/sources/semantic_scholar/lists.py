@@ -18,10 +18,10 @@ from parkour_mcp.sources.semantic_scholar.api import (
     NAME,
     Batch,
     Citation,
-    Graph,
-    Hit,
-    Person,
-    Shape,
+    GraphApi,
+    S2Author,
+    S2Hit,
+    S2Model,
     Snippet,
 )
 from parkour_mcp.sources.semantic_scholar.names import paper_path
@@ -35,7 +35,7 @@ _SEARCH_DEPTH = 999
 
 
 @dataclass(frozen=True)
-class Window:
+class ListPart:
     """The part of a list that is wanted, and the call that asked for it."""
 
     again: NextCall
@@ -44,7 +44,12 @@ class Window:
     fields: str = ""
 
     async def load(
-        self, graph: Graph, path: str, shape: type[Batch[T]], fields: str, query: str | None = None
+        self,
+        graph: GraphApi,
+        path: str,
+        shape: type[Batch[T]],
+        fields: str,
+        query: str | None = None,
     ) -> Batch[T]:
         fields = self.fields or fields
         words = query and re.sub("[-\u2010-\u2013]", " ", query)  # hyphenated, they match nothing
@@ -62,18 +67,18 @@ class Window:
         return listing(rows, front, empty=empty, more=more, skipped=self.offset)
 
 
-async def search(graph: Graph, query: str, window: Window) -> Reply:
+async def search(graph: GraphApi, query: str, window: ListPart) -> Reply:
     if window.offset >= _SEARCH_DEPTH:
         cause = say("only a search's first {} results can be listed", _SEARCH_DEPTH)
         raise BadInput(cause, say("add words to narrow it"))
     window = replace(window, limit=min(window.limit, _SEARCH_DEPTH - window.offset))
-    page = await window.load(graph, "paper/search", Batch[Hit], HIT_FIELDS, query)
+    page = await window.load(graph, "paper/search", Batch[S2Hit], HIT_FIELDS, query)
     if window.offset + window.limit >= _SEARCH_DEPTH:
         page = page.model_copy(update={"next": None})
     return window.show(page, _paper_row, say("use fewer or other words; there are no operators"))
 
 
-async def linked(graph: Graph, paper: str, relation: str, window: Window) -> Reply:
+async def linked(graph: GraphApi, paper: str, relation: str, window: ListPart) -> Reply:
     """`relation` is `references` or `citations`."""
     path = f"paper/{paper_path(paper)}/{relation}"
     page = await window.load(graph, path, Batch[Citation], _CITATION_FIELDS)
@@ -83,8 +88,8 @@ async def linked(graph: Graph, paper: str, relation: str, window: Window) -> Rep
     return window.show(page, _citation_row, say("Semantic Scholar may not have indexed them yet"))
 
 
-async def author_search(graph: Graph, query: str, window: Window) -> Reply:
-    page = await window.load(graph, "author/search", Batch[Person], _PERSON_FIELDS, query)
+async def author_search(graph: GraphApi, query: str, window: ListPart) -> Reply:
+    page = await window.load(graph, "author/search", Batch[S2Author], _PERSON_FIELDS, query)
     reply = window.show(
         page, lambda n, each: f"{n}. {_profile(each)}", say("try the surname alone")
     )
@@ -92,10 +97,10 @@ async def author_search(graph: Graph, query: str, window: Window) -> Reply:
     return reply.plus(Front(note=split if len(page.data or ()) > 1 else None))
 
 
-async def author(graph: Graph, number: str, window: Window) -> Reply:
-    person = await graph.get(f"author/{number}", Person, fields=window.fields or _PERSON_FIELDS)
+async def author(graph: GraphApi, number: str, window: ListPart) -> Reply:
+    person = await graph.get(f"author/{number}", S2Author, fields=window.fields or _PERSON_FIELDS)
     window = replace(window, fields="")
-    page = await optional(window.load(graph, f"author/{number}/papers", Batch[Hit], HIT_FIELDS))
+    page = await optional(window.load(graph, f"author/{number}/papers", Batch[S2Hit], HIT_FIELDS))
     if page is None:
         warning = say("the papers could not be loaded; try again with {}", window.again)
         return Reply(Front(api=NAME, warning=warning), _profile(person))
@@ -103,7 +108,7 @@ async def author(graph: Graph, number: str, window: Window) -> Reply:
     return Reply(papers.front, f"{_profile(person)}\n\n{papers.body}")
 
 
-async def snippets(graph: Graph, query: str, paper: str | None, limit: int) -> Reply:
+async def snippets(graph: GraphApi, query: str, paper: str | None, limit: int) -> Reply:
     page = await graph.get(
         "snippet/search", Batch[Snippet], query=query, limit=limit, paperIds=paper
     )
@@ -112,7 +117,7 @@ async def snippets(graph: Graph, query: str, paper: str | None, limit: int) -> R
     return listing(rows, Front(api=NAME), empty=empty)
 
 
-def _paper_row(number: int, hit: Hit, *facts: str, excerpt: str = "") -> str:
+def _paper_row(number: int, hit: S2Hit, *facts: str, excerpt: str = "") -> str:
     cited = "" if hit.citation_count is None else f"cited by {hit.citation_count}"
     unresolved = "" if hit.paper_id else "not matched to a paper"
     return work_row(number, hit.work(), cited, unresolved, *facts, excerpt=excerpt) + _extras(hit)
@@ -134,7 +139,7 @@ def _snippet_row(number: int, found: Snippet) -> str:
     return "\n   ".join(one_line(line) for line in lines if line)
 
 
-def _profile(person: Person) -> str:
+def _profile(person: S2Author) -> str:
     counts = {
         "papers": person.paper_count,
         "citations": person.citation_count,
@@ -150,7 +155,7 @@ def _profile(person: Person) -> str:
     return " · ".join(one_line(fact, 200) for fact in facts if fact) + _extras(person)
 
 
-def _extras(item: Shape) -> str:
+def _extras(item: S2Model) -> str:
     """What `fields` asked for beyond the usual row."""
     values = {
         name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -21,7 +21,7 @@ from parkour_mcp.settings import Setting
 from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Route, Source
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.sources.semantic_scholar import lists, names
-from parkour_mcp.sources.semantic_scholar.api import HOST, NAME, Graph, Paper
+from parkour_mcp.sources.semantic_scholar.api import HOST, NAME, GraphApi, S2Paper
 from parkour_mcp.toolspec import Arguments, Delegate, Tool
 
 TOOL = "semantic_scholar"
@@ -75,8 +75,8 @@ class SemanticScholar(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._graph = Graph(context)
-        self._papers: Memo[Paper] = Memo(context.clock)
+        self._graph = GraphApi(context)
+        self._papers: Memo[S2Paper] = Memo(context.clock)
         # Either will do: a client's settings form sends "false" for a box that nobody touched.
         self._on = self.settings.switch(_ACCEPTED) or os.path.exists(
             self.settings.key_file(_ACCEPTED)
@@ -110,7 +110,7 @@ class SemanticScholar(Source):
         paper = None if ask.refresh else self._papers.get(name)
         if paper is None:
             path = f"paper/{names.paper_path(name)}"
-            paper = await self._graph.get(path, Paper, fields=_PAPER_FIELDS)
+            paper = await self._graph.get(path, S2Paper, fields=_PAPER_FIELDS)
             if not paper.title:
                 raise UnexpectedShape(NAME, "The paper has no title.")
             self._papers.put(name, paper)
@@ -134,7 +134,7 @@ class SemanticScholar(Source):
 
     async def _author(self, number: str) -> Document:
         again = NextCall(TOOL, action=say("author"), query=echo(number))
-        reply = await lists.author(self._graph, number, lists.Window(again))
+        reply = await lists.author(self._graph, number, lists.ListPart(again))
         builder = Builder()
         builder.text(reply.body)
         return builder.build(reply.front)
@@ -165,7 +165,7 @@ class SemanticScholar(Source):
         return await lists.linked(graph, _paper_id(query), given.action, window)
 
 
-def _full_text(paper: Paper, work: Work) -> str | None:
+def _full_text(paper: S2Paper, work: Work) -> str | None:
     """Sources that give real sections come before a PDF, whose URL can be a landing page."""
     if work.arxiv:
         return f"https://arxiv.org/pdf/{work.arxiv}"
@@ -175,7 +175,7 @@ def _full_text(paper: Paper, work: Work) -> str | None:
     return url if is_web(url) and host_of(url) not in names.HOSTS else None
 
 
-def _window(given: ScholarArguments) -> lists.Window:
+def _window(given: ScholarArguments) -> lists.ListPart:
     limit = min(max(given.limit, 1), MAX_LIMIT)
     fields = "".join((given.fields or "").split())
     again = NextCall(
@@ -185,7 +185,7 @@ def _window(given: ScholarArguments) -> lists.Window:
         limit=limit if "limit" in given.model_fields_set else None,
         fields=echo(fields) if fields else None,
     )
-    return lists.Window(again, limit, given.offset, fields)
+    return lists.ListPart(again, limit, given.offset, fields)
 
 
 def _paper_id(text: str) -> str:

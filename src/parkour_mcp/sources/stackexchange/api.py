@@ -16,7 +16,7 @@ from parkour_mcp.errors import BadReply, ParkourError, RateLimited, UnexpectedSh
 from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.sources.base import Context
-from parkour_mcp.sources.stackexchange.urls import Site
+from parkour_mcp.sources.stackexchange.urls import StackSite
 
 _SERVICE = Service(say("Stack Exchange"), interval=0.05, cool_down=60)
 _BASE = "https://api.stackexchange.com/2.3"
@@ -33,7 +33,7 @@ class Owner(Model):
     user_id: int | None = None
 
 
-class Post(Model):
+class StackPost(Model):
     """A question, an answer or a comment."""
 
     question_id: int | None = None
@@ -62,7 +62,7 @@ class Post(Model):
 
 class Wrapper(Model):
     expects = ("items", "error_name")
-    items: list[Post] | None = None
+    items: list[StackPost] | None = None
     has_more: bool = False
     quota_remaining: int | None = None
     backoff: int = 0
@@ -70,11 +70,11 @@ class Wrapper(Model):
     error_message: str = ""
 
     @property
-    def posts(self) -> list[Post]:
+    def posts(self) -> list[StackPost]:
         return self.items or []
 
 
-class Api:
+class StackExchangeApi:
     def __init__(self, context: Context) -> None:
         self._http = context.http
         self._clock = context.clock
@@ -83,7 +83,7 @@ class Api:
         self._remaining: int | None = None
 
     async def get(
-        self, site: Site, method: str, ids: Iterable[int] = (), **params: str | int | None
+        self, site: StackSite, method: str, ids: Iterable[int] = (), **params: str | int | None
     ) -> Wrapper:
         """`method` is a path, with `{}` where the ids go."""
         await self._wait_for(method)

@@ -14,8 +14,8 @@ from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, link, say
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.sources.common.attempts import attempt_in_time
 from parkour_mcp.sources.common.markup import to_markdown
-from parkour_mcp.sources.stackexchange.api import Api, Post, Wrapper
-from parkour_mcp.sources.stackexchange.urls import Discussion, Site, comment_id
+from parkour_mcp.sources.stackexchange.api import StackExchangeApi, StackPost, Wrapper
+from parkour_mcp.sources.stackexchange.urls import QuestionPage, StackSite, comment_id
 
 _ANSWERS = 50
 _COMMENT_PAGES = 3
@@ -25,11 +25,11 @@ _UNDESCRIBED_PICTURE = re.compile(r'<img\b(?![^<>]*\balt="[^"])')
 
 
 class Questions:
-    def __init__(self, api: Api, workers: Workers) -> None:
+    def __init__(self, api: StackExchangeApi, workers: Workers) -> None:
         self._api = api
         self._workers = workers
 
-    async def load(self, wanted: Discussion) -> Document | None:
+    async def load(self, wanted: QuestionPage) -> Document | None:
         self._workers.warm_up()
         found = await self._posts(wanted.site, "/questions/{}", [wanted.question])
         if not found:
@@ -54,8 +54,8 @@ class Questions:
         return Thread(question.title, written, _facts(wanted, question), gaps).document(front)
 
     async def _answers(
-        self, wanted: Discussion, question: Post
-    ) -> tuple[list[Post], list[Gap], Front]:
+        self, wanted: QuestionPage, question: StackPost
+    ) -> tuple[list[StackPost], list[Gap], Front]:
         """A page of answers, where the rest are, and a warning if some failed to load."""
         if question.answer_count == 0:
             return [], [], Front()
@@ -78,7 +78,7 @@ class Questions:
         following = replace(wanted, page=wanted.page + 1, comments_page=1)
         return answers, [Gap(max(left, 1), following.url, exact=left > 0, are_answers=True)], front
 
-    async def _answers_to(self, wanted: Discussion) -> Wrapper:
+    async def _answers_to(self, wanted: QuestionPage) -> Wrapper:
         return await self._api.get(
             wanted.site,
             "/questions/{}/answers",
@@ -91,12 +91,12 @@ class Questions:
         )
 
     async def _comments(
-        self, wanted: Discussion, posts: Sequence[Post]
-    ) -> tuple[list[Post] | None, bool]:
+        self, wanted: QuestionPage, posts: Sequence[StackPost]
+    ) -> tuple[list[StackPost] | None, bool]:
         """The comments, or None if they failed, and whether there are more."""
 
-        async def pages() -> tuple[list[Post], bool]:
-            comments: list[Post] = []
+        async def pages() -> tuple[list[StackPost], bool]:
+            comments: list[StackPost] = []
             for page in range(wanted.comments_page, wanted.comments_page + _COMMENT_PAGES):
                 reply = await self._comments_on(wanted.site, [post.number for post in posts], page)
                 comments += reply.posts
@@ -109,12 +109,12 @@ class Questions:
         return await optional(pages(), _COMMENTS_DEADLINE) or (None, False)
 
     async def _linked(
-        self, wanted: Discussion, posts: Sequence[Post], comments: Sequence[Post]
-    ) -> list[Post]:
+        self, wanted: QuestionPage, posts: Sequence[StackPost], comments: Sequence[StackPost]
+    ) -> list[StackPost]:
         """What the link points at, if the pages that were loaded do not hold it."""
         if wanted.post is None or any(_id(each) == wanted.target for each in (*posts, *comments)):
             return []
-        linked: list[Post] = []
+        linked: list[StackPost] = []
         if all(post.number != wanted.post for post in posts):
             found = await self._posts(wanted.site, "/answers/{}", [wanted.post])
             linked = [answer for answer in found if answer.question_id == wanted.question]
@@ -123,24 +123,24 @@ class Questions:
         reply = await optional(self._comments_on(wanted.site, [wanted.post], 1))
         return linked + (reply.posts if reply else [])
 
-    async def _comments_on(self, site: Site, posts: Sequence[int], page: int) -> Wrapper:
+    async def _comments_on(self, site: StackSite, posts: Sequence[int], page: int) -> Wrapper:
         order = {"sort": "creation", "order": "asc"}
         return await self._api.get(
             site, "/posts/{}/comments", posts, filter="withbody", pagesize=100, page=page, **order
         )
 
-    async def _posts(self, site: Site, method: str, ids: Sequence[int]) -> list[Post]:
+    async def _posts(self, site: StackSite, method: str, ids: Sequence[int]) -> list[StackPost]:
         return (await self._api.get(site, method, ids, filter="withbody")).posts
 
     async def _written(
-        self, wanted: Discussion, question: Post, posts: Sequence[Post]
+        self, wanted: QuestionPage, question: StackPost, posts: Sequence[StackPost]
     ) -> list[Comment]:
         fragments = [_UNDESCRIBED_PICTURE.sub('<img alt="image"', post.body) for post in posts]
         bodies = await self._workers.run(to_markdown, fragments, wanted.url)
         return [_comment(post, body, question) for post, body in zip(posts, bodies, strict=True)]
 
 
-def _unloaded(what: Safe, error: ParkourError, wanted: Discussion) -> Front:
+def _unloaded(what: Safe, error: ParkourError, wanted: QuestionPage) -> Front:
     url = f"{wanted.url}#{wanted.target}" if wanted.target else wanted.url
     again = NextCall(FETCH, url=link(url), refresh=True)
     return Front(
@@ -148,16 +148,16 @@ def _unloaded(what: Safe, error: ParkourError, wanted: Discussion) -> Front:
     )
 
 
-def _id(post: Post) -> str:
+def _id(post: StackPost) -> str:
     return comment_id(post.number) if post.comment_id else str(post.number)
 
 
-def _is_accepted(post: Post, question: Post) -> bool:
+def _is_accepted(post: StackPost, question: StackPost) -> bool:
     named = post.answer_id is not None and post.answer_id == question.accepted_answer_id
     return post.is_accepted or named
 
 
-def _comment(post: Post, body: str, question: Post) -> Comment:
+def _comment(post: StackPost, body: str, question: StackPost) -> Comment:
     number, parent = post.number, None
     if post.comment_id:
         labels, parent = [], str(post.post_id or question.number)
@@ -175,7 +175,7 @@ def _comment(post: Post, body: str, question: Post) -> Comment:
     return Comment(_id(post), author, body, time, post.score, parent, labels, aliases)
 
 
-def _facts(wanted: Discussion, question: Post) -> list[tuple[str, object]]:
+def _facts(wanted: QuestionPage, question: StackPost) -> list[tuple[str, object]]:
     return [
         ("Tags", ", ".join(question.tags)),
         ("Answers", question.answer_count),
@@ -183,6 +183,6 @@ def _facts(wanted: Discussion, question: Post) -> list[tuple[str, object]]:
         ("Closed", question.closed_reason),
         (
             "Licence",
-            f"{question.content_license}, from {Discussion(wanted.site, wanted.question).url}",
+            f"{question.content_license}, from {QuestionPage(wanted.site, wanted.question).url}",
         ),
     ]

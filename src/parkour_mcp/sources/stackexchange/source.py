@@ -12,10 +12,16 @@ from parkour_mcp.errors import NotFound
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.sources.base import Ask, Context, Handover, Route, Source
-from parkour_mcp.sources.common.posts import Row, counted, posts_page
-from parkour_mcp.sources.stackexchange.api import Api, Post
+from parkour_mcp.sources.common.posts import PostRow, counted, posts_page
+from parkour_mcp.sources.stackexchange.api import StackExchangeApi, StackPost
 from parkour_mcp.sources.stackexchange.questions import Questions
-from parkour_mcp.sources.stackexchange.urls import AnswerLink, Discussion, Listing, Site, parse
+from parkour_mcp.sources.stackexchange.urls import (
+    AnswerLink,
+    QuestionList,
+    QuestionPage,
+    StackSite,
+    parse,
+)
 
 
 class StackExchange(Source):
@@ -23,7 +29,7 @@ class StackExchange(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._api = Api(context)
+        self._api = StackExchangeApi(context)
         self._questions = Questions(self._api, context.workers)
         self._held: Memo[frozenset[str]] = Memo(context.clock)
         """The ids in each loaded page, so that a link into it costs no quota."""
@@ -34,7 +40,7 @@ class StackExchange(Source):
 
     def route(self, ask: Ask) -> Route | None:
         match wanted := parse(ask):
-            case Discussion():
+            case QuestionPage():
                 key, held = f"stackexchange:{wanted.url}", self._held.get(wanted.url)
                 if wanted.target and held is not None and wanted.target not in held:
                     key += f"#{wanted.target}"
@@ -43,12 +49,12 @@ class StackExchange(Source):
             case AnswerLink():
                 key = f"stackexchange:{wanted.site.host}:{wanted.answer}:{ask.fragment}"
                 return Route(key, partial(self._answer, wanted.site, wanted.answer, ask.fragment))
-            case Listing():
+            case QuestionList():
                 key = f"stackexchange:{wanted.url(wanted.page)}"
                 return Route(key, partial(self._listing, wanted))
         return None
 
-    async def _discussion(self, wanted: Discussion, remember: bool) -> Document | Handover:
+    async def _discussion(self, wanted: QuestionPage, remember: bool) -> Document | Handover:
         document = await self._questions.load(wanted)
         if document is None:  # the site also takes an answer's number in a question's place
             return await self._answer(wanted.site, wanted.question, "")
@@ -57,15 +63,15 @@ class StackExchange(Source):
             self._held.put(wanted.url, ids, seconds=math.inf)
         return document
 
-    async def _answer(self, site: Site, number: int, fragment: str) -> Handover:
+    async def _answer(self, site: StackSite, number: int, fragment: str) -> Handover:
         answers = (await self._api.get(site, "/answers/{}", [number])).posts
         if not answers or not answers[0].question_id:
             cause = say("Stack Exchange has no post {} on this site", number)
             raise NotFound(cause, say("check the address; it may have been deleted or moved"))
-        question = Discussion(site, answers[0].question_id)
+        question = QuestionPage(site, answers[0].question_id)
         return Handover(f"{question.url}#{fragment or number}")
 
-    async def _listing(self, wanted: Listing) -> Document:
+    async def _listing(self, wanted: QuestionList) -> Document:
         reply = await self._api.get(
             wanted.site,
             "/search/advanced" if wanted.query else "/questions",
@@ -84,17 +90,17 @@ class StackExchange(Source):
         )
 
 
-def _row(site: Site, question: Post) -> Row:
+def _row(site: StackSite, question: StackPost) -> PostRow:
     details = [
         counted(question.answer_count, "answer"),
         "one accepted" if question.accepted_answer_id else "",
         "closed" if question.closed_reason else "",
         " ".join(f"[{tag}]" for tag in question.tags),
     ]
-    return Row(
+    return PostRow(
         str(question.number),
         question.title,
-        Discussion(site, question.number).url,
+        QuestionPage(site, question.number).url,
         question.owner.display_name,
         question.creation_date,
         question.score,

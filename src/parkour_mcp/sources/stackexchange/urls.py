@@ -26,15 +26,15 @@ _ORDERS = {"votes": "votes", "score": "votes", "active": "activity", "newest": "
 
 
 @dataclass(frozen=True)
-class Site:
+class StackSite:
     host: str
     name: str
     """As the API knows it."""
 
 
 @dataclass(frozen=True)
-class Discussion:
-    site: Site
+class QuestionPage:
+    site: StackSite
     question: int
     page: int = 1
     """Of answers."""
@@ -58,13 +58,13 @@ class Discussion:
 
 @dataclass(frozen=True)
 class AnswerLink:
-    site: Site
+    site: StackSite
     answer: int
 
 
 @dataclass(frozen=True)
-class Listing:
-    site: Site
+class QuestionList:
+    site: StackSite
     tags: tuple[str, ...]
     query: str
     tab: str
@@ -88,7 +88,7 @@ def comment_id(number: int) -> str:
     return f"c{number}"
 
 
-def parse(ask: Ask) -> Discussion | AnswerLink | Listing | None:
+def parse(ask: Ask) -> QuestionPage | AnswerLink | QuestionList | None:
     site = _site(ask.host.removeprefix("www."))
     if site is None:
         return None
@@ -101,31 +101,31 @@ def parse(ask: Ask) -> Discussion | AnswerLink | Listing | None:
     return _listing(site, path, ask.query)
 
 
-def _site(host: str) -> Site | None:
+def _site(host: str) -> StackSite | None:
     if found := _OWN_DOMAIN.fullmatch(host):
-        return Site(host, found[1] or found[2])
+        return StackSite(host, found[1] or found[2])
     if (found := _SUBDOMAIN.fullmatch(host)) and found[2] not in _NOT_SITES:
-        return Site(host, found[2] + (".meta" if found[1] or found[3] else ""))
+        return StackSite(host, found[2] + (".meta" if found[1] or found[3] else ""))
     return None
 
 
-def _discussion(site: Site, question: int, answer: str | None, ask: Ask) -> Discussion:
+def _discussion(site: StackSite, question: int, answer: str | None, ask: Ask) -> QuestionPage:
     pages = page_number(ask.query.get("page")), page_number(ask.query.get("comments"))
     if found := _COMMENT.fullmatch(ask.fragment):
-        return Discussion(site, question, *pages, post=int(found[2]), comment=int(found[1]))
+        return QuestionPage(site, question, *pages, post=int(found[2]), comment=int(found[1]))
     if found := _ANSWER.fullmatch(ask.fragment):
         answer = found[1]
-    return Discussion(site, question, *pages, post=int(answer) if answer else None)
+    return QuestionPage(site, question, *pages, post=int(answer) if answer else None)
 
 
-def _listing(site: Site, path: str, query: dict[str, str]) -> Listing | None:
+def _listing(site: StackSite, path: str, query: dict[str, str]) -> QuestionList | None:
     tab, page = query.get("tab", query.get("sort", "")).lower(), page_number(query.get("page"))
     if tab not in ("", "relevance", *_ORDERS):
         return None  # a view that only the site itself has
     if path == "/search" and (words := query.get("q", "").strip()):
-        return Listing(site, (), words, tab, page)
+        return QuestionList(site, (), words, tab, page)
     if found := _TAGGED.fullmatch(path):
         tags = tuple(unquote((found[1] or "").replace("+", " ")).split())
         plain = not any(tag == "or" or tag.startswith("-") or "*" in tag for tag in tags)
-        return Listing(site, tags, "", tab, page) if plain and tab != "relevance" else None
+        return QuestionList(site, tags, "", tab, page) if plain and tab != "relevance" else None
     return None

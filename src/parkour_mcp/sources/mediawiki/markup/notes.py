@@ -22,7 +22,7 @@ _MAX_LABEL = 40
 _MAX_ENTRIES = 20  # for one label, however many lists repeat it
 
 
-class Notes:
+class WikiNotes:
     """Making one rewrites the tree: markers become `[^1]`, and notes start with `[^1]: `."""
 
     def __init__(self, body: Element) -> None:

@@ -20,7 +20,7 @@ from parkour_mcp.convert.html.tree import (
     parent_of,
     words,
 )
-from parkour_mcp.sources.mediawiki.markup.notes import Notes
+from parkour_mcp.sources.mediawiki.markup.notes import WikiNotes
 from parkour_mcp.sources.mediawiki.markup.results import Article, References
 
 _CONTROLS = (
@@ -59,7 +59,7 @@ def _parse(html: str) -> Element:
     return turbohtml.parse(html, positions=False).select_one("body") or Element("body")
 
 
-def _prepare(body: Element, url: str) -> Notes:
+def _prepare(body: Element, url: str) -> WikiNotes:
     drop(body.select(_CONTROLS))
     _recover_tex(body)
     _spell_out_stacks(body)
@@ -69,7 +69,7 @@ def _prepare(body: Element, url: str) -> Notes:
     _tidy_links(body, url)
     _tidy_images(body)
     _tidy_blocks(body)
-    return Notes(body)
+    return WikiNotes(body)
 
 
 def _recover_tex(body: Element) -> None:
