@@ -148,3 +148,13 @@ def test_any_text_gives_entries_or_faults():
         found = parse_headers("".join(rng.choices(pieces, k=rng.randrange(12))))
         assert "SECRET" not in str([*map(str, found.faults)])
         assert all(value.isprintable() for each in found.entries for value in each.headers.values())
+
+
+@pytest.mark.parametrize(
+    ("asked", "host"), [(f"{WIKI}/plan", "wiki.example.org"), ("https://go.test/a", "id.example")]
+)
+async def test_a_sign_in_page_names_the_host_that_needs_headers(parkour, origin, asked, host):
+    form = "<title>Sign in</title><form><label>Password<input type=password></label></form>"
+    sign_in = origin.serve("https://id.example/?back=https%3A%2F%2Fwiki.example.org%2Fplan", form)
+    answer = await parkour.read(origin.serve(asked, status=302, headers={"Location": sign_in}))
+    assert f"under [{host}]" in answer.said("hint") and "headers.ini" in answer.said("hint")

@@ -50,6 +50,8 @@ class Document:
     """Its code, tables, lists, links, figures and notes, and where something was left out."""
     needs_scripts: bool = False
     """Whether it is a page that has almost no text until its scripts run."""
+    is_sign_in: bool = False
+    """Whether it is a sign-in form that came in place of the page."""
     original: Payload | None = None
     """The bytes that it was converted from. What a source wrote from an API has none."""
     definitions: Sequence[Definition] = ()

@@ -100,6 +100,10 @@ class Library:
         address = Address.parse(address) if isinstance(address, str) else address
         served, way = await (self._read_file if address.file else self._follow)(address, need)
         opened = await open_member(self._opened(served, way), self._loader)
+        if opened.document.is_sign_in and not address.file:
+            advice = self._privacy.how_to_sign_in(address.url, opened.url)
+            hint = say("use another source, or {}; then refresh=true", advice)
+            opened = replace(opened, front=opened.front + Front(hint=hint))
         payload = None if opened.from_source else _trimmed_from(opened)
         if need.full_page or (payload and not await _suffices(opened, need)):
             opened = await self._full_page(opened, payload, need)

@@ -88,4 +88,4 @@ def advise(error: HttpError, ask: Ask, privacy: Privacy) -> None:
     elif is_challenge(error.detail):
         error.front += Front(info=say("the site answered with a bot challenge"))
     elif error.status == 401 or (error.status == 403 and privacy.covers(ask.url)):
-        error.hint = privacy.how_to_sign_in(error.url or ask.url)
+        error.hint = privacy.how_to_sign_in(ask.url, error.url)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from urllib.parse import urldefrag
+from urllib.parse import unquote, urldefrag, urlsplit
 
 from parkour_mcp.envelope import Safe, echo, link, say
 from parkour_mcp.net.guard import Guard, is_loopback, is_public, literal_address
@@ -66,7 +66,10 @@ class Privacy:
     def shown(self, url: str) -> str:
         return self.blanked(url.encode(errors="replace")).decode() if self.covers(url) else url
 
-    def how_to_sign_in(self, url: str) -> Safe:
+    def how_to_sign_in(self, asked: str, reached: str = "") -> Safe:
+        """A site may send its visitors elsewhere to sign in; a short link or a DOI is no site."""
+        is_the_site = not reached or self.covers_host(asked) or _leads_back(reached, asked)
+        url = asked if is_the_site else reached
         host, file = link(host_of(url)), echo(str(self._file))
         if self.headers_for(url):
             return say("the user should renew the token or cookie for {} in {}", host, file)
@@ -96,3 +99,7 @@ class Privacy:
         found = parse_headers(read_secret(self._file))
         self._had_headers.update(each.host.name for each in found.entries)
         return found
+
+
+def _leads_back(sign_in: str, site: str) -> bool:
+    return host_of(site) in unquote(urlsplit(sign_in).query)

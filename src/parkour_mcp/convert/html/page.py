@@ -59,6 +59,7 @@ def convert(payload: Payload, format: Format = Format.HTML) -> Document:
         authors=metadata.authors,
         date=metadata.date,
         needs_scripts=needs_scripts,
+        is_sign_in=stand_in is remarks.SIGN_IN_FORM,
     )
 
 

@@ -31,6 +31,7 @@ _MUCH = 1000
 _PAGE_NUMBER = re.compile(
     r"(?:[/?&_,-](?:pages?|paged|p|pg|seite|start|offset)[/=_-]?|[/_,-])\d{1,4}/?(?=(?:\.\w+)?(?:&|$))"
 )
+SIGN_IN_FORM = Front(warning=say("this looks like a sign-in form, not the page itself"))
 _MASKED = "[email protected]"
 
 
@@ -40,11 +41,8 @@ def stand_in(text: str, metadata: Metadata, source: bytes) -> Front | None:
         return None
     if is_challenge(f"{metadata.title} {text}", source):
         warning = say("this looks like a bot challenge, not the page itself")
-    elif _is_sign_in(text, metadata):
-        warning = say("this looks like a sign-in form, not the page itself")
-    else:
-        return None
-    return Front(warning=warning, hint=say("use another source for this content"))
+        return Front(warning=warning, hint=say("use another source for this content"))
+    return SIGN_IN_FORM if _is_sign_in(text, metadata) else None
 
 
 def _is_sign_in(text: str, metadata: Metadata) -> bool:
