@@ -1,10 +1,19 @@
 from support import Response
+from support.office import zipped
 from support.scenario import Scenario
 
 URL = "https://example.org/guide"
 PAGE = {URL: Response("<title>Guide</title><h1>Guide</h1><h2>Tides</h2><p>They turn twice.</p>")}
+ZIP = "https://example.org/kit.zip"
+KIT = {
+    ZIP: Response(
+        zipped({"a/tides.md": "# Tides\n\nThey turn twice."}), content_type="application/zip"
+    )
+}
 
 SCENARIOS = [
+    Scenario("archive", "web_fetch_incisive", {"url": ZIP}, KIT, "a/tides.md"),
+    Scenario("member", "web_fetch_incisive", {"url": ZIP, "section": "tides.md"}, KIT, "twice"),
     Scenario("read", "web_fetch_incisive", {"url": URL}, PAGE, "They turn twice"),
     Scenario("outline", "web_fetch_sections", {"url": URL}, PAGE, "Tides"),
     Scenario("search", "web_fetch_incisive", {"url": URL, "search": "turn"}, PAGE, "twice"),

@@ -16,10 +16,9 @@ _SUBTYPES = {subtype: each for each in Format for subtype in each.traits.subtype
 _EXTENSIONS = {extension: each for each in Format for extension in each.traits.extensions.split()}
 _NEVER_TEXT = (
     r"(?:image|audio|video|font|model)/.*"
-    r"|application/(?:x-)?(?:g?zip|tar|7z.*|rtf|postscript|wasm|msword|epub.*|vnd\.(?:ms-|open|oas).*)"
+    r"|application/(?:x-)?(?:zip|tar|7z.*|rtf|postscript|wasm|msword|epub.*|vnd\.(?:ms-|open|oas).*)"
 )
-_UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
-_UNSPECIFIC = (*_UNTYPED, "text/plain")
+_UNSPECIFIC = ("", "application/octet-stream", "binary/octet-stream", "text/plain")
 
 
 def convert(payload: Payload) -> Document:
@@ -50,12 +49,6 @@ def choose(payload: Payload) -> Format:
     if chosen is Format.JSON and (payload.extension == ".ipynb" or sniffing.is_notebook(opening)):
         return Format.NOTEBOOK
     return chosen
-
-
-def declared_binary(media_type: str) -> bool:
-    """Whether the type is that of a format with a signature, or says nothing."""
-    declared = _by_type(Payload(b"", "", media_type))
-    return bool(declared.traits.signature) if declared else media_type in _UNTYPED
 
 
 def _claimed_binary(payload: Payload, opening: str | None) -> Format | None:

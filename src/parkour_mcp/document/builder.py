@@ -53,7 +53,7 @@ class Builder:
         """Start a section. `line` is what the text shows, if that is more than the title."""
         title = one_line(title)
         self._headings.append(Heading(title, level, self.length, anchor, one_line(entry)))
-        self._append(f"{'#' * min(level, 6)} {one_line(line) or title}")
+        self._append(f"{'#' * min(max(level, 1), 6)} {one_line(line) or title}")
 
     def anchor(self, name: str, at: int | None = None) -> None:
         """Name the block that is added next, or an offset in it."""

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from functools import partial
 
 from parkour_mcp.convert.challenge import is_challenge
-from parkour_mcp.convert.formats import declared_binary
 from parkour_mcp.document import Format
 from parkour_mcp.envelope import FETCH, OUTLINE, Front, NextCall, link, say
 from parkour_mcp.envelope.safe import MAX_LINK
@@ -74,7 +73,7 @@ def _plain_limit(headers: Mapping[str, str], start: bytes) -> int:
     if start:  # a PDF's signature may need its end too
         is_binary = Format.by_signature(start) or b"%PDF-" in start
     else:  # servers give files the strangest types, but seldom one of text
-        is_binary = declared_binary(media_type) or media_type.startswith("application/vnd.")
+        is_binary = not (media_type.startswith("text/") or media_type.endswith(("json", "xml")))
     return LARGE_LIMIT if is_binary else PLAIN_LIMIT
 
 

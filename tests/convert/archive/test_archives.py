@@ -11,6 +11,7 @@ from support.office import BINARY, converted, tarred, zipped
 
 from parkour_mcp.convert.archive import limits
 from parkour_mcp.convert.archive.contents import read_member
+from parkour_mcp.convert.archive.trees import MAX_HELD
 from parkour_mcp.document import Format, Payload
 from parkour_mcp.errors import TooLarge, Unreadable
 
@@ -138,8 +139,13 @@ HUGE = (300 << 20).to_bytes(4, "little")
         (lambda: gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"a")))), "3 levels"),
         (lambda: zipped({"a": ""}) + b"PK\x01\x02" * limits.MAX_MEMBERS, "20000 members"),
         (lambda: in_the_index(docx(""), 24, HUGE), "200 MiB"),
+        (
+            lambda: in_the_index(docx(""), 24, HUGE).replace(b"word/document", b"xl/workbook00"),
+            "200",
+        ),
+        (lambda: docx("<w:p>" + "=" * (MAX_HELD + 1) + "</w:p>"), "tags and attributes"),
     ],
-    ids=["gzip", "tar", "depth", "members", "docx"],
+    ids=["gzip", "tar", "depth", "members", "docx", "xlsx", "tags"],
 )
 def test_limits(make, cause):
     with pytest.raises(TooLarge, match=cause):

@@ -17,6 +17,7 @@ async def test_styles_make_the_outline(parkour, titles, origin):
     ]
     url = origin.serve("/download", docx("".join(body)), content_type=BINARY)
     assert await titles(url) == ["Tides", "  Gauges", "    Levels"]
+    assert (await parkour.read(url)).body.startswith("# Tides\n\n# Gauges\n\n## Levels")
     assert "| Brest | 4.2 |" in (await parkour.read(url, section="Levels")).body
 
 
@@ -204,6 +205,7 @@ def test_headings_come_from_outline_levels_and_inherited_styles():
         (run("10") + run("-", val(rStyle="Up")) + run("3", val(rStyle="Up")), "10^{-3}"),
         (run("10") + run("3", val(position=8)) + run(" l"), "10^3 l"),
         (run("12", val(position=8)), "12"),
+        (run("Let ") + "<w:r><w:object/></w:r>" + run(" be"), "Let [object] be"),
         (run("CO") + run("2", val(position=-2)), "CO₂"),
         (run("H") + run("2", val(vertAlign="subscript")) + run("O"), "H₂O"),
         (run("500 ", val(dstrike=1)) + run("450"), "~~500~~ 450"),

@@ -29,6 +29,10 @@ def test_a_title_and_empty_rows_and_columns_leave_the_table_as_it_is():
     assert body([*rows[:4], [], rows[4]], merge) == f"Tides of 2026\n\n{TABLE}"
 
 
+def test_a_header_with_an_empty_corner_is_no_title():
+    assert body([[None, 2026], ["Brest", 4.2]]) == "|  | 2026 |\n|---|---|\n| Brest | 4.2 |"
+
+
 @pytest.mark.parametrize(
     ("cell", "shown"),
     [
@@ -119,7 +123,7 @@ def test_a_damaged_sheet_does_not_cost_the_others():
 
 
 def test_rows_are_whole_across_the_pieces_that_are_unpacked():
-    rows = [[f"gauge {number}", number] for number in range(6000)]
+    rows = [[f"gauge {number}" + "." * 900, number] for number in range(3000)]
     assert body(rows).split("\n")[2:] == [f"| {name} | {n} |" for name, n in rows[1:]]
 
 

@@ -2,6 +2,7 @@ import pytest
 from support import Response
 from support import github as gh
 from support.github import API, RAW, SHA, WEB
+from support.office import zipped
 
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize %d\n"
 MEDIA = "https://media.githubusercontent.com/media/harbour/tides"
@@ -47,6 +48,11 @@ async def test_blame_gives_the_file_and_its_history(parkour, origin):
     answer = await parkour.read(f"{WEB}/blame/main/a.txt")
     assert "Some words" in answer.body
     assert "Subtract the datum" in (await parkour.follow(answer, "warning")).body
+
+
+async def test_a_member_of_an_archive_is_read(parkour, origin):
+    origin.serve(f"{RAW}/main/kit.whl", zipped({"kit/a.txt": "Tides."}), content_type="text/plain")
+    assert (await parkour.read(f"{WEB}/blob/main/kit.whl", section="kit/a.txt")).body == "Tides."
 
 
 async def test_a_binary_is_refused_with_its_size(parkour, origin):

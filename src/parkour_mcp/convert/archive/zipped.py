@@ -16,7 +16,7 @@ from parkour_mcp.errors import Unreadable
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED = 1
-_CHUNK = 1 << 18
+_CHUNK = limits.MIB  # expat reads an unfinished tag again with each chunk
 
 
 class Zip:

@@ -71,6 +71,8 @@ def displayed(stored: str, code: str, from_1904: bool = False) -> str:
         return stored
     if not math.isfinite(number):
         return stored
+    if code in ("", "General"):  # most cells
+        return _general(number)
     clauses = _clauses(code)
     clause, shows_sign = _clause_for(number, clauses)
     shows_sign |= clause.tokens == clauses[0].tokens  # `0;[Red]0` shows it by colour alone
@@ -123,7 +125,7 @@ def _clause_for(number: float, clauses: list[_Clause]) -> tuple[_Clause, bool]:
 
 def _general(number: float) -> str:
     """Excel keeps 15 digits, and shows as many of them as the column has room for."""
-    text = f"{number:.15g}"
+    text = f"{number or 0:.15g}"
     return f"{Decimal(text):f}" if 1e-9 <= abs(number) < 1e-4 else text.upper()
 
 

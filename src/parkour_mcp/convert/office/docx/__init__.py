@@ -20,6 +20,7 @@ from parkour_mcp.convert.office.package import Package, Part
 from parkour_mcp.document import Document, Format, Payload, Role
 from parkour_mcp.document.thread import quoted
 
+_LEAST_CHUNK = 100_000  # bytes; opening a document is work, however small it is
 _PAGE_NUMBER = re.compile(r"\W*\d{0,3}\W*")
 
 
@@ -60,6 +61,7 @@ class _Reading:
         archive = self._file.package.archive
         content = archive.read(part.path)
         if Format.by_signature(content) is Format.DOCX:
+            archive.allowance.unpack(_LEAST_CHUNK)
             inner = Zip(content, Format.DOCX, archive.allowance)
             return _Reading(inner, self._depth + 1).document()
         return read_text_chunk(content, part.path)

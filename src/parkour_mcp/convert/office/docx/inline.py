@@ -16,6 +16,8 @@ from parkour_mcp.convert.office.package import NOTHING, Omission, Part, child, c
 from parkour_mcp.convert.office.runs import Look, Run, Shift
 from parkour_mcp.convert.office.symbols import as_drawn
 
+OBJECT_MARK = "[object]"
+"""Stands in a sentence for what another program draws, such as an old equation."""
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNPRINTED = ("del", "moveFrom", "delText", "delInstrText", "fldData")
 _DRAWINGS = ("drawing", "pict", "object", "contentPart")
@@ -105,7 +107,7 @@ class Inline:
         elif tag in ("oMath", "oMathPara"):
             self._add(equation(element), _PLAIN)
         elif tag in (*_DRAWINGS, "tbl", "altChunk", "subDoc"):
-            self._line.attached += [element] if self._is_printed(font) else []
+            self._attach(element, font)
         elif tag == "AlternateContent":
             self._children(chosen(element), font)
         else:
@@ -123,6 +125,13 @@ class Inline:
                 self._add(f"[^{notes.label(each.get('id', ''), own_mark)}]", _PLAIN)
                 if own_mark:
                     return
+
+    def _attach(self, element: Element, font: Font) -> None:
+        if self._is_printed(font):
+            self._line.attached.append(element)
+            self._add(OBJECT_MARK if element.tag == "object" else "", _PLAIN)
+        elif font.is_hidden:
+            self._line.hides_text = True
 
     def _own_mark(self, run: Element) -> str:
         marks = [each for each in run if each.tag in ("t", "sym")]

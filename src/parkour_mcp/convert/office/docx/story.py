@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from parkour_mcp.convert.office import blocks, runs
 from parkour_mcp.convert.office.blocks import Block
 from parkour_mcp.convert.office.docx.context import WordFile
-from parkour_mcp.convert.office.docx.inline import Inline, Line
+from parkour_mcp.convert.office.docx.inline import OBJECT_MARK, Inline, Line
 from parkour_mcp.convert.office.docx.numbering import Marker
 from parkour_mcp.convert.office.docx.styles import Layout, Purpose
 from parkour_mcp.convert.office.drawings import Drawings
@@ -89,9 +89,9 @@ class Story:
             line.hides_text = False
         if any(each.tag in ("del", "moveFrom") for each in mark):
             return  # with its mark removed, it is the start of the next paragraph
-        is_empty = not (line.pieces or line.attached)
-        is_unseen = own.find("sectPr") is not None or styles.font(layout.style, mark).is_hidden
-        if not (is_empty and is_unseen):
+        ends_section = own.find("sectPr") is not None
+        has_content = line.pieces or line.attached
+        if has_content or not (ends_section or styles.font(layout.style, mark).is_hidden):
             yield from self._ended(layout)
 
     def _ended(self, layout: Layout) -> Iterator[Content]:
@@ -101,6 +101,7 @@ class Story:
             text = "".join(run.text for run in line.runs())
         else:
             text = (runs.markdown if layout.heading_level is None else runs.plain)(line.runs())
+        text = "" if text == OBJECT_MARK else text
         if text or layout.purpose is Purpose.CODE or (marker and marker.citation):
             yield Paragraph(text, layout, marker, line.bookmarks)
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -68,6 +69,7 @@ class Styles:
         )
         self._usual = next(usual, "")
         self._resolved: dict[tuple[str, str], _Settings] = {}
+        self._fonts = lru_cache(maxsize=1024)(self._font)
 
     def layout(self, own: Element) -> Layout:
         style = value(own, "pStyle") or self._usual
@@ -83,11 +85,12 @@ class Styles:
         )
 
     def font(self, paragraph_style: str, own: Element) -> Font:
+        return self._fonts(paragraph_style, value(own, "rStyle"), *_settings(own).items())
+
+    def _font(self, paragraph_style: str, run_style: str, *own: tuple[str, str]) -> Font:
         """Of a paragraph style's own, only what changes the meaning counts: not bold or italic."""
-        outer, inner = (
-            self._inherited(style, "rPr") for style in (paragraph_style, value(own, "rStyle"))
-        )
-        direct = _settings(own)
+        outer, inner = (self._inherited(style, "rPr") for style in (paragraph_style, run_style))
+        direct = dict(own)
         settings = {**outer, **inner, **direct}
 
         def is_on(name: str, from_paragraph: bool = True) -> bool:

@@ -79,10 +79,13 @@ class Grid:
         return set[int]().union(*self._rows.values())
 
     def _title_rows(self) -> list[int]:
-        """Rows of one cell at the top, unless the next has no more: then they are a list."""
+        """Rows of one cell above a wider one. A cell further right may head its own column."""
         top = sorted(self._rows)[: _MOST_TITLE_ROWS + 1]
         titles = list(takewhile(lambda number: len(self._rows[number]) == 1, top))
-        return titles if len(titles) < len(top) else []
+        if len(titles) == len(top):
+            return []
+        left = min(self._rows[top[len(titles)]])
+        return list(takewhile(lambda number: min(self._rows[number]) <= left, titles))
 
     def _link(self) -> None:
         for link in child(self.sheet, "hyperlinks"):
