@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -55,6 +56,7 @@ def slug(title: str) -> str:
 
 
 def nest(text: str, headings: Sequence[Heading]) -> list[Section]:
+    headings = list(_without_doubtful_ends(headings))
     parents: list[int | None] = []
     depths: list[int] = []
     ends: list[int] = []
@@ -90,6 +92,16 @@ def nest(text: str, headings: Sequence[Heading]) -> list[Section]:
         )
         for number, (heading, anchor) in enumerate(zip(headings, _anchors(headings), strict=True))
     ]
+
+
+def _without_doubtful_ends(headings: Sequence[Heading]) -> Iterator[Heading]:
+    """Some layouts close a <section> after its opening words, and its subsections follow it."""
+    starts = [heading.start for heading in headings]
+    for heading in headings:
+        after = len(starts) if heading.until is None else bisect_left(starts, heading.until)
+        following = headings[after] if after < len(starts) else None
+        goes_on = following and following.level > heading.level and following.end is None
+        yield heading._replace(until=None) if goes_on else heading
 
 
 def _lies_in(inner: Heading, outer: Heading) -> bool:

@@ -46,10 +46,13 @@ def box_titled_by(heading: Element) -> Element | None:
 def enclose_the_rest(body: Element) -> None:
     """Those without a heading. Only their names tell them, so the whole page is searched."""
     for box in body.select(_CANDIDATES):
-        is_named = _is_always_a_box(box) or _kind(box)
-        if is_named and next(box.iter_elements((*HEADINGS, "section")), None) is None:
+        if is_named_as_one(box) and next(box.iter_elements((*HEADINGS, "section")), None) is None:
             title = box.select_one(":scope > :is([class*=title],[class*=heading],summary)")
             _enclose(box, words(title) if title else _kind(box).capitalize())
+
+
+def is_named_as_one(element: Element) -> bool:
+    return _is_always_a_box(element) or bool(_kind(element))
 
 
 def _is_box(element: Element, heading: Element) -> bool:

@@ -102,7 +102,7 @@ def _part_readings(payload: Payload) -> Iterator[_Reading]:
         for rewrite in rare_passes:
             rewrite(part.body)
         reveal(part.body, omissions, styles(tuple(part.metadata.styles)), is_whole=False)
-        content.keep_manual(part.text, part.body, omissions, is_part=True)
+        content.keep_manual(part.text, part.body, omissions)
         document = write(part.body, base, payload.url, Ids.OF_HEADINGS, omissions)
         return _Reading(document, part.metadata, omissions.in_full_page)
 
@@ -112,7 +112,7 @@ def _part_readings(payload: Payload) -> Iterator[_Reading]:
 def _rare_passes(source: bytes) -> list[_Pass]:
     """Those that this page needs, by its source: far quicker to search than the tree."""
     signs = ((b"selflink", lift_headings), (b"shadowrootmode", shadow.flatten))
-    return [rewrite for sign, rewrite in signs if source.find(sign, 0, _LARGE) >= 0]
+    return [rewrite for sign, rewrite in signs if sign in source]
 
 
 def fragment(html: str, base_url: str) -> Document:

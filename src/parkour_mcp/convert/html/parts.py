@@ -2,7 +2,8 @@
 
 One tree of a 15 MB page takes over 100 MB, and getting that memory is slower than the parsing. A
 piece of the source is parsed, and cut before its last chapter, which may be incomplete. The next
-piece starts with that chapter, inside the same wrappers.
+piece starts with that chapter, inside the same wrappers. Wherever a part alone might read otherwise
+than in the whole page, the page is read whole instead.
 """
 
 from __future__ import annotations
@@ -18,13 +19,18 @@ from typing import NamedTuple
 import turbohtml
 from turbohtml import Element, Node
 
+from parkour_mcp.convert.html import callouts, outline
 from parkour_mcp.convert.html.content import manual
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
 from parkour_mcp.convert.html.tree import HEADINGS, child_elements, has_text
 
 PIECE = 1_000_000  # characters
 # Other wrappers change how their content is parsed, shown or nested.
-_PLAIN = ":is(html,body,div,main):not([hidden],[style])"
+_PLAIN = f":is(html,body,div,main):not([hidden],[style],{outline.SECTION})"
+# What these show depends on their neighbours.
+_WIDGET = "nav,aside,details,[hidden],[role],[style],[class*=tab],[class*=toc],[class*=contents]"
+_POINTING = "[aria-controls],a[role=doc-noteref],a.footnote-reference,a.footnote-ref"
+_POINTING_SIGNS = (b"aria-controls", b"noteref", b"footnote-ref")
 
 
 class Indivisible(Exception):
@@ -47,10 +53,10 @@ def cut(utf8: bytes) -> Iterator[Part]:
     if not wrappers or not all(each.matches(_PLAIN) for each in wrappers):
         raise Indivisible
     opening, depth = "<!doctype html>" + "".join(map(_start_tag, wrappers)), len(wrappers)
-    begun = False
+    begun, may_point = False, any(sign in utf8 for sign in _POINTING_SIGNS)
     while more := stream.read(max(PIECE // 2, len(source) // 2)):
         if (start := _cut_off_the_end(wrappers, source)) is not None:
-            yield Part(wrappers[1], wrappers[-1], metadata)
+            yield _standing_alone(Part(wrappers[1], wrappers[-1], metadata), may_point)
             source, begun = opening + source[start:], True
         elif not begun:
             raise Indivisible
@@ -59,7 +65,25 @@ def cut(utf8: bytes) -> Iterator[Part]:
         wrappers += _reopened(turbohtml.parse(source), depth)
         if manual.holder_of_all_chapters(wrappers[-1]) != wrappers[-1]:
             raise Indivisible  # what seemed to be the whole text was its first chapter
-    yield Part(wrappers[1], wrappers[-1], metadata)
+    yield _standing_alone(Part(wrappers[1], wrappers[-1], metadata), may_point)
+
+
+def _standing_alone(part: Part, may_point: bool) -> Part:
+    """It must not style the other parts, nor refer to a footnote or a panel in one."""
+    pointers = part.body.select(_POINTING) if may_point else []
+    for element in part.body.iter_elements(("style", "base", "sup")):
+        if element.tag == "sup":
+            pointers += element.select(":scope > a[href*='#']")
+        elif element.text not in part.metadata.styles and not element.closest("svg"):
+            raise Indivisible
+    wanted = {name for each in pointers for name in _pointed_at(each)}
+    if wanted and not wanted <= {each.attr("id") for each in part.body.select("[id]")}:
+        raise Indivisible
+    return part
+
+
+def _pointed_at(element: Element) -> list[str]:
+    return (element.attr("aria-controls") or (element.attr("href") or "").partition("#")[2]).split()
 
 
 def _first_piece(source: str) -> tuple[Metadata, list[Element]]:
@@ -87,6 +111,9 @@ def _cut_off_the_end(wrappers: list[Element], source: str) -> int | None:
     first = _last_chapter(wrappers[-1])
     if first is None or first.position is None:
         return None
+    before = next((each for each in first.preceding if isinstance(each, Element)), None)
+    if before and before.position and before.position >= first.position:
+        return None  # the repeat of a tag that was left open has the place of the original
     rest: list[Node] = [first]
     for element in [first, *wrappers[1:]]:
         rest += element.next_siblings
@@ -103,7 +130,7 @@ def _cut_off_the_end(wrappers: list[Element], source: str) -> int | None:
 
 def _last_chapter(text: Element) -> Element | None:
     """With the empty anchors that lead to it."""
-    chapters = (each for each in reversed(child_elements(text)) if _has_heading(each))
+    chapters = (each for each in reversed(child_elements(text)) if _is_chapter(each))
     first = next(chapters, None)
     for sibling in first.previous_siblings if first else ():
         if has_text(sibling):
@@ -113,5 +140,14 @@ def _last_chapter(text: Element) -> Element | None:
     return None  # nothing would be left
 
 
-def _has_heading(element: Element) -> bool:
-    return element.tag in HEADINGS or next(element.iter_elements(HEADINGS), None) is not None
+def _is_chapter(element: Element) -> bool:
+    heading = element if element.tag in HEADINGS else next(element.iter_elements(HEADINGS), None)
+    if heading is None or not has_text(heading) or element.matches(_WIDGET):
+        return False
+    if callouts.is_named_as_one(element) or callouts.box_titled_by(heading):
+        return False
+    # The parser repeats a tag that was left open, such as <s>, in each later block.
+    start = heading.position
+    if not start or any((each.position or (0, 0)) < start for each in heading.iter_elements()):
+        return False
+    return element in (heading, *outline.opened_by(heading))

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 import secrets
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from itertools import accumulate, islice
@@ -213,7 +212,7 @@ class _Findings:
         return Document(
             self._text,
             format=Format.HTML,
-            headings=list(_without_doubtful_ends(self._headings)),
+            headings=self._headings,
             anchors=self._anchors,
             regions=Regions([*self._regions, *prose_regions(self._text, code)]),
             definitions=self._definitions,
@@ -235,16 +234,6 @@ class _Findings:
     def _line_end(self, offset: int) -> int:
         end = self._text.find("\n", offset)
         return len(self._text) if end < 0 else end
-
-
-def _without_doubtful_ends(headings: list[Heading]) -> Iterator[Heading]:
-    """Some layouts close a <section> after its opening words, and its subsections follow it."""
-    starts = [heading.start for heading in headings]
-    for heading in headings:
-        after = len(starts) if heading.until is None else bisect_left(starts, heading.until)
-        following = headings[after] if after < len(starts) else None
-        goes_on = following and following.level > heading.level and following.end is None
-        yield heading._replace(until=None) if goes_on else heading
 
 
 def _headings(

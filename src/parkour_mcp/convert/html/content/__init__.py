@@ -33,6 +33,6 @@ def keep_main_content(body: Element, metadata: Metadata, omissions: Omissions) -
     thin_links(layout)
 
 
-def keep_manual(text: Element, body: Element, omissions: Omissions, is_part: bool = False) -> None:
+def keep_manual(text: Element, body: Element, omissions: Omissions) -> None:
     manual.drop_surroundings(text, body, omissions)
-    landmarks.drop_navigation(text, omissions, is_part)
+    landmarks.drop_navigation(text, omissions)

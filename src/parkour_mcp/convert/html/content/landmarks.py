@@ -23,7 +23,6 @@ _CONSENT_CANDIDATES = (
 _CONSENT_NAME = re.compile(r"banner|bar\b|notice|dialog|popup|modal|cookie.?(?:consent|law)|sdk")
 _CONSENT_REPLY = re.compile(r"accept|agree|allow|reject|decline|got it|\bok\b", re.IGNORECASE)
 _NOTES = "[role=doc-endnotes],[role=doc-footnote],[class*=footnote]"
-_CONTAINERS = ("nav", "div", "section", "ol", "ul")
 _LITTLE = 100
 _HUGE = 25_000  # elements
 
@@ -32,14 +31,9 @@ def is_huge(root: Element) -> bool:
     return next(islice(root.iter_elements(), _HUGE, None), None) is not None
 
 
-def drop_navigation(root: Element, omissions: Omissions, is_part: bool = False) -> None:
-    """Menus, and tables of contents, whose work the outline does. A part is searched whole."""
-    selector = f"{_MENUS},{_CONTENTS}"
-    if not is_part and is_huge(root):  # they are at its start, and searching all of it is slow
-        start = islice(root.iter_elements(_CONTAINERS), 500)
-        found = [each for each in start if each.matches(selector)]
-    else:
-        found = root.select(selector)
+def drop_navigation(root: Element, omissions: Omissions) -> None:
+    """Menus, and tables of contents, whose work the outline does."""
+    found = root.select(f"{_MENUS},{_CONTENTS}")
     unwanted = outermost(each for each in found if _is_menu(each) or is_contents(each))
     captions = [caption for each in unwanted if (caption := _caption(each))]
     omissions.remove([*captions, *_unless_all_there_is(unwanted)], Why.NAVIGATION)

@@ -5,7 +5,8 @@ Nothing here reads the text itself, which can run to millions of characters.
 
 from __future__ import annotations
 
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from turbohtml import Element
 
@@ -21,6 +22,7 @@ _SAMPLED_HEADINGS = 60
 _SAMPLED_LINKS = 1500
 _MAGAZINE = frozenset(("Article", "BlogPosting", "NewsArticle", "DiscussionForumPosting"))
 _FLOW = ("p", "pre", "table", "dl", "blockquote", "figure", *HEADINGS)
+_BARE_FLOW = "p:not([class],[id]),pre,dl,blockquote,figure,:is(ul,ol,table):not([class],[id])"
 _SENTENCE = 80
 _MUCH_CODE = 5
 
@@ -61,15 +63,29 @@ def _is_plain(text: Element) -> bool:
 
 
 def holder_of_all_chapters(part: Element) -> Element:
-    """The sample of headings may lie in the first chapter alone."""
-    whole = part
+    """The sample of headings may lie in the first chapter alone, or before a stray end tag.
+
+    Outside <main>, only the like of a chapter inside it is taken for one.
+    """
+    whole, left_main = part, False
+    last = next(filter(_is_chapter, reversed(child_elements(part))), None)
     for up in [part, *part.ancestors]:
-        if not isinstance(up, Element) or up.matches(f"{MAIN},body"):
+        if not isinstance(up, Element) or up.tag == "body":
             break
-        later = (each for each in islice(up.next_siblings, 10) if isinstance(each, Element))
-        if any(map(_is_chapter, later)):
+        left_main = left_main or up.matches(MAIN)
+        later = filter(_is_chapter, _elements_after(up))
+        if any(not left_main or (last and _are_alike(each, last)) for each in later):
             whole = parent_of(up) or whole
     return whole
+
+
+def _elements_after(element: Element) -> Iterator[Element]:
+    return (each for each in element.next_siblings if isinstance(each, Element))
+
+
+def _are_alike(one: Element, other: Element) -> bool:
+    are_headings = one.tag in HEADINGS and other.tag in HEADINGS
+    return are_headings or (one.tag, one.attr("class")) == (other.tag, other.attr("class"))
 
 
 def _is_chapter(element: Element) -> bool:
@@ -95,7 +111,9 @@ def drop_surroundings(text: Element, body: Element, omissions: Omissions) -> Non
     node = text
     while node != body and (parent := parent_of(node)):
         inside = inside and node != main
-        others = [each for each in child_elements(parent) if each != node]
+        # A stray end tag leaves the rest of the last chapter after its wrapper.
+        ours = {node, *takewhile(lambda each: each.matches(_BARE_FLOW), _elements_after(node))}
+        others = [each for each in child_elements(parent) if each not in ours]
         title = None if titled else next(filter(_has_title, others), None)
         titled = titled or title is not None
         beyond = main is not None and not inside
