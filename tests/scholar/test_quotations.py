@@ -154,3 +154,16 @@ async def test_a_full_source_says_so_and_is_listed_in_parts(parkour, shelf):
     while "next_offset" in parts[-1].front:
         parts.append(await parkour.follow(parts[-1]))
     assert len(parts) > 1 and sum(each.body.count("> Wave") for each in parts) == MAX_QUOTATIONS
+
+
+@pytest.mark.parametrize("fault", [{"text": " \0 "}, {"checked": "soon"}, {"cautions": "none"}])
+async def test_an_unusable_quotation_refuses_the_import(shelf, fault):
+    kept = {"text": FIRST, "checked": "2026-01-01"} | fault
+    answer = await shelf("import", {DOI: {"title": "Tides", "quotations": [kept]}})
+    assert "quotations.0" in answer.body and not (await shelf("list")).is_error
+
+
+async def test_two_entries_with_one_url_are_both_exported(shelf):
+    same = {"title": "Tides", "url": "https://coast.example/Tides"}
+    await shelf("import", {"a": same | {"type": "webpage"}, "b": same | {"type": "software"}})
+    assert len(await records(shelf)) == 2

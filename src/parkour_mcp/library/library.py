@@ -94,7 +94,7 @@ class Library:
         opened = await self._open_one(address, need)
         if opened.copies is not None:
             return await self._full_texts.best(opened, need)
-        return as_publishers_page(opened)
+        return as_publishers_page(opened, need)
 
     async def _open_one(self, address: Address | str, need: Need) -> Opened:
         address = Address.parse(address) if isinstance(address, str) else address

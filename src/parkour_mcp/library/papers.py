@@ -72,18 +72,19 @@ class FullTexts:
             return say("it did not load in time")
 
 
-def as_publishers_page(opened: Opened) -> Opened:
+def as_publishers_page(opened: Opened, need: Need) -> Opened:
     """A page that says it is a paper may lack the text, and may say where that is."""
     page = opened.document
     if opened.version or (opened.work and opened.work.title):  # its source has said what it is
         return opened
     pdf, paper = declared_pdf(opened.url, page), declared_paper(opened.url, page)
     is_abstract = (pdf or paper) and not has_body(page, page.title)
-    return replace(
-        opened,
-        front=opened.front + Front(full_text=link(pdf) if pdf else None),
-        version=TextVersion.ABSTRACT if is_abstract else None,
+    front = Front(
+        full_text=link(pdf) if pdf else None,
+        version=_PARTLY if is_abstract and need.targeted else None,
     )
+    version = TextVersion.ABSTRACT if is_abstract else None
+    return replace(opened, front=opened.front + front, version=version)
 
 
 def _is_the_text(opened: Opened, title: str) -> bool:

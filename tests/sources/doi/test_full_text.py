@@ -147,6 +147,7 @@ async def test_a_publishers_page_is_known_by_other_tags(parkour, origin, tags):
     answer = await parkour.read(PUBLISHER)
     assert "RETRACTED" in answer.said("alert")
     assert answer.front["full_text"] == "https://journal.example/t.pdf"
+    assert "only the abstract" in (await parkour.read(PUBLISHER, quote=SENTENCE)).front["version"]
 
 
 async def test_dublin_core_describes_a_paper_that_crossref_lacks(parkour, shelf, origin):

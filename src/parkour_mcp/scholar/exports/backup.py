@@ -18,14 +18,19 @@ from parkour_mcp.scholar.shelf.record import Record, to_record
 
 FORMAT = "parkour-shelf"
 VERSION = 2
+_READ = ("1", "2")
 _BUCKETS = ("active", "retracted")
 
 
 def write(entries: Sequence[Entry]) -> str:
     """A record a line: short for a model to read, and neat in a diff."""
     buckets: dict[str, list[str]] = {name: [] for name in _BUCKETS}
+    used: set[str] = set()
     for entry in entries:
-        pair = json.dumps({label(entry.work) or entry.key: to_record(entry)}, ensure_ascii=False)
+        name = label(entry.work) or entry.key
+        name = f"{name} {entry.key}" if name in used else name  # a page and a program share a URL
+        used.add(name)
+        pair = json.dumps({name: to_record(entry)}, ensure_ascii=False)
         buckets["retracted" if entry.work.retraction else "active"].append("\n  " + pair[1:-1])
     parts = (f'"{name}": {{{",".join(lines)}\n}}' for name, lines in buckets.items())
     return f'{{"format": "{FORMAT}", "version": {VERSION},\n' + ",\n".join(parts) + "}\n"
@@ -42,7 +47,7 @@ def read(text: str, now: datetime) -> list[Entry]:
         raise _refused(say("it is not valid JSON")) from None
     if not isinstance(data, dict):
         raise _refused(say("it is not a JSON object"))
-    if data.get("format") == FORMAT and data.get("version") not in range(1, VERSION + 1):
+    if data.get("format") == FORMAT and str(data.get("version")) not in _READ:
         cause = say("nothing was imported: this export was written by a newer Parkour")
         raise BadInput(cause, say("the user should upgrade Parkour"))
     buckets = {name: data[name] for name in _BUCKETS if name in data} or {"active": data}

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from datetime import UTC, date, datetime
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from parkour_mcp.envelope.fence import one_line, visible
 from parkour_mcp.net.response import Model
@@ -43,7 +43,7 @@ class _Notice(Model):
 
 
 class _Quotation(Model):
-    text: str = Field(min_length=1)
+    text: Annotated[str, AfterValidator(one_line), Field(min_length=1)]
     link: str = ""
     checked: date
     place: str = ""
@@ -53,7 +53,7 @@ class _Quotation(Model):
 
     def kept(self) -> KeptQuotation:
         return KeptQuotation(
-            one_line(self.text),
+            self.text,
             one_line(self.link),
             self.checked,
             one_line(self.place),
