@@ -74,6 +74,8 @@ async def test_a_page_is_cited_with_its_author_and_dates(shelf, origin):
         ("By Ada Meer and Bo Lund", ["Meer, Ada", "Lund, Bo"]),
         ("Ada Meer, Bo Lund", ["Meer, Ada", "Lund, Bo"]),
         ("van der Meer, Ada B.", ["van der Meer, Ada B."]),
+        ("Ada Meer, PhD", ["Meer, Ada"]),
+        ("text: Ada, design: Bo", ["text: Ada, design: Bo"]),
         ("Coast News", ["Coast News"]),
     ],
 )

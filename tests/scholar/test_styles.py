@@ -119,7 +119,8 @@ def test_apa_sorts_and_letters():
 
 @pytest.mark.parametrize("style", STYLES)
 def test_a_retraction_is_printed(style):
-    assert cited(style, {"retraction": {"date": "2026"}})[0].endswith("[RETRACTED 2026]")
+    (line,) = cited(style, {"title": "", "retraction": {"date": "2026"}})
+    assert "[Untitled]" in line and line.endswith("[RETRACTED 2026]")
 
 
 async def test_numbers_run_on_through_the_parts(parkour, shelf):

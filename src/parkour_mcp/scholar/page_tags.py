@@ -22,7 +22,8 @@ _DATE = (
     *("citation_publication_date", "citation_date", "prism.publicationdate", "prism.coverdate"),
     *("dc.date.issued", "dcterms.issued", "dc.date"),
 )
-_STAFF = r"(?i)\b(?:staff|news|editors?|editorial|press|desk|department|office|blog)\b"
+_STAFF = r"(?i)\b(?:staff|news|editors?|editorial|press|desk|department|office|blog)\b|:"
+_DEGREES = r", (?:Ph\.?D\.?|MD|MPH|MSc|MBA|RN|RD|CPA|CFA)(?!\w)"
 _TRACKING = r"utm_\w+=|fbclid=|gclid="
 _VENUES = {
     "citation_conference_title": WorkKind.CONFERENCE_PAPER,
@@ -83,7 +84,7 @@ def web_page(url: str, page: Document) -> Work:
 
 def _authors(names: str, site: str) -> list[Author]:
     """One tag often names several people, or the site itself."""
-    names = re.sub(r"(?i)^by:? ", "", names)
+    names = re.sub(rf"^[Bb]y:? |{_DEGREES}", "", names)
     if names.casefold() == site.casefold() or re.search(_STAFF, names) or Author.parse(names).name:
         return [Author(name=names)]
     parts = re.split(r",? (?:and|&) |; ?", names)

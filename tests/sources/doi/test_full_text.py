@@ -108,6 +108,13 @@ async def test_a_short_paper_without_the_usual_headings(parkour, origin, copies)
     assert answer.front["quote"] == "exact" and "may hold only" in answer.front["version"]
 
 
+async def test_a_preprint_is_never_called_accepted(parkour, origin, copies):
+    copies(place(REPOSITORY, "acceptedVersion"))
+    origin.routes |= registered(type="posted-content")
+    origin.serve(REPOSITORY, PAPER)
+    assert "preprint" in (await parkour.read(DOI, search="waded")).front["version"]
+
+
 async def test_the_publisher_is_tried_when_openalex_fails(parkour, origin, copies):
     copies()
     origin.handle(OPENALEX, Response("down", 500))

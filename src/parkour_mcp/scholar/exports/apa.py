@@ -10,6 +10,7 @@ from parkour_mcp.scholar.exports.common import address
 from parkour_mcp.scholar.exports.styling import (
     IN_A_BOOK,
     MONTHS,
+    described,
     edition,
     flagged,
     initials,
@@ -22,7 +23,6 @@ from parkour_mcp.scholar.exports.styling import (
 from parkour_mcp.scholar.identifiers import doi_url
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.text import folded
-from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 
 _MOST_AUTHORS = 20
@@ -31,9 +31,9 @@ _MEDIA = {WorkKind.SOFTWARE: "Computer software", WorkKind.DATASET: "Data set"}
 
 def references(entries: Sequence[Entry]) -> list[str]:
     """In alphabetical order. Works of the same authors and year are lettered."""
-    described = sorted(((as_described(each.work), each) for each in entries), key=_order)
+    ordered = sorted(((described(each), each) for each in entries), key=_order)
     lines = []
-    for _, group in groupby(described, key=lambda pair: _order(pair)[:2]):
+    for _, group in groupby(ordered, key=lambda pair: _order(pair)[:2]):
         alike = list(group)
         for at, (work, entry) in enumerate(alike):
             lines.append(flagged(_reference(work, entry, _letters(at) * (len(alike) > 1)), entry))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from parkour_mcp.scholar.exports.common import page_range, warning
 from parkour_mcp.scholar.shelf.entry import Entry
+from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 
 MONTHS = (
@@ -16,6 +18,11 @@ STOPS = (".", "?", "!")
 IN_A_BOOK = (WorkKind.CHAPTER, WorkKind.CONFERENCE_PAPER)
 _RUN_TOGETHER = 3  # `AJ` is two initials, and `ANNA` a name
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+
+
+def described(entry: Entry) -> Work:
+    work = as_described(entry.work)
+    return work if work.title else replace(work, title="[Untitled]")
 
 
 def listed(separator: str, *parts: object) -> str:

@@ -9,6 +9,7 @@ from parkour_mcp.scholar.exports.common import address, page_range
 from parkour_mcp.scholar.exports.styling import (
     IN_A_BOOK,
     MONTHS,
+    described,
     edition,
     flagged,
     initials,
@@ -17,7 +18,6 @@ from parkour_mcp.scholar.exports.styling import (
 )
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
-from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 
 _MOST_AUTHORS = 6
@@ -35,7 +35,7 @@ def references(entries: Sequence[Entry]) -> list[str]:
 
 
 def _reference(entry: Entry) -> str:
-    work = as_described(entry.work)
+    work = described(entry)
     people = _series(work.authors) or ("" if work.kind in IN_A_BOOK else _editors(work))
     title = f"{work.title} [{_MEDIA[work.kind]}]" if work.kind in _MEDIA else work.title
     url = work.url and f"Available from: {address(work)}"

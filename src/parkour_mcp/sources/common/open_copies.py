@@ -27,11 +27,12 @@ async def openness_of(context: Context, doi: str) -> Openness:
 
 def copies_of(work: Work, openness: Openness, landing_page: str) -> tuple[OpenCopy, ...]:
     """`landing_page` is where its DOI leads. It is tried unless the work is known to be closed."""
-    is_preprint = work.kind is WorkKind.PREPRINT  # OpenAlex lags behind the preprint servers
+    is_preprint = work.kind is WorkKind.PREPRINT
     copies = openness.copies(landing_page) if isinstance(openness, Access) else []
     if landing_page and (is_preprint or not isinstance(openness, Access)):
-        own = TextVersion.SUBMITTED if is_preprint else TextVersion.PUBLISHED
-        copies.append(OpenCopy(landing_page, own))
+        copies.append(OpenCopy(landing_page, TextVersion.PUBLISHED))
+    if is_preprint:  # OpenAlex lags behind the preprint servers, and calls some accepted
+        copies = [OpenCopy(each.url, TextVersion.SUBMITTED) for each in copies]
     if work.arxiv:
         copies.append(OpenCopy(f"https://arxiv.org/abs/{work.arxiv}", TextVersion.SUBMITTED))
     return best_first(copies)
