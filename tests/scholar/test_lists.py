@@ -12,17 +12,17 @@ WORKS = [
     ("On ebb, flood and slack water", "10.1234/ebb-7"),
 ]
 STYLES = {
-    "apa": "van der Meer, A. B., Holm, P., & O’Neil, S. (2025). {}. *Coastal Letters*, 12(3), 4.",
-    "harvard": "van der Meer, A.B., Holm, P. and O’Neil, S. (2025) ‘{}’, Coastal Letters, 12.",
-    "vancouver": "van der Meer AB, Holm P, O’Neil S, et al. {}. Coast Lett. 2025;12(3):45-67.",
-    "ieee": "A. B. van der Meer, P. Holm, and S. O’Neil, “{},” Coast. Lett., vol. 12, Mar. 2025.",
-    "nature": "van der Meer, A. B., Holm, P. & O’Neil, S. {}. Coast. Lett. 12, 45–67 (2025).",
-    "chicago": "van der Meer, Ada B., Per Holm, and Sam O’Neil. “{}.” Coastal Letters 12 (2025).",
-    "acl": "Ada B. van der Meer, Per Holm, and Sam O’Neil. 2025. {}. In Coastal Letters, pages 4–6."
+    "apa": "van der Meer, A. B., Holm, P., & O’Neil, S. (2025). {}. *Coastal Biology*, 12(3), 4.",
+    "harvard": "van der Meer, A.B., Holm, P. and O’Neil, S. (2025) ‘{}’, Coastal Biology, 12.",
+    "vancouver": "van der Meer AB, Holm P, O’Neil S, et al. {}. Coast Biol. 2025;12(3):45-67.",
+    "ieee": "A. B. van der Meer, P. Holm, and S. O’Neil, “{},” Coast. Biol., vol. 12, Mar. 2025.",
+    "nature": "van der Meer, A. B., Holm, P. & O’Neil, S. {}. Coast. Biol. 12, 45–67 (2025).",
+    "chicago": "van der Meer, Ada B., Per Holm, and Sam O’Neil. “{}.” Coastal Biology 12 (2025).",
+    "acl": "Ada B. van der Meer, Per Holm, and Sam O’Neil. 2025. {}. In Coastal Biology, pages 4–6."
     " Association for Coastal Studies.",
-    "plain": "Ada van der Meer, Per Holm, and Sam O’Neil. {}. Coastal Letters, 12(3):45–67, 2025.",
-    "springer": "van der Meer, A.B., Holm, P., O’Neil, S.: {}. In: Coastal Letters, pp. 4–6 (2025)",
-    "basic": "van der Meer AB, Holm P, O’Neil S (2025) {}. Coast Lett 12:45–67",
+    "plain": "Ada van der Meer, Per Holm, and Sam O’Neil. {}. Coastal Biology, 12(3):45–67, 2025.",
+    "springer": "van der Meer, A.B., Holm, P., O’Neil, S.: {}. In: Coastal Biology, pp. 4–6 (2025)",
+    "basic": "van der Meer AB, Holm P, O’Neil S (2025) {}. Coast Biol 12:45–67",
 }
 
 
@@ -45,9 +45,11 @@ def test_a_style_gives_its_parts(style):
 )
 def test_wrapping_makes_no_difference(style, marker, indent, between):
     whole = read_references("\n".join(entries(style)))
-    for width in range(44, 100, 11):
+    for width in (31, 44, 55, 66, 77):
         wrapped = between.join(
-            textwrap.fill(marker.format(n) + entry, width, subsequent_indent=indent)
+            textwrap.fill(
+                marker.format(n) + entry, width, subsequent_indent=indent, break_long_words=False
+            )
             for n, entry in enumerate(entries(style), 1)
         )
         found = read_references(f"References\n\n{wrapped}")
@@ -58,7 +60,7 @@ def test_wrapping_makes_no_difference(style, marker, indent, between):
 
 def test_a_list_pasted_from_a_pdf():
     first, second, third = read_references(
-        "[1] A. Meer. Tides of the north-\nern sea. Coastal Letters,\n2012. doi:10.1234/\ntides.\n"
+        "[1] A. Meer. Tides of the north-\nern sea. Coastal Biology,\n2012. doi:10.1234/\ntides.\n"
         "2012.1\n14\n\n[2] P. Holm. Sandbanks. Quay, 2001. [3] P. Holm. Ebb. Quay,\n2002."
     )
     assert (first.title, str(first.identifier)) == (
@@ -71,6 +73,16 @@ def test_a_list_pasted_from_a_pdf():
 def test_an_organisation_is_an_author():
     (found,) = read_references("Office for Tides and Harbours. (2020, May 3). Ebb tables. Quay.")
     assert (found.authors, found.title) == (("Office for Tides and Harbours",), "Ebb tables")
+
+
+def test_a_linked_title_that_a_column_broke_and_a_name_of_no_known_form():
+    link = "](https://a.example/tides)"
+    (found,) = read_references(
+        f"Ada Meer, and Cheng xiang Zhai. 2014. [Tides in arxiv: of{link}\n\n"
+        f"[RFC 20{link}. Ebb, 6:1."
+    )
+    assert (found.title, found.venue) == ("Tides in arxiv: of RFC 20", "Ebb, 6:1")
+    assert (found.identifier, found.authors, found.has_more_authors) == (None, ("Ada Meer",), True)
 
 
 def test_a_remark_above_identifiers_is_not_their_title():

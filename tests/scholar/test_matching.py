@@ -46,6 +46,12 @@ async def test_no_match_says_where_it_looked_and_what_came_nearest(shelf, origin
     assert "invented" not in answer.text and "alert" not in answer.front
 
 
+async def test_a_word_that_a_line_broke_is_left_out_of_a_search_for_every_word(shelf, origin):
+    origin.routes |= indexes(arxiv=[entry(title="Long-term tides")])
+    assert "found — " in (await shelf("verify", "Meer, A. (2024). Long-\nterm tides.")).body
+    assert origin.requests[-1].query["search_query"] == "ti:tides"
+
+
 async def test_a_namesake_by_others_is_neither_shelved_nor_its_retraction_ours(shelf, origin):
     review = {"author": [{"family": "Holm"}], "updated_by": [update("retraction")]}
     origin.routes |= registered(**review) | indexes([record(**review)])

@@ -90,6 +90,8 @@ async def test_a_reference_in_prose_must_have_the_title(shelf, style):
         (f"[{DOI}](https://doi.org/{DOI})", ["found"]),
         (f"My chapter leans on {DOI} and rebuts 10.1234/gone", ["found", "retracted"]),
         (f"The sea was shown to move twice a day (https://doi.org/{DOI}).", ["found"]),
+        (f"Van der Meer et al. watched the sea for a year. {DOI}", ["found"]),
+        (f"The sea moves, says [one report](https://doi.org/{DOI}).", ["found"]),
         (f"Van der Meer et al. (2025) watched the sea for a year, see {DOI}", ["found"]),
         (f"Holm, P. (2020). Sandbanks. {DOI} 10.1234/gone", ["not checked", "retracted"]),
     ],

@@ -29,7 +29,8 @@ _MARK = re.compile(
     r"|(?:\[(?P<shown>[^\[\]0-9^@][^\[\]]{0,500})\](?=\[[^\^@]))?"
     r"\\?\[(?P<bracket>[^\[\]\\]{0,500})\\?\](?!\()"
     r"|(?<![\w@])@(?P<key>\w(?:[\w:./-]*\w)?)"
-    rf"|(?:(?<=[.,;\"”’)])|(?<=[a-z]{{4}}))(?:\^|<sup>)(?P<raised>{_NUMBERS})(?:\^|</sup>)?"
+    rf"|(?:(?<=[.,;\"”’)])|(?<=[a-z]{{4}}))(?:\^\{{?|<sup>)"
+    rf"(?P<raised>{_NUMBERS})(?:[\^}}]|</sup>)?"
     r"|(?:(?<=[.,;\"”’)])|(?<=[a-z]{4}))(?P<small>[⁰¹²³⁴-⁹]{1,3})"
     rf"|(?<=[\"”] )\((?P<round>{_NUMBERS})\)"
     rf"|\b(?:{PARTICLE}){{0,2}}(?P<name>{_NAME})"
@@ -43,6 +44,7 @@ _SMALL_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _NO_AUTHOR = r"[A-Z]+|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w*|Spring|Fall"
 _NO_TITLE = r"(?i)\b(?:paper|study|article|report|preprint|abstract|text|pdf|rfc|section)\b"
 _FEWEST_TITLE_WORDS = 4
+_MOST_NAMESAKES = 4
 _OPENING = 300  # characters of an entry, which hold its authors
 Sources = tuple[Cited, ...]
 
@@ -59,6 +61,8 @@ class Citations:
         self._draft = draft
         self._targets = targets
         self._bibliography = {each.label.lower(): each for each in bibliography}
+        self._uncited = bibliography
+        """Until `\\nocite{*}` has cited them all."""
         self._marked: dict[str, Sources] = {}
         self._by_name: dict[tuple[str, str, bool], list[Cited]] = {}
 
@@ -82,7 +86,7 @@ class Citations:
         """The entries with that first author, or else with that name anywhere."""
         word = "".join(name_words(name)[-1:])
         as_first, anywhere = (self._by_name.get((word, year, each), ()) for each in (True, False))
-        return tuple(as_first or (anywhere if year else ()))
+        return tuple((as_first or (anywhere if year else ()))[:_MOST_NAMESAKES])
 
     def marks(self, chunk: Chunk) -> Iterator[Mark]:
         for found in _MARK.finditer(chunk.masked):
@@ -104,7 +108,8 @@ class Citations:
             return self._keyed(key, line) if key.lower() in self._bibliography else ()
         if numbers := found["raised"] or found["small"] or found["round"]:
             marks = _each_number(numbers.translate(_SMALL_DIGITS))
-            return tuple(each for mark in marks for each in self._marked.get(mark, ()))
+            known = (self._marked.get(f"^{mark}") or self._marked.get(mark, ()) for mark in marks)
+            return tuple(each for sources in known for each in sources)
         if found["name"]:
             return self._author_and_year(found, line)
         return self.by_name(found["surname"] or "")
@@ -139,7 +144,9 @@ class Citations:
 
     def _keyed(self, key: str, line: int) -> Sources:
         if key == "*":
-            return tuple(entry(line, each) for each in self._bibliography.values())
+            self._draft.cited += (entry(line, each) for each in self._uncited)
+            self._uncited = ()
+            return ()
         if known := self._bibliography.get(key.lower()):
             return (entry(line, known),)
         if f"@{key.lower()}" in self._marked:

@@ -26,7 +26,8 @@ _INLINE = (
     r"|\$\$[^$]{1,2000}\$\$|(?<![\\\w/])\$(?=[^\s$0-9])[^$\n]{1,200}(?<=\S)\$"
 )
 _DEFINITION = r""" {0,3}\[([^\^\[\]][^\[\]]*)\]: *<?([^\s<>]+)>?(?: +["'(].*)? *"""
-_NOTE = r" {0,3}\[\^([^\]\s]+)\]: ?"
+_PAGE_NOTE = r"\^\{?([0-9]{1,3})\}? ?(?=[^\W\d]|[\[<])"  # at the foot of a PDF's page
+_NOTE = rf" {{0,3}}\[\^([^\]\s]+)\]: ?|{_PAGE_NOTE}"
 _INLINE_NOTE = r"(?<![`(/])\^\[((?:[^\[\]]|\[[^\[\]]{0,500}\]){4,4000}+)\]"
 LISTED = rf"\s*\\?\[(?:[0-9]{{1,3}}|@[^\]]+)\\?\]:? +(?:[^a-z\s]|{PARTICLE}|https?:|doi|arXiv)"
 _OPENS_A_BLOCK = rf"\s*(?:[-*+•] |[0-9]{{1,3}}[.)] |\||#{{1,6}} )|{LISTED}"
@@ -93,10 +94,12 @@ def lay_out(text: str) -> DraftLayout:
             layout.targets.setdefault(found[1].lower(), (number + 1, found[2]))
             lines[number] = ""
     for start, end in list(_reference_lists(lines)):
-        listed = items_in("\n".join(lines[start:end]))
+        notes = [line if re.match(_PAGE_NOTE, line) else "" for line in lines[start:end]]
+        rest = (line.removeprefix(note) for line, note in zip(lines[start:end], notes, strict=True))
+        listed = items_in("\n".join(rest))
         if 2 * sum(map(_is_an_entry, listed)) >= len(listed):
             layout.entries += moved(listed, start + 1)
-            lines[start:end] = [""] * (end - start)
+            lines[start:end] = notes
     layout.chunks += _chunks(lines)
     return layout
 
@@ -136,7 +139,7 @@ def _reference_lists(lines: list[str]) -> Iterator[tuple[int, int]]:
         title = re.sub(r"\{#.*", "", line[:100]).strip("#*_ \t")
         is_heading = re.fullmatch(HEADING, title)
         ends_it = (level and (level <= depth or not depth)) or re.fullmatch(_AFTER_THE_LIST, title)
-        if start is not None and (is_heading or ends_it or re.match(_NOTE, line)):
+        if start is not None and (is_heading or ends_it or line.startswith("[^")):
             yield start, number
             start = None
         if is_heading:
@@ -151,7 +154,7 @@ def _chunks(lines: list[str]) -> Iterator[Chunk]:
         text = "\n".join(lines[start:end])
         is_nested = re.match(_OPENS_A_BLOCK, text) or re.match(r"\s|[-*+0-9]", before)
         if note := re.match(_NOTE, text):
-            yield Chunk(start + 1, text[note.end() :], Shape.NOTE, note[1])
+            yield Chunk(start + 1, text[note.end() :], Shape.NOTE, note[1] or note[2])
         elif text.lstrip().startswith(">"):
             yield Chunk(start + 1, re.sub(r"(?m)^[ \t>]*", "", text), Shape.BLOCK_QUOTE)
         elif not text.startswith(("    ", "\t")) or is_nested:

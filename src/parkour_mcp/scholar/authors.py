@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.references import Reference
+from parkour_mcp.scholar.references.names import CAPITAL
 from parkour_mcp.scholar.text import folded
 from parkour_mcp.scholar.work import Author
 
@@ -83,8 +84,12 @@ def _places(reference: Reference, people: Sequence[Author]) -> dict[tuple[int, s
 
 def _cited(text: str) -> _Name:
     text = re.sub(r" [0-9]{4}$", "", text)  # DBLP numbers namesakes
-    with_initials_last = re.fullmatch(r"([^,]*[a-z][^,]*?) ((?:[A-Z][-. ]{0,2}){1,4})", text)
-    person = Author.parse(", ".join(with_initials_last.groups()) if with_initials_last else text)
+    with_initials_last = re.fullmatch(
+        rf"([^,]*[a-z][^,]*?) ((?:{CAPITAL}[-. ]{{0,2}}){{1,4}})", text
+    )
+    if with_initials_last and with_initials_last[2].isupper():
+        text = ", ".join(with_initials_last.groups())
+    person = Author.parse(text)
     return _known(person) if person.family else _Name(frozenset(), ())
 
 

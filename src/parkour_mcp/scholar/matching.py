@@ -81,7 +81,7 @@ class TitleSearch:
     async def _ask(
         self, index: TitleIndex, reference: Reference, findings: TitleHits
     ) -> Sequence[Work]:
-        query = _whole(reference) if index.takes_whole_references else reference.title
+        query = _whole(reference) if index.takes_whole_references else _sure_words(reference)
         key = index.name, query
         hits = self._hits.get(key)
         if hits is None and query:
@@ -104,8 +104,16 @@ def says_enough(reference: Reference) -> bool:
     return bool(reference.authors) or len(reference.title.split()) >= _FEWEST_WORDS
 
 
+def _sure_words(reference: Reference) -> str:
+    """An index that wants every word would miss `Timeseries` for `Time-series`."""
+    words = reference.title.split()
+    return " ".join(w for w in words if not any(each in w for each in reference.broken_words))
+
+
 def _whole(reference: Reference) -> str:
-    """The title comes early, since a long query is cut."""
+    """A long query is cut, so then the title comes first."""
+    if reference.line and len(reference.line) <= _LONGEST_QUERY:
+        return reference.line.replace("|", "")
     first = " ".join(reference.authors[:2])
     parts = (reference.title, first, reference.year, reference.venue)
     return " ".join(filter(None, parts))

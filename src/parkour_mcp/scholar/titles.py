@@ -15,7 +15,7 @@ _MARKS = (
     r"\b(?:retracted|withdrawn)(?: article| chapter)?:|^rfc ?[0-9]+:"
     r"|[(\[](?:retracted|withdrawn|rfc ?[0-9]|version |[0-9]+[a-z]{2} ed)[^()\[\]]{0,80}[)\]]"
 )
-_SUBTITLE = r"[:?.] | [-–(]|—"
+_SUBTITLE = r"[:?!.] | [-–(]|—"
 _SPELLINGS = (
     ("[ao]e", "e"),
     ("(?<=...)our", "or"),

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.scholar.identifiers import shown_doi
+from parkour_mcp.scholar.identifiers import Scheme, shown_doi
 from parkour_mcp.scholar.references.prose import described
 from parkour_mcp.scholar.references.reference import Reference, identifiers_in, words_in
 from parkour_mcp.scholar.references.wrapping import items_in
@@ -31,8 +31,12 @@ def references_in(line: str) -> list[Reference]:
             for word, identifiers in found
         ]
     named = identifiers_in(line, prose=True)
+    whole = described(line)
+    if whole.is_paper:  # one about an RFC is not that RFC
+        subjects = identifiers_in(whole.title, prose=True)
+        named = [each for each in named if each.scheme is not Scheme.RFC or each not in subjects]
     shared = len({each.scheme for each in named}) < len(named)
-    whole = replace(described(line), shares_line=shared)
+    whole = replace(whole, shares_line=shared)
     cited = [replace(whole, label=shown_doi(str(each)), identifier=each) for each in named]
     broken = [_unknown(word) for word, identifiers in found if not identifiers and _is_meant(word)]
     return cited + broken or [whole]

@@ -7,7 +7,7 @@ import re
 YEAR = r"(?<![\w–-])((?:1[5-9]|20)[0-9]{2})[a-z]?(?![\w–-])"
 ET_AL = "et al."
 CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩЀ-Я]"
-PARTICLE = r"(?:v[ao]n|de[lnr]?|della|d[aiu]|d[ao]s|l[ae]|te[nr]|bin|al|el|zu)[ -]|d['’]"
+PARTICLE = r"(?:v[ao]n|de[lnr]?|della|d[aiu]|d[ao]s|l[ae]|te[nr]|bin|al|el|zu|y)[ -]|d['’]"
 # What opens a venue or a title, and would pass for a name.
 _NO_NAME = (
     r"(?:In|The|On|See|Proceedings|Journal|Press|University|Conference|Advances|Review|Letters"
@@ -18,7 +18,9 @@ _SURNAME = rf"{_WORD}(?: {_WORD}){{0,2}}"
 _INITIALS = rf"{CAPITAL}(?:-?{CAPITAL}){{0,2}}\.(?:[ -]?{CAPITAL}\.|-[a-z]\.){{0,3}}"
 _BARE_INITIALS = rf"{CAPITAL}(?:[ -]?{CAPITAL}){{0,3}}\b"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II\b|III\b|[23][nr]d\b))?"
-_IN_FULL = rf"{_WORD}(?: {_INITIALS}| {CAPITAL}(?= ))*(?: {_WORD}){{1,3}}{_SUFFIX}"
+_IN_FULL = (
+    rf"{_WORD}(?: {_INITIALS}| {CAPITAL}(?= ))*(?: (?!{CAPITAL}{{2,3}}\b){_WORD}){{1,3}}{_SUFFIX}"
+)
 _INVERTED = rf"{_SURNAME}, {_WORD}(?: {_WORD})?(?: {_INITIALS})?"
 _WITH_INITIALS_LAST = (
     rf"{_SURNAME},? (?:{_INITIALS}|{_BARE_INITIALS}(?=[,.;:]| [(0-9&]| and| et al)){_SUFFIX}"

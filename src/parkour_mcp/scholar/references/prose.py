@@ -8,46 +8,66 @@ from dataclasses import replace
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.references.names import ET_AL, YEAR, opening_names
 from parkour_mcp.scholar.references.reference import Reference, first_url
+from parkour_mcp.scholar.text import plain
 
+BREAK = "\xad"
+"""Stands where a line ended in a hyphen, which may or may not be the word's own."""
 _LONGEST = 4000
 _GAP = "|"  # stands where an identifier or an address was
 _NOT_PROSE = (
-    r"(?i)(?:https?://|\bdoi[:.] ?|\b10\.[0-9]{4,9}/|\barxiv[:.]|\b[a-z-]{2,20}/[0-9]{7}"
-    r"|\bpmc?id:? ?)\S*"
+    r"(?i)(?:https?://|\bdoi[:.] ?|\b10\.[0-9]{4,9}/|\barxiv(?:\.org|: ?(?=\S*[0-9]))"
+    r"|\b[a-z-]{2,20}/[0-9]{7}|\bpmc?id:? ?)\S*"
 )
-_DATE = rf"\((?:{YEAR}|n\.d\.|in press)[^()]{{0,30}}\)|{YEAR}(?=[.,:]? )|n\.d\."
+_DATE = rf"\((?:{YEAR}|n\.d\.|in press)[^()]{{0,30}}\)|{YEAR}(?=[.,:]?(?: |$))|n\.d\."
 _BEFORE_TITLE = rf"[.,:]? ?(?:\((?i:eds?)\.?\)[.,]? ?|(?i:eds?)\. )?(?:(?:{_DATE})[.,:]? ?)?"
-_ORGANISATION = (
-    rf"[^\W\d][^\d.()]{{1,100}}?(?=\.? \((?:{YEAR}|n\.d\.)[^()]{{0,30}}\)[.,]? |\. {YEAR}\. )"
+# All that stands before the date, in a style that has it after the authors.
+_BYLINE = (
+    r"[^\W\d](?:[^\d.()]|(?<!\w{3})\.){1,1500}?"
+    rf"(?=\.? \((?:{YEAR}|n\.d\.)[^()]{{0,30}}\)[.,]? [^|]|\. {YEAR}\. [^|]|, “)"
 )
+_LONGEST_ORGANISATION = 12  # words
 _ENCLOSED = (
     r"""[“"](.+?)[,.]?[”"]|[‘'](.+?)[,.]?[’'](?!\w)|\*([^*]+?)\.?\*|_([^_]+?)\.?_|\[([^\]]+)\]"""
 )
-_SENTENCE_END = r"(?<!\b[A-Z])(?<!\bvs)(?<!\bSt)\.(?= |$)|(?<=[?!]) (?=[A-Z*_])| ?\|| \([0-9]{4}\)"
+_SENTENCE_END = (
+    r"(?<!\b[A-Z])(?<!\bvs)(?<!\bSt)\.(?= |$)|(?<=[?!]) (?=[A-Z*_]|arXiv)| ?\|| \([0-9]{4}\)"
+)
 _NO_VENUE = r"(?i)\||\b(?:retrieved|accessed|available|url|doi|epub|isbn)\b|\[online\]"
 _OF_A_PAPER = (
     r"(?i)\b(?:journal|proc(?:eedings)?|conference|symposium|workshop|arxiv|advances in|vol)\b"
-    r"|[0-9]\*?(?: ?\([0-9–-]+\))?\*?[,:] ?(?:pp?\. ?)?e?[0-9]"
+    r"|[0-9]\*?(?: ?\([0-9–-]+\))?\*?[,:] ?(?:pp?\. ?)?e?[0-9]|[0-9]\([0-9]+\)"
 )
+_PLACE_IN_A_VENUE = r"[.,:]? ?(?:[0-9]|pages|pp\.|vol|\()"
 _KEPT_SMALL = r"(?:with|from|into|over|under|between|through|without|among|versus|than|that)\b"
 _OF_A_SENTENCE = (
-    r"\b(?:was|were|[Ww]e|[Oo]ur|[Mm]y|[Ss]ee|showed|shows|found|reported|argued|argues"
-    r"|[Aa]ccording)\b|\b(?:in|on|at|by|from|per|cf\.) \(?\||(?<!\] )[(\[]\||\| [a-z]{2,} [a-z]"
+    r"^(?:This|These|It|They|There|As|But|However)\b"
+    r"|\b(?:was|were|been|[Ww]e|[Oo]ur|[Mm]y|[Ss]ee|showed|shows|found|reported|argued|argues"
+    r"|[Aa]ccording)\b"
+    # An identifier after a preposition, in brackets, behind a link's words or amid the words.
+    r"|\b(?:in|on|at|by|from|per|cf\.) \(?\||(?<!\] )[(\[]\||\w \[[^\]]*\] \(\||\| [a-z]{2,} [a-z]"
 )
 
 
 def described(text: str) -> Reference:
     """What the text says of its work, but for its identifiers."""
-    text = one_line(text[:_LONGEST])
-    line = re.sub(_NOT_PROSE, _GAP, text)
-    whole = Reference(one_line(text, 80), line=line.rstrip("|([< "), url=first_url(text))
+    halved = re.findall(rf"(?<!\w)(\w+){BREAK}(\w+)", text[:_LONGEST])
+    text = plain(text[:_LONGEST].replace(BREAK, ""))
+    line = re.sub(_NOT_PROSE, _GAP, text.replace("](", "] ("))
+    whole = Reference(
+        one_line(text, 80),
+        line=line.rstrip("|([< "),
+        url=first_url(text),
+        broken_words=tuple(map("".join, halved)),
+    )
     names, end = _authors(line)
     lead = re.compile(_BEFORE_TITLE).match(line, end)
     start = lead.end() if lead and names else 0
     title, rest = _title(line[start:], ends_at_comma=line[:start].endswith(", "))
-    if not names or (title[:1].islower() and title.split()[0].islower() and line[start - 2] != "."):
-        return _without_authors(whole, line, opens_with_names=bool(names))
     rest = re.split(_NO_VENUE, rest)[0]
+    is_paper = bool(re.search(_OF_A_PAPER, rest))
+    goes_on_as_a_sentence = re.match(r"[a-z]+ ", title) and not is_paper
+    if not names or goes_on_as_a_sentence:
+        return _without_authors(whole, line, opens_with_names=bool(names))
     year = (
         re.search(YEAR, line[end:start]) or re.search(rf"\({YEAR}\)", rest) or re.search(YEAR, rest)
     )
@@ -58,13 +78,19 @@ def described(text: str) -> Reference:
         has_more_authors=ET_AL in names,
         year=year[1] if year else "",
         venue=re.sub(r"^In\b:? ?", "", re.sub("[*_]", "", rest).strip(" .,;:(<[")),
-        is_paper=bool(re.search(_OF_A_PAPER, rest)),
+        is_paper=is_paper,
         is_searchable=True,
     )
 
 
 def opens_a_reference(text: str) -> bool:
-    return bool(_authors(text[:_LONGEST])[0])
+    """Not `Marine Biology, 12(3)`, with which a wrapped line may open too."""
+    text = text[:_LONGEST].replace(BREAK, "")
+    names, end = _authors(text)
+    if len(names) != 1 or re.match(rf"[.,]? (?:{_DATE})(?!;)", text[end:]):
+        return bool(names)
+    is_a_person = re.search(r"\b[A-Z]{1,3}\b", names[0]) or len(text[end:].split()) > 3
+    return bool(is_a_person) and not re.match(_PLACE_IN_A_VENUE, text[end:])
 
 
 def is_title_case(text: str) -> bool:
@@ -74,10 +100,16 @@ def is_title_case(text: str) -> bool:
 
 def _authors(line: str) -> tuple[list[str], int]:
     names, end = opening_names(line)
-    organisation = re.match(_ORGANISATION, line)
-    if organisation and organisation.end() > end + 1 and (not names or "," not in organisation[0]):
-        return [organisation[0]], organisation.end()
-    return names, end
+    byline = re.match(_BYLINE, line)
+    if not byline or byline.end() <= end + 1:
+        return names, end
+    is_a_list = "," in byline[0] and not re.search(r"\b[a-z]{4,} [a-z]", byline[0])
+    if is_a_list and (names or opening_names(byline[0].partition(", ")[2])[0]):
+        return [*names, ET_AL], byline.end()  # the rest is in a style that we do not know
+    is_short = len(byline[0].split()) <= _LONGEST_ORGANISATION
+    is_dated = not line.startswith(", “", byline.end())
+    is_organisation = is_short and is_dated and not re.search(_OF_A_SENTENCE, byline[0])
+    return ([byline[0]], byline.end()) if is_organisation else (names, end)
 
 
 def _title(text: str, ends_at_comma: bool) -> tuple[str, str]:

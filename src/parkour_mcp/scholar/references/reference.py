@@ -45,6 +45,8 @@ class Reference:
     """Whether that text is about other works too."""
     is_sentence: bool = False
     """Whether that text only mentions the work, and so does not claim to be its title."""
+    broken_words: tuple[str, ...] = ()
+    """Those that were joined at the end of a line, and may have lost a hyphen."""
     key: str = ""
     """The citation key that its owner gave it."""
     authors: tuple[str, ...] = ()
@@ -116,7 +118,7 @@ def identifiers_in(text: str, prose: bool = False) -> list[Identifier]:
     """In `prose`, a number such as 2020.1234 is not taken for an arXiv id."""
     found = []
     numbers_count = not prose or "arxiv" in text.lower()
-    for word in words_in(text):
+    for word in words_in(text) if re.search("[0-9]", text) else ():
         word = word.lstrip("([<{\"'")
         identifier = parse_identifier(word) or parse_identifier(word.rstrip(".,;)]>}\"'"))
         if identifier is None and (start := re.search(_RESOLVER, word) or _in_publisher_url(word)):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from parkour_mcp.scholar.references.names import CAPITAL, PARTICLE
-from parkour_mcp.scholar.references.prose import described, opens_a_reference
+from parkour_mcp.scholar.references.prose import BREAK, described, opens_a_reference
 from parkour_mcp.scholar.references.reference import identifiers_in
 
 HEADING = (
@@ -22,7 +22,7 @@ _MARKER = (
 _ENDS = r"""(?:[.)\]>0-9][*_”"]?|https?://\S+|\b10\.[0-9]{4}\S+)$"""
 _ADDRESS_AT_END = r"(?i)(?:https?:|\bdoi[:.]|\b10\.)\S*$"
 _VENUE_AND_NUMBERS = r"[^0-9(]{2,80}(?:[0-9]{4}(?: \w{3}(?: [0-9]+)?)?[;.]?$|[0-9]+[\w ]{0,7}[;:(])"
-_LONGEST_ENTRY = 4000
+_MOST_LINES = 80  # of one entry
 _LONGEST_GAP = 20  # in the numbering
 
 
@@ -45,7 +45,10 @@ def items_in(text: str) -> list[ListItem]:
         if line.startswith("#") or re.fullmatch(HEADING, line.strip("*_")):
             continue
         last = items[-1] if items else None
-        if not line or (line.isdigit() and len(line) < 4):  # a page's number
+        is_a_page_number = (
+            line.isdigit() and len(line) < 4 and not (last and last.text[-1] in "-–/")
+        )
+        if not line or is_a_page_number:
             after_blank = after_blank or not line
             continue
         indent = len(raw) - len(raw.lstrip())
@@ -53,7 +56,11 @@ def items_in(text: str) -> list[ListItem]:
         if marker and _starts_an_item(marker, last):
             mark = marker["key"] or marker["number"] or ""
             items.append(ListItem(number, line[marker.end() :], mark, indent, is_marked=True))
-        elif last and _continues(last, line, indent, after_blank):
+        elif (
+            last
+            and number - last.line < _MOST_LINES
+            and _continues(last, line, indent, after_blank)
+        ):
             last.text = _joined(last.text, line)
         else:
             items.append(ListItem(number, line, indent=indent))
@@ -93,13 +100,15 @@ def _starts_an_item(marker: re.Match[str], last: ListItem | None) -> bool:
 
 
 def _continues(last: ListItem, line: str, indent: int, after_blank: bool) -> bool:
-    if len(last.text) > _LONGEST_ENTRY:
-        return False
+    if _splits_a_link(last.text, line):
+        return True
     has_ended = bool(re.search(_ENDS, last.text[-500:]))
     if len(last.text.split()) < 3 and identifiers_in(last.text):  # a list of identifiers
         return False
     if last.is_marked:
         return not (after_blank and has_ended) or indent > last.indent or _is_a_tail(last, line)
+    if re.search(r"[^\W\d][,-]$", last.text[-2:]) and " " in last.text and not after_blank:
+        return True
     if not opens_a_reference(last.text):
         return not after_blank and not has_ended and line.split()[0].isalpha() and line[0].islower()
     if not has_ended:
@@ -107,7 +116,10 @@ def _continues(last: ListItem, line: str, indent: int, after_blank: bool) -> boo
     so_far = described(last.text)
     if _is_a_tail(last, line) or not so_far.title:
         return True
-    if not (so_far.year or after_blank) and re.match(_VENUE_AND_NUMBERS, line):
+    is_cut_short = re.search(rf"\b{CAPITAL}\.$", last.text[-3:]) or re.match(
+        _VENUE_AND_NUMBERS, line
+    )
+    if is_cut_short and not (so_far.year or after_blank):
         return True
     if opens_a_reference(line) or line.startswith(("———", "---", "___")):
         return False
@@ -136,7 +148,17 @@ def _is_broken(text: str, line: str) -> bool:
     return bool(is_a_piece) and (address[0].endswith((".", "/")) or word == line)
 
 
+def _splits_a_link(text: str, line: str) -> str:
+    """The end of a link whose text goes on in the line, as at the foot of a PDF's column."""
+    link = re.match(r"\[[^\[\]]*(\]\(\S+?\))", line)
+    return link[1] if link and text.endswith(link[1]) else ""
+
+
 def _joined(text: str, line: str) -> str:
+    if end := _splits_a_link(text, line):
+        return f"{text.removesuffix(end)} {line[1:]}"
     if _is_broken(text, line) or (re.search(r"\w[–-]$", text) and not line[0].islower()):
         return text + line
-    return text[:-1] + line if re.search(r"[^\W\d][-\xad]$", text[-2:]) else f"{text} {line}"
+    return (
+        text[:-1] + BREAK + line if re.search(r"[^\W\d][-\xad]$", text[-2:]) else f"{text} {line}"
+    )
