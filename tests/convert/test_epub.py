@@ -38,6 +38,13 @@ def test_a_class_can_raise_or_lower_text():
     assert converted(epub({"a.xhtml": chapter}, {"b/a.css": css})).text == "10^3 of CO₂"
 
 
+def test_a_word_processors_spans_do_not_split_a_number():
+    chapter = '<p><span class="s1">H</span><span class="s2">2</span><span class="s1">O 1</span>'
+    chapter += '<span class="s3">2</span></p>'
+    book = epub({"a.xhtml": chapter}, {"b/a.css": ".s2 { vertical-align: sub }"})
+    assert converted(book).text == "H₂O 12"
+
+
 def test_a_missing_chapter_is_announced():
     content = epub(BOOK).replace(b"b/text/a.xhtml", b"b/text/b.xhtml")
     assert "chapters (1)" in said(converted(content).front)

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from support.files import docx, image, pictures, word_paragraph
 from support.office import BINARY, chart, converted, relationships, said
 
 from parkour_mcp.document import Role
+from parkour_mcp.errors import Unreadable
 
 RELATED = "word/_rels/document.xml.rels"
 
@@ -21,15 +24,14 @@ async def test_styles_make_the_outline(parkour, titles, origin):
     assert "| Brest | 4.2 |" in (await parkour.read(url, section="Levels")).body
 
 
-async def test_equations_are_tex(parkour, origin):
+def test_equations_are_tex():
     def run(symbol):
         return f"<m:r><m:t>{symbol}</m:t></m:r>"
 
     power = f"<m:sSup><m:e>{run('x')}</m:e><m:sup>{run('2')}</m:sup></m:sSup>"
     fraction = f"<m:f><m:num>{power}</m:num><m:den>{run('y')}</m:den></m:f>"
     content = docx(f"<w:p><m:oMath>{fraction}</m:oMath></w:p>{word_paragraph('Text.')}")
-    answer = await parkour.read(origin.serve("/a", content, content_type=BINARY))
-    assert answer.body == "$\\frac{x^{2}}{y}$\n\nText."
+    assert converted(content).text == "$\\frac{x^{2}}{y}$\n\nText."
 
 
 def compound(*streams):
@@ -49,9 +51,9 @@ def compound(*streams):
         (lambda: compound("PowerPoint Document"), "old binary PowerPoint file (.ppt)"),
     ],
 )
-async def test_an_unreadable_file_says_why(parkour, origin, make, cause):
-    answer = await parkour.read(origin.serve("/a.docx", make(), content_type=BINARY))
-    assert cause in answer.front["error"]
+def test_an_unreadable_file_says_why(make, cause):
+    with pytest.raises(Unreadable, match=re.escape(cause)):
+        converted(make(), "a.docx")
 
 
 def part(root, content):
@@ -93,10 +95,10 @@ async def test_comments_headers_and_footers_follow_the_body(parkour, titles, ori
     ]
 
 
-async def test_a_damaged_header_does_not_lose_the_body(parkour, origin):
+def test_a_damaged_header_does_not_lose_the_body():
     content = docx(word_paragraph("Text."), extra={"word/header1.xml": part("hdr", "<w:p>")})
-    answer = await parkour.read(origin.serve("/a", content, content_type=BINARY))
-    assert answer.body == "Text." and "left out" in answer.said("warning")
+    document = converted(content)
+    assert document.text == "Text." and "left out" in said(document.front)
 
 
 def run(text, look=""):
@@ -167,15 +169,20 @@ def test_legal_numbers_and_levels_that_never_restart():
     assert text == "- Article I A\n   - 1.01 B\n- Article II C\n   - 2.02 D"
 
 
-@pytest.mark.parametrize(
-    ("name", "words"),
-    [("1.2", "Rent Weekly Late"), ("Clause 1.2(b)", "Late"), ("2", "End"), ("9.1", "Typed")],
-)
-async def test_a_clause_is_found_by_its_number(parkour, origin, name, words):
+async def test_a_clause_is_found_by_its_number(parkour, origin):
     body = [item("Terms"), item("Keys", 1), item("Rent", 1), item("Weekly", 2), item("Late", 2)]
     content = docx("".join([*body, item("End"), p("9.1 Typed")]), extra=CLAUSES)
-    answer = await parkour.read(origin.serve("/a", content, content_type=BINARY), section=name)
-    assert [word for word in answer.body.split() if word.isalpha()] == words.split()
+    url = origin.serve("/a", content, content_type=BINARY)
+    clauses = {"1.2": "Rent Weekly Late", "Clause 1.2(b)": "Late", "2": "End", "9.1": "Typed"}
+    for name, words in clauses.items():
+        answer = await parkour.read(url, section=name)
+        assert [word for word in answer.body.split() if word.isalpha()] == words.split()
+
+
+def test_a_bullet_is_kept_only_if_it_is_a_box_or_a_tick():
+    font = '<w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr>'
+    extra = numbering(("bullet", "\uf0a7", font), ("bullet", "\uf0fe", font))
+    assert read(item("Nuts"), item("Almonds", 1), extra=extra).text == "- Nuts\n   - ☑ Almonds"
 
 
 def test_a_lettered_list_of_its_own_belongs_to_the_clause_above():
@@ -226,6 +233,7 @@ def test_headings_come_from_outline_levels_and_inherited_styles():
         (field("FORMCHECKBOX", "", f"<w:checkBox>{val(default=1, checked=0)}</w:checkBox>"), "☐"),
         (field("FORMDROPDOWN", form=MENU), "B"),
         (field(r'SYMBOL 109 \f "Symbol"'), "μ"),
+        (field("LISTNUM") + run("Text"), "[number] Text"),
         (field('XE "index entry"') + run("Text"), "Text"),
         (f"<w:sdt><w:sdtPr><w14:checkbox>{val(checked=1)}</w14:checkbox></w:sdtPr></w:sdt>", "☒"),
     ],

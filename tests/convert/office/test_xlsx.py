@@ -65,6 +65,12 @@ def test_merged_cells_stand_in_each_row_and_column():
     )
 
 
+def test_a_header_of_two_rows_becomes_one():
+    rows = [["Port", "Level", None], [None, 2025, 2026], ["Brest", 3, 4]]
+    text = body(rows, '<mergeCells><mergeCell ref="B1:C1"/></mergeCells>')
+    assert text == "| Port | Level / 2025 | Level / 2026 |\n|---|---|---|\n| Brest | 3 | 4 |"
+
+
 async def test_what_is_hidden_is_announced_and_can_be_asked_for(parkour, origin):
     visible = sheet(
         [[*row, "cost"] for row in TIDES], '<cols><col min="3" max="9" hidden="1"/></cols>'

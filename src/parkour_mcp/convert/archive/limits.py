@@ -24,7 +24,7 @@ ELSEWHERE = say("look for the same content in another format")
 
 
 @dataclass
-class Allowance:
+class UnpackBudget:
     """Of one document, with those embedded in it. What is read twice counts twice."""
 
     unpacked: int = 0

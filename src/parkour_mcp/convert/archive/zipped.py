@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from parkour_mcp.convert.archive import limits
-from parkour_mcp.convert.archive.limits import Allowance
+from parkour_mcp.convert.archive.limits import UnpackBudget
 from parkour_mcp.document import Format
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import Unreadable
@@ -20,9 +20,9 @@ _CHUNK = limits.MIB  # expat reads an unfinished tag again with each chunk
 
 
 class Zip:
-    def __init__(self, body: bytes, format: Format, allowance: Allowance | None = None) -> None:
+    def __init__(self, body: bytes, format: Format, budget: UnpackBudget | None = None) -> None:
         self.format = format
-        self.allowance = allowance or Allowance()
+        self.budget = budget or UnpackBudget()
         limits.check_members(body.count(_DIRECTORY_ENTRY), format)  # before they become objects
         try:
             self._archive = _opened(body)
@@ -38,7 +38,7 @@ class Zip:
 
     def check_size(self, paths: Iterable[str]) -> None:
         """Refuses at once what would pass the limit only after much work."""
-        Allowance().unpack(
+        UnpackBudget().unpack(
             sum(self.members[path].file_size for path in paths if path in self.members)
         )
 
@@ -62,7 +62,7 @@ class Zip:
             # zipfile unpacks the other methods without any bound.
             cause = say("a member is packed by zip method {}, not by deflate", member.compress_type)
             raise Unreadable(cause, say("unpack it with another program"))
-        self.allowance.unpack(member.file_size)
+        self.budget.unpack(member.file_size)
         try:
             with self._archive.open(member) as stream:
                 while chunk := stream.read(_CHUNK):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from parkour_mcp.convert.archive import limits
 from parkour_mcp.convert.archive.zipped import Zip
-from parkour_mcp.convert.epub.book import Book, Entry
+from parkour_mcp.convert.epub.book import Book, ContentsEntry
 from parkour_mcp.convert.epub.chapters import Chapters
 from parkour_mcp.document import Builder, Document, Format, Heading, Payload
 from parkour_mcp.envelope import Front, say
@@ -43,7 +43,7 @@ def convert(payload: Payload, format: Format = Format.EPUB) -> Document:
     return replace(document, headings=_with_contents(document, book.contents()))
 
 
-def _with_contents(document: Document, contents: list[Entry]) -> list[Heading]:
+def _with_contents(document: Document, contents: list[ContentsEntry]) -> list[Heading]:
     """Many books mark no headings, and name their chapters only in the table of contents."""
     starts = [heading.start for heading in document.headings]
     places = {heading.anchor: heading.start for heading in document.headings} | {**document.anchors}

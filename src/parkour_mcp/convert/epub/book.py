@@ -18,7 +18,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 _TITLE = 300
 
 
-class Entry(NamedTuple):
+class ContentsEntry(NamedTuple):
     title: str
     level: int
     anchor: str
@@ -62,7 +62,7 @@ class Book:
         locked = whole_tree(self.archive, _ENCRYPTION).iter("CipherReference")
         return any(self.path("", each.get("URI", "")) in self.spine for each in locked)
 
-    def contents(self) -> list[Entry]:
+    def contents(self) -> list[ContentsEntry]:
         """From EPUB 3's navigation page, or else from the older list."""
         items = self._items.items()
         pages = [path for path, item in items if "nav" in item.get("properties", "").split()]
@@ -79,11 +79,11 @@ class Book:
                 return entries
         return []
 
-    def _entries(self, path: str, element: Element, level: int) -> Iterator[Entry]:
+    def _entries(self, path: str, element: Element, level: int) -> Iterator[ContentsEntry]:
         for each in element:
             is_entry = each.tag in ("li", "navPoint")
             for link in (*each.findall("a"), *each.findall("content")) if is_entry else ():
                 title = each.findtext("navLabel/text") or "".join(link.itertext())
                 anchor = self.anchor_of(path, link.get("href") or link.get("src", ""))
-                yield Entry(one_line(title, _TITLE), level, anchor)
+                yield ContentsEntry(one_line(title, _TITLE), level, anchor)
             yield from self._entries(path, each, level + is_entry)

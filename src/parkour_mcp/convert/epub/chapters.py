@@ -36,15 +36,19 @@ class Chapters:
         source = _UNDESCRIBED.sub('<img alt="picture"', source)
         source = _TAG.sub(lambda tag: _ATTRIBUTE.sub(partial(self._changed, path), tag[0]), source)
         chapter = fragment(with_end_tags(source), "")
-        self._book.archive.allowance.write(len(chapter.text))
+        self._book.archive.budget.write(len(chapter.text))
         return chapter
+
+    def _styled(self, classes: str) -> str:
+        """A program's numbered class, such as `span3`, may start in the middle of a word."""
+        style = ";".join({self._styles[e]: None for e in classes.split() if e in self._styles})
+        named = "" if classes[-1:].isdigit() else f'class="{html.escape(classes)}"'
+        return f'{named} style="{style}"' if style else named
 
     def _changed(self, path: str, attribute: re.Match[str]) -> str:
         book, name, value = self._book, attribute[1], html.unescape(attribute[2][1:-1]).strip()
         if name == "class":
-            style = ";".join({self._styles[e]: None for e in value.split() if e in self._styles})
-            is_inline = attribute.string.startswith("<span")
-            return f'{attribute[0]} style="{style}"' if style and is_inline else attribute[0]
+            return self._styled(value) if attribute.string.startswith("<span") else attribute[0]
         if name == "id":
             value = book.anchor(path, value)
         elif _OUTSIDE.match(value):
@@ -53,5 +57,5 @@ class Chapters:
             value = MEMBER + quote(book.path(path, value))
         else:
             value = f"#{book.anchor_of(path, value)}"
-        book.archive.allowance.write(len(value))
+        book.archive.budget.write(len(value))
         return f'{name}="{html.escape(value)}"'

@@ -13,6 +13,7 @@ _MEANINGS = {
     "vertical-align:super": r"vertical-align: ?(?:super|0*\.?[1-9])|(?<![\w-])top: ?-",
     "vertical-align:sub": r"vertical-align: ?(?:sub|-)|(?<![\w-])top: ?0*\.?[1-9]",
     "text-decoration:line-through": "line-through",
+    "display:block": "display: ?block",
     "display:none": "display: ?none",
 }
 _LONGEST_RULE = 2000
@@ -20,7 +21,7 @@ _LONGEST_RULE = 2000
 
 def class_styles(book: Book) -> dict[str, str]:
     """The style that says the same as each class that changes a text's meaning."""
-    styles = {}
+    styles: dict[str, str] = {}
     for path in book.stylesheets():
         sheet = _COMMENT.sub("", book.archive.read(path).decode("utf-8", "replace"))
         for selectors, declared in _RULE.findall(sheet):

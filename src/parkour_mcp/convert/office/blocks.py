@@ -22,14 +22,14 @@ _DEEPEST_INDENT = 9
 _EMPTY_CELL = "  |"
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     text: str
     role: Role | None = None
     label: str = ""
     target: str = ""
 
 
-class Writer(Builder):
+class BlockWriter(Builder):
     """Marks the place of what the package's readers have left out."""
 
     def __init__(self, package: Package, title: str = "") -> None:
@@ -37,7 +37,7 @@ class Writer(Builder):
         self._package = package
         self._marked = 0
 
-    def add(self, blocks: Iterable[Block]) -> None:
+    def add(self, blocks: Iterable[TextBlock]) -> None:
         for block in blocks:
             self.text(*block)
             self._mark_omissions()
@@ -53,7 +53,7 @@ class Writer(Builder):
         self._marked = len(self._package.omitted)
 
 
-def table(package: Package, rows: Iterable[Sequence[str]], label: str = "") -> Block:
+def table(package: Package, rows: Iterable[Sequence[str]], label: str = "") -> TextBlock:
     """The first row is the header. Empty rows are dropped."""
     lines, widths = [], []
     for row in rows:
@@ -62,12 +62,12 @@ def table(package: Package, rows: Iterable[Sequence[str]], label: str = "") -> B
             lines.append(f"| {' | '.join(map(_cell, row))} |")
             widths.append(len(row))
     if not lines:
-        return Block("")
+        return TextBlock("")
     width = max(widths)
     package.spend(len(_EMPTY_CELL) * (width * len(widths) - sum(widths)))
     lines = [line + _EMPTY_CELL * (width - own) for line, own in zip(lines, widths, strict=True)]
     lines.insert(1, "|" + "---|" * width)
-    return Block("\n".join(lines), Role.TABLE, label)
+    return TextBlock("\n".join(lines), Role.TABLE, label)
 
 
 def repeated(text: str, arrow: str) -> str:
@@ -75,11 +75,11 @@ def repeated(text: str, arrow: str) -> str:
     return text if len(text) <= _REPEATED_UP_TO else arrow
 
 
-def joined(blocks: Iterable[Block]) -> str:
+def joined(blocks: Iterable[TextBlock]) -> str:
     return "\n\n".join(block.text for block in blocks if block.text)
 
 
-def in_a_cell(blocks: Iterable[Block]) -> str:
+def in_a_cell(blocks: Iterable[TextBlock]) -> str:
     lines = (line for block in blocks for line in block.text.split("\n"))
     return "\n".join(line for line in lines if line and not line.startswith("|---|"))
 
@@ -91,9 +91,9 @@ def list_item(marker: str, text: str, depth: int) -> str:
     return f"{indent}{opening} {text}".rstrip().replace("\n", f"\n{indent}   ")
 
 
-def comment(author: str, date: str, about: str, text: str) -> Block:
+def comment(author: str, date: str, about: str, text: str) -> TextBlock:
     details = ", ".join(filter(None, (signature(author), one_line(date)[:_DAY], about)))
-    return Block(f"Comment by {details}:\n\n{quoted(text)}", Role.NOTE, "Comment")
+    return TextBlock(f"Comment by {details}:\n\n{quoted(text)}", Role.NOTE, "Comment")
 
 
 def _cell(text: str) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from parkour_mcp.convert.office.blocks import Block, table
+from parkour_mcp.convert.office.blocks import TextBlock, table
 from parkour_mcp.convert.office.display import displayed
-from parkour_mcp.convert.office.package import NOTHING, Part, child, integer, is_true, value
+from parkour_mcp.convert.office.package import NOTHING, PackagePart, child, integer, is_true, value
 from parkour_mcp.envelope.fence import one_line
 
 _Points = dict[int, str]
@@ -20,7 +20,7 @@ class _Series(NamedTuple):
     values: _Points
 
 
-def chart(part: Part) -> list[Block]:
+def chart(part: PackagePart) -> list[TextBlock]:
     root = part.tree()
     title = _text(child(root, "chart", "title"))
     caption = f"Chart: {title}" if title else "Chart"
@@ -28,13 +28,13 @@ def chart(part: Part) -> list[Block]:
     named = f" (axes: {'; '.join(filter(None, axes))})" if any(axes) else ""
     series = [*_classic_series(root), *_newer_series(root)]
     if not any(each.values for each in series):
-        return [Block(f"{caption}{named} [its values are not stored in the chart]")]
+        return [TextBlock(f"{caption}{named} [its values are not stored in the chart]")]
     groups: dict[tuple[tuple[int, str], ...], list[_Series]] = {}
     for each in series:  # those of a scatter chart may each have their own x values
         groups.setdefault(tuple(each.categories.items()), []).append(each)
     tables = (table(part.package, _rows(group), caption) for group in groups.values())
     labels = "; ".join(filter(None, (_text(child(each, "tx")) for each in root.iter("dLbl"))))
-    return [Block(caption + named), *tables, Block(labels and f"Labels: {labels}")]
+    return [TextBlock(caption + named), *tables, TextBlock(labels and f"Labels: {labels}")]
 
 
 def _rows(group: list[_Series]) -> Iterator[list[str]]:

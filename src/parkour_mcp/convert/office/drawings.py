@@ -7,20 +7,20 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from parkour_mcp.convert.office import blocks, runs
-from parkour_mcp.convert.office.blocks import Block
+from parkour_mcp.convert.office.blocks import TextBlock
 from parkour_mcp.convert.office.charts import chart
 from parkour_mcp.convert.office.equations import equation
 from parkour_mcp.convert.office.numerals import numeral
 from parkour_mcp.convert.office.package import (
     NOTHING,
     Omission,
-    Part,
+    PackagePart,
     child,
     chosen,
     integer,
     is_true,
 )
-from parkour_mcp.convert.office.runs import Look, Run, Shift
+from parkour_mcp.convert.office.runs import Run, RunLook, Shift
 from parkour_mcp.convert.office.symbols import as_drawn, is_symbol_font
 from parkour_mcp.document import Role
 from parkour_mcp.document.regions import MEMBER
@@ -44,7 +44,7 @@ _LONGEST_DESCRIPTION = 2000
 
 class Drawings:
     def __init__(
-        self, part: Part, text_box: Callable[[Element], Iterable[Block]] | None = None
+        self, part: PackagePart, text_box: Callable[[Element], Iterable[TextBlock]] | None = None
     ) -> None:
         """`text_box` reads the Word paragraphs that a shape holds."""
         self._part = part
@@ -52,7 +52,7 @@ class Drawings:
         self._text_box = text_box
         self._description = ""
 
-    def read(self, element: Element, inherited: Sequence[Element] = ()) -> Iterator[Block]:
+    def read(self, element: Element, inherited: Sequence[Element] = ()) -> Iterator[TextBlock]:
         """`inherited` are the list styles of a slide's placeholder, the nearest first."""
         match element.tag:
             case "AlternateContent":
@@ -70,26 +70,28 @@ class Drawings:
             case "blip" | "imagedata":
                 yield self._picture(element)
             case "textpath":  # WordArt, or a watermark
-                yield Block(one_line(element.get("string", "")))
+                yield TextBlock(one_line(element.get("string", "")))
             case "t":
-                yield Block(one_line(element.text or ""))
+                yield TextBlock(one_line(element.text or ""))
             case tag if tag in _OBJECTS:
                 self._package.omitted.append(Omission.OBJECT)
                 program = one_line(element.get("ProgID") or element.get("progId") or "", 60)
-                yield Block(f"[{program or 'embedded'} object not shown]")
+                yield TextBlock(f"[{program or 'embedded'} object not shown]")
             case _:
                 yield from self._inside(element, inherited)
 
-    def paragraphs(self, body: Element, inherited: Sequence[Element] = ()) -> Iterator[Block]:
+    def paragraphs(self, body: Element, inherited: Sequence[Element] = ()) -> Iterator[TextBlock]:
         lines = self._lines(body, [child(body, "lstStyle"), *inherited])
         for is_list, alike in groupby(lines, lambda line: line[0]):
             texts = [text for _, text in alike]
-            yield from [Block("\n".join(texts), Role.LIST)] if is_list else map(Block, texts)
+            yield from (
+                [TextBlock("\n".join(texts), Role.LIST)] if is_list else map(TextBlock, texts)
+            )
 
     def title(self, body: Element) -> str:
         return one_line(" ".join(runs.plain(self._runs(each)) for each in body.iterfind("p")))
 
-    def _inside(self, element: Element, inherited: Sequence[Element]) -> Iterator[Block]:
+    def _inside(self, element: Element, inherited: Sequence[Element]) -> Iterator[TextBlock]:
         names = element if element.tag == "shape" else _names_of(element)
         if is_hidden(element):
             if any(each.text for each in element.iter("t")):
@@ -102,15 +104,15 @@ class Drawings:
             yield from self.read(each, inherited)
         self._description = outer
 
-    def _picture(self, element: Element) -> Block:
+    def _picture(self, element: Element) -> TextBlock:
         name = element.get("embed") or element.get("id") or element.get("link")
         image = self._part.related(name)
         target = MEMBER + image.path if image else self._part.address(name)
         self._package.spend(len(target) + len(self._description))
         if not target:
-            return Block(f"![{self._description}]" if self._description else "")
+            return TextBlock(f"![{self._description}]" if self._description else "")
         alt = self._description.replace("[", "(").replace("]", ")")
-        return Block(f"![{alt}]({runs.destination(target)})", Role.FIGURE, alt, target)
+        return TextBlock(f"![{alt}]({runs.destination(target)})", Role.FIGURE, alt, target)
 
     def _lines(self, body: Element, styles: Sequence[Element]) -> Iterator[tuple[bool, str]]:
         """Each paragraph, and whether it is an item of a list."""
@@ -149,7 +151,7 @@ class Drawings:
         baseline = integer(look.get("baseline", "").removesuffix("%"))
         return Run(
             as_drawn(self._package, text, font),
-            Look(
+            RunLook(
                 self._part.address(child(look, "hlinkClick").get("id")),
                 look.get("strike", "noStrike") != "noStrike",
                 is_true(look.get("b")),
@@ -171,7 +173,7 @@ class Drawings:
                     cells.append(blocks.in_a_cell(self.paragraphs(child(cell, "txBody"))))
             yield (above := cells)
 
-    def _diagram(self, data: Element) -> Iterator[Block]:
+    def _diagram(self, data: Element) -> Iterator[TextBlock]:
         """SmartArt is a tree of points, whatever shape it is drawn in."""
         texts = {each.get("modelId"): self.title(child(each, "t")) for each in data.iter("pt")}
         below: dict[str | None, list[str | None]] = {}
@@ -186,8 +188,8 @@ class Drawings:
             if text := texts.pop(name, ""):
                 items.append(blocks.list_item("-", text, depth))
             waiting += [(each, depth + bool(text)) for each in below.pop(name, [])[::-1]]
-        yield Block(f"Diagram: {self._description}".strip())
-        yield Block("\n".join(items), Role.LIST)
+        yield TextBlock(f"Diagram: {self._description}".strip())
+        yield TextBlock("\n".join(items), Role.LIST)
 
 
 def is_hidden(shape: Element) -> bool:

@@ -30,6 +30,7 @@ class Omission(Enum):
     HIDDEN_TEXT = "hidden text"
     OBJECT = "embedded objects"
     SYMBOL = "symbols of a picture font"
+    NUMBER = "numbers that a field would count"
     DAMAGED = "missing or damaged parts"
 
 
@@ -37,15 +38,15 @@ class Package:
     def __init__(self, archive: Zip) -> None:
         self.archive = archive
         archive.check_size(filter(_IS_READ.fullmatch, archive.members))
-        self.spend = archive.allowance.write
+        self.spend = archive.budget.write
         self.omitted: list[Omission] = []
-        self._parts: dict[str, Part] = {}
+        self._parts: dict[str, PackagePart] = {}
 
-    def part(self, path: str) -> Part:
+    def part(self, path: str) -> PackagePart:
         path = self.archive.find(path) or self.archive.find(unquote(path)) or path
-        return self._parts.setdefault(path, Part(self, path))
+        return self._parts.setdefault(path, PackagePart(self, path))
 
-    def main(self, usual_path: str) -> Part:
+    def main(self, usual_path: str) -> PackagePart:
         return next(iter(self.part("").of_kind("officeDocument")), self.part(usual_path))
 
     def title(self) -> str:
@@ -63,7 +64,7 @@ class _Relationship(NamedTuple):
     is_external: bool
 
 
-class Part:
+class PackagePart:
     def __init__(self, package: Package, path: str) -> None:
         self.package = package
         self.path = path
@@ -85,7 +86,7 @@ class Part:
             self.package.omitted.append(Omission.DAMAGED)
             return NOTHING
 
-    def related(self, name: str | None) -> Part:
+    def related(self, name: str | None) -> PackagePart:
         found = self._relationships.get(name or "")
         if not found or found.is_external:
             return self.package.part("")
@@ -99,10 +100,10 @@ class Part:
         self.package.spend(len(address))
         return address
 
-    def of_kind(self, kind: str) -> list[Part]:
+    def of_kind(self, kind: str) -> list[PackagePart]:
         return [self.related(name) for name in self._by_kind.get(kind, ())]
 
-    def companions(self, kind: str) -> list[Part]:
+    def companions(self, kind: str) -> list[PackagePart]:
         """A main part's styles or headers. Without a relationship, they go by their names."""
         usual = re.compile(rf"{re.escape(posixpath.dirname(self.path))}/{kind}\d*\.xml")
         paths = filter(usual.fullmatch, self.package.archive.members)

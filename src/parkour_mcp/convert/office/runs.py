@@ -25,7 +25,7 @@ class Shift(Enum):
         return {"superscript": cls.RAISED, "subscript": cls.LOWERED}.get(alignment, cls.NONE)
 
 
-class Look(NamedTuple):
+class RunLook(NamedTuple):
     link: str = ""
     struck: bool = False
     bold: bool = False
@@ -36,10 +36,10 @@ class Look(NamedTuple):
 
 class Run(NamedTuple):
     text: str
-    look: Look = Look()
+    look: RunLook = RunLook()
 
 
-# What stands around a run, outermost first, by the place of its switch in a Look.
+# What stands around a run, outermost first, by the place of its switch in a RunLook.
 _MARKS = {1: "~~", 2: "**", 3: "*", 4: "`"}
 
 
@@ -54,7 +54,7 @@ def markdown(runs: Iterable[Run]) -> str:
 
 def plain(runs: Iterable[Run]) -> str:
     """For a title: no emphasis and no links, but what is raised or struck stays so."""
-    return markdown(Run(text, Look(struck=look.struck, shift=look.shift)) for text, look in runs)
+    return markdown(Run(text, RunLook(struck=look.struck, shift=look.shift)) for text, look in runs)
 
 
 def destination(address: str) -> str:

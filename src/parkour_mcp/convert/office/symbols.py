@@ -38,6 +38,13 @@ def is_symbol_font(font: str) -> bool:
     return font.lower() in _FONTS
 
 
+def box_or_tick(bullet: str, font: str) -> str:
+    """Of all bullets, only these say something about their item."""
+    code = ord(bullet[:1] or " ")
+    drawn = _FONTS.get(font.lower(), {}).get(code % _PRIVATE, chr(code))
+    return drawn if drawn in "☐☑☒✓✔✗" else ""
+
+
 def as_drawn(package: Package, text: str, font: str) -> str:
     """Outside a symbol font, its private characters are most often Symbol's."""
     drawn = _FONTS.get(font.lower())

@@ -10,13 +10,13 @@ from itertools import takewhile
 from parkour_mcp.convert.archive import limits
 from parkour_mcp.convert.archive.zipped import Zip
 from parkour_mcp.convert.office import blocks
-from parkour_mcp.convert.office.blocks import Block, Writer
-from parkour_mcp.convert.office.docx.body import Body
+from parkour_mcp.convert.office.blocks import BlockWriter, TextBlock
+from parkour_mcp.convert.office.docx.body import BodyWriter
 from parkour_mcp.convert.office.docx.chunks import read_text_chunk
 from parkour_mcp.convert.office.docx.context import WordFile
 from parkour_mcp.convert.office.docx.margins import Notes
 from parkour_mcp.convert.office.docx.story import Story
-from parkour_mcp.convert.office.package import Package, Part
+from parkour_mcp.convert.office.package import Package, PackagePart
 from parkour_mcp.document import Document, Format, Payload, Role
 from parkour_mcp.document.thread import quoted
 
@@ -25,20 +25,20 @@ _PAGE_NUMBER = re.compile(r"\W*\d{0,3}\W*")
 
 
 def convert(payload: Payload, format: Format = Format.DOCX) -> Document:
-    return _Reading(Zip(payload.body, format), depth=1).document()
+    return _WordReading(Zip(payload.body, format), depth=1).document()
 
 
-class _Reading:
+class _WordReading:
     def __init__(self, archive: Zip, depth: int) -> None:
         limits.check_depth(depth)
         self._depth = depth
         self._file = WordFile(Package(archive))
-        self._writer = Writer(self._file.package)
+        self._writer = BlockWriter(self._file.package)
 
     def document(self) -> Document:
         """Footnotes end their section. The rest of what lies beside the body follows it."""
         file, writer = self._file, self._writer
-        body = Body(writer, end_section=partial(self._write_notes, file.footnotes))
+        body = BodyWriter(writer, end_section=partial(self._write_notes, file.footnotes))
         elements = takewhile(lambda each: each.tag != "document", file.main.records("body"))
         body.write(self._story(file.main).read(elements))
         locator = body.clauses.locator(max(0, writer.length - len("\n\n")))
@@ -52,18 +52,18 @@ class _Reading:
         document = writer.finish(Format.DOCX, body.title or file.package.title())
         return replace(document, locate=locator)
 
-    def _story(self, part: Part) -> Story:
+    def _story(self, part: PackagePart) -> Story:
         return Story(self._file, part, self._chunk)
 
-    def _chunk(self, part: Part) -> Document | None:
+    def _chunk(self, part: PackagePart) -> Document | None:
         if not part:
             return None
         archive = self._file.package.archive
         content = archive.read(part.path)
         if Format.by_signature(content) is Format.DOCX:
-            archive.allowance.unpack(_LEAST_CHUNK)
-            inner = Zip(content, Format.DOCX, archive.allowance)
-            return _Reading(inner, self._depth + 1).document()
+            archive.budget.unpack(_LEAST_CHUNK)
+            inner = Zip(content, Format.DOCX, archive.budget)
+            return _WordReading(inner, self._depth + 1).document()
         return read_text_chunk(content, part.path)
 
     def _write_notes(self, notes: Notes) -> None:
@@ -73,7 +73,7 @@ class _Reading:
             own_mark = re.match(rf"(?:\^\{{?)?{re.escape(label)}\}}?\s", text)
             text = text[own_mark.end() :] if own_mark and not label.isalnum() else text
             indented = re.sub(r"\n(?=.)", "\n    ", text)
-            self._writer.add([Block(f"[^{label}]: {indented}", Role.NOTE, label)])
+            self._writer.add([TextBlock(f"[^{label}]: {indented}", Role.NOTE, label)])
 
     def _write_comments(self) -> None:
         for part in self._file.main.companions("comments")[:1]:
@@ -87,9 +87,9 @@ class _Reading:
                     [blocks.comment(author, date, passage and f"on “{passage}”", text)]
                 )
 
-    def _write_running(self, title: str, parts: list[Part]) -> None:
+    def _write_running(self, title: str, parts: list[PackagePart]) -> None:
         """Sections repeat their headers, and a bare page number says nothing."""
         texts = (each.text for part in parts for each in self._story(part).blocks(part.tree()))
         if worded := dict.fromkeys(text for text in texts if not _PAGE_NUMBER.fullmatch(text)):
             self._writer.heading(title, 1)
-            self._writer.add([Block(quoted("\n\n".join(worded)))])
+            self._writer.add([TextBlock(quoted("\n\n".join(worded)))])

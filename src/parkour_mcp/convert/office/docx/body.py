@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from parkour_mcp.convert.office import blocks
-from parkour_mcp.convert.office.blocks import Block, Writer
+from parkour_mcp.convert.office.blocks import BlockWriter, TextBlock
 from parkour_mcp.convert.office.docx.clauses import Clauses, typed_marker
 from parkour_mcp.convert.office.docx.numbering import BULLET, Marker
 from parkour_mcp.convert.office.docx.story import Content, Paragraph
@@ -20,8 +20,8 @@ _LONGEST_TITLE = 200  # contracts give a heading's style to whole clauses
 _CAPTION = re.compile(r"(?:Table|Figure|Fig\.) ?[A-Z]?[0-9][0-9.-]*(?:[.:]| [-–—A-Z]|$)")
 
 
-class Body:
-    def __init__(self, writer: Writer, end_section: Callable[[], None]) -> None:
+class BodyWriter:
+    def __init__(self, writer: BlockWriter, end_section: Callable[[], None]) -> None:
         self.title = ""
         self.clauses = Clauses()
         self._writer = writer
@@ -39,14 +39,14 @@ class Body:
     def _single(self, content: Content) -> None:
         if isinstance(content, Document):
             self._writer.embed(content, below=0)
-        elif isinstance(content, Block):
+        elif isinstance(content, TextBlock):
             self._writer.add([content])
         elif content.layout.heading_level is not None:
             self._heading(content, content.layout.heading_level)
         else:
             self._locate(content, self._writer.length)
             is_quoted = content.layout.purpose is Purpose.QUOTATION
-            self._writer.add([Block(quoted(content.text) if is_quoted else content.text)])
+            self._writer.add([TextBlock(quoted(content.text) if is_quoted else content.text)])
 
     def _heading(self, paragraph: Paragraph, level: int) -> None:
         number = paragraph.marker.text if paragraph.marker else ""
@@ -72,11 +72,11 @@ class Body:
             lines.append(blocks.list_item(item.marker.text, item.text, len(above)))
             above.append(item.marker)
             at += len(lines[-1]) + 1
-        self._writer.add([Block("\n".join(lines), Role.LIST)])
+        self._writer.add([TextBlock("\n".join(lines), Role.LIST)])
 
     def _code(self, lines: list[Paragraph]) -> None:
         if (code := "\n".join(line.text for line in lines)).strip():
-            self._writer.add([Block(code_block(code), Role.CODE)])
+            self._writer.add([TextBlock(code_block(code), Role.CODE)])
 
     def _locate(self, paragraph: Paragraph, at: int) -> None:
         for name in paragraph.bookmarks:
@@ -108,7 +108,7 @@ def _captioned(contents: Iterable[Content]) -> Iterator[Content]:
             is_its = _fits(caption, waiting)
             yield waiting._replace(label=caption) if is_its else waiting
             caption, waiting = "" if is_its else caption, None
-        if not isinstance(content, Block) or content.role not in (Role.TABLE, Role.FIGURE):
+        if not isinstance(content, TextBlock) or content.role not in (Role.TABLE, Role.FIGURE):
             yield content
         elif _fits(free, content):
             yield content._replace(label=free)
@@ -128,6 +128,6 @@ def _caption(content: Content) -> str:
     return text if is_one else ""
 
 
-def _fits(caption: str, block: Block) -> bool:
+def _fits(caption: str, block: TextBlock) -> bool:
     is_table = block.role is Role.TABLE and not block.label.startswith("Chart")
     return bool(caption) and not caption.startswith("Fig" if is_table else "Tab")

@@ -6,7 +6,15 @@ import re
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from parkour_mcp.convert.office.package import NOTHING, Package, child, integer, is_true, value
+from parkour_mcp.convert.office.package import (
+    NOTHING,
+    Omission,
+    Package,
+    child,
+    integer,
+    is_true,
+    value,
+)
 from parkour_mcp.convert.office.symbols import as_drawn
 
 _LONGEST_INSTRUCTION = 10_000  # a citation manager's is longer, and says nothing that is shown
@@ -47,6 +55,9 @@ class Field:
         name, _, rest = self.instruction.strip().partition(" ")
         if name.upper() in ("MACROBUTTON", "GOTOBUTTON"):
             return rest.strip().partition(" ")[2]
+        if name.upper().startswith(("AUTONUM", "LISTNUM")):
+            package.omitted.append(Omission.NUMBER)
+            return "[number] "
         if name.upper() == "EQ":
             ruby = _RUBY.search(rest)
             return f"{ruby[2]}({ruby[1]})" if ruby else f"{{EQ {rest}}}"

@@ -12,8 +12,15 @@ from parkour_mcp.convert.office.docx.context import WordFile
 from parkour_mcp.convert.office.docx.fields import Field
 from parkour_mcp.convert.office.docx.styles import Font
 from parkour_mcp.convert.office.equations import equation
-from parkour_mcp.convert.office.package import NOTHING, Omission, Part, child, chosen, is_true
-from parkour_mcp.convert.office.runs import Look, Run, Shift
+from parkour_mcp.convert.office.package import (
+    NOTHING,
+    Omission,
+    PackagePart,
+    child,
+    chosen,
+    is_true,
+)
+from parkour_mcp.convert.office.runs import Run, RunLook, Shift
 from parkour_mcp.convert.office.symbols import as_drawn
 
 OBJECT_MARK = "[object]"
@@ -22,13 +29,13 @@ _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _UNPRINTED = ("del", "moveFrom", "delText", "delInstrText", "fldData")
 _DRAWINGS = ("drawing", "pict", "object", "contentPart")
 _NOTE_MARKS = ("footnoteReference", "endnoteReference")
-_PLAIN = Font(Look(), "", False, Shift.NONE)
+_PLAIN = Font(RunLook(), "", False, Shift.NONE)
 _LONGEST_POWER = 12
 _MOST_OPEN_FIELDS = 50
 
 
 @dataclass
-class Line:
+class ParagraphContent:
     """What one paragraph holds."""
 
     style: str = ""
@@ -53,12 +60,12 @@ class Line:
 class Inline:
     """One is kept for a whole story, since a field may span paragraphs."""
 
-    def __init__(self, file: WordFile, part: Part) -> None:
+    def __init__(self, file: WordFile, part: PackagePart) -> None:
         self._file = file
         self._part = part
         self._fields: list[Field] = []
         self._link = ""
-        self._line = Line()
+        self._line = ParagraphContent()
         self._handlers: dict[str, Callable[[Element], None]] = {
             "r": self._run,
             "hyperlink": self._hyperlink,
@@ -69,7 +76,7 @@ class Inline:
             "commentRangeEnd": lambda mark: file.passages.close(mark.get("id", "")),
         }
 
-    def read(self, element: Element, line: Line) -> None:
+    def read(self, element: Element, line: ParagraphContent) -> None:
         self._line = line
         self._element(element, _PLAIN)
 

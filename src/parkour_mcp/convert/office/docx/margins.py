@@ -7,7 +7,7 @@ from collections import deque
 from xml.etree.ElementTree import Element
 
 from parkour_mcp.convert.office.numerals import numeral
-from parkour_mcp.convert.office.package import NOTHING, Part, child, integer, value
+from parkour_mcp.convert.office.package import NOTHING, PackagePart, child, integer, value
 from parkour_mcp.envelope.fence import one_line
 
 _PASSAGE = 200
@@ -18,7 +18,7 @@ _USUAL_NUMERALS = {"footnote": "decimal", "endnote": "lowerRoman"}
 class Notes:
     """The notes of one kind, numbered in the order in which the text refers to them."""
 
-    def __init__(self, main: Part, kind: str, settings: Element, taken: set[str]) -> None:
+    def __init__(self, main: PackagePart, kind: str, settings: Element, taken: set[str]) -> None:
         """`taken` holds the labels in use: Markdown has one set of them for both kinds."""
         self.part = next(iter(main.companions(f"{kind}s")), main.package.part(""))
         self.unwritten: deque[tuple[str, Element]] = deque()

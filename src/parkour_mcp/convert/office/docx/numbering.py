@@ -6,9 +6,10 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from parkour_mcp.convert.office.docx.styles import Layout
+from parkour_mcp.convert.office.docx.styles import ParagraphFormat
 from parkour_mcp.convert.office.numerals import numeral
 from parkour_mcp.convert.office.package import NOTHING, child, chosen, integer, is_true, value
+from parkour_mcp.convert.office.symbols import box_or_tick
 from parkour_mcp.envelope.fence import one_line
 
 BULLET = "-"
@@ -61,7 +62,7 @@ class Numbering:
         self._lists: dict[str, _List] = {}
         self._counts: dict[str, dict[int, int]] = {}
 
-    def count(self, layout: Layout) -> Marker | None:
+    def count(self, layout: ParagraphFormat) -> Marker | None:
         """The marker of the next paragraph, which is thereby counted."""
         if layout.list_id == "0" or layout.list_id not in self._instances:
             return None
@@ -109,9 +110,12 @@ def _level(element: Element, depth: int) -> _Level:
     alternatives = child(element, "AlternateContent")
     kind = child(element if alternatives is NOTHING else chosen(alternatives), "numFmt")
     legal, indent = child(element, "isLgl"), child(element, "pPr", "ind")
+    pattern = value(element, "lvlText")[:_LONGEST_PATTERN]
+    if kind.get("val") == "bullet":
+        pattern = box_or_tick(pattern, child(element, "rPr", "rFonts").get("ascii", "")) or BULLET
     return _Level(
         "decimalZero" if kind.get("format", "").startswith("0") else kind.get("val", "decimal"),
-        value(element, "lvlText")[:_LONGEST_PATTERN],
+        pattern if child(element, "rPr", "vanish") is NOTHING else "",
         integer(value(element, "start")),
         integer(value(element, "lvlRestart"), depth),
         legal is not NOTHING and is_true(legal.get("val", "on")),
@@ -128,14 +132,12 @@ def _printed(levels: list[_Level], counts: dict[int, int], depth: int) -> str:
             kind = "decimal"
         return numeral(counts[level], kind) if level <= depth and kind != "bullet" else ""
 
-    if levels[depth].kind == "bullet":
-        return BULLET
     return one_line(_PLACEHOLDER.sub(number, levels[depth].pattern))
 
 
 def _cited(levels: list[_Level], counts: dict[int, int], depth: int) -> str:
     shown = [int(each) - 1 for each in _PLACEHOLDER.findall(levels[depth].pattern)]
-    if not shown or levels[depth].kind == "bullet":
+    if not shown:
         return ""
     unshown = min(*shown, depth) - 1
     above = _cited(levels, counts, unshown) if unshown >= 0 else ""

@@ -8,16 +8,16 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from parkour_mcp.convert.office import blocks, runs
-from parkour_mcp.convert.office.blocks import Block
+from parkour_mcp.convert.office.blocks import TextBlock
 from parkour_mcp.convert.office.docx.context import WordFile
-from parkour_mcp.convert.office.docx.inline import OBJECT_MARK, Inline, Line
+from parkour_mcp.convert.office.docx.inline import OBJECT_MARK, Inline, ParagraphContent
 from parkour_mcp.convert.office.docx.numbering import Marker
-from parkour_mcp.convert.office.docx.styles import Layout, Purpose
+from parkour_mcp.convert.office.docx.styles import ParagraphFormat, Purpose
 from parkour_mcp.convert.office.drawings import Drawings
 from parkour_mcp.convert.office.package import (
     NOTHING,
     Omission,
-    Part,
+    PackagePart,
     child,
     chosen,
     integer,
@@ -32,30 +32,30 @@ _HOLD_BLOCKS = ("p", "tbl", "altChunk")
 
 class Paragraph(NamedTuple):
     text: str
-    layout: Layout
+    layout: ParagraphFormat
     marker: Marker | None
     bookmarks: list[str]
 
 
-Content = Paragraph | Block | Document
-ReadChunk = Callable[[Part], Document | None]
+Content = Paragraph | TextBlock | Document
+ReadChunk = Callable[[PackagePart], Document | None]
 
 
 class Story:
-    def __init__(self, file: WordFile, part: Part, read_chunk: ReadChunk) -> None:
+    def __init__(self, file: WordFile, part: PackagePart, read_chunk: ReadChunk) -> None:
         self._file = file
         self._part = part
         self._read_chunk = read_chunk
         self._inline = Inline(file, part)
         self._drawings = Drawings(part, lambda box: Story(file, part, read_chunk).blocks(box))
-        self._line = Line()
+        self._line = ParagraphContent()
 
     def read(self, elements: Iterable[Element]) -> Iterator[Content]:
         yield from self._contents(elements)
         if self._line.pieces or self._line.attached:
             yield from self._ended(self._file.styles.layout(NOTHING))
 
-    def blocks(self, elements: Iterable[Element]) -> Iterator[Block]:
+    def blocks(self, elements: Iterable[Element]) -> Iterator[TextBlock]:
         """Where there is no outline."""
         return map(_as_block, self.read(elements))
 
@@ -94,8 +94,8 @@ class Story:
         if has_content or not (ends_section or styles.font(layout.style, mark).is_hidden):
             yield from self._ended(layout)
 
-    def _ended(self, layout: Layout) -> Iterator[Content]:
-        line, self._line = self._line, Line()
+    def _ended(self, layout: ParagraphFormat) -> Iterator[Content]:
+        line, self._line = self._line, ParagraphContent()
         marker = self._file.numbering.count(layout)
         if layout.purpose is Purpose.CODE:
             text = "".join(run.text for run in line.runs())
@@ -114,7 +114,7 @@ class Story:
         if document := self._read_chunk(self._part.related(element.get("id"))):
             return document
         self._file.package.omitted.append(Omission.OBJECT)
-        return Block("[embedded document not shown]")
+        return TextBlock("[embedded document not shown]")
 
     def _table(self, table: Element) -> Iterator[Content]:
         rows = [row for row in _within(table, "tr") if child(row, "trPr", "del") is NOTHING]
@@ -163,8 +163,8 @@ def _is_heading(content: Content) -> bool:
     return isinstance(content, Paragraph) and content.layout.heading_level is not None
 
 
-def _as_block(content: Content) -> Block:
-    if isinstance(content, Block):
+def _as_block(content: Content) -> TextBlock:
+    if isinstance(content, TextBlock):
         return content
     marker = content.marker if isinstance(content, Paragraph) else None
-    return Block(f"{marker.text} {content.text}".strip() if marker else content.text)
+    return TextBlock(f"{marker.text} {content.text}".strip() if marker else content.text)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from parkour_mcp.convert.office.package import NOTHING, child, integer, is_true, value
-from parkour_mcp.convert.office.runs import Look, Shift
+from parkour_mcp.convert.office.runs import RunLook, Shift
 
 TITLE_LEVEL = 0
 _BODY_TEXT = 9  # the outline level that is none
@@ -38,7 +38,7 @@ _PURPOSES = {
 _CODE_RUN = re.compile("verbatim char|html code|source text")
 
 
-class Layout(NamedTuple):
+class ParagraphFormat(NamedTuple):
     """Of a paragraph."""
 
     style: str
@@ -52,7 +52,7 @@ class Layout(NamedTuple):
 class Font(NamedTuple):
     """Of a run."""
 
-    look: Look
+    look: RunLook
     name: str
     is_hidden: bool
     nudge: Shift
@@ -71,11 +71,11 @@ class Styles:
         self._resolved: dict[tuple[str, str], _Settings] = {}
         self._fonts = lru_cache(maxsize=1024)(self._font)
 
-    def layout(self, own: Element) -> Layout:
+    def layout(self, own: Element) -> ParagraphFormat:
         style = value(own, "pStyle") or self._usual
         settings = {**self._inherited(style, "pPr"), **_settings(own)}
         level = integer(settings.get("outlineLvl"), _BODY_TEXT)
-        return Layout(
+        return ParagraphFormat(
             style,
             Purpose[settings.get("purpose", Purpose.PROSE.name)],
             level + 1 if TITLE_LEVEL <= level + 1 <= _BODY_TEXT else None,
@@ -98,7 +98,7 @@ class Styles:
                 return is_true(direct[name])
             return is_true(inner.get(name)) != (from_paragraph and is_true(outer.get(name)))
 
-        look = Look(
+        look = RunLook(
             struck=is_on("strike") or is_on("dstrike"),
             bold=is_on("b", from_paragraph=False),
             italic=is_on("i", from_paragraph=False),

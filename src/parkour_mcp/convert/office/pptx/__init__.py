@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from parkour_mcp.convert.archive.zipped import Zip
 from parkour_mcp.convert.office import blocks
-from parkour_mcp.convert.office.blocks import Block, Writer
+from parkour_mcp.convert.office.blocks import BlockWriter, TextBlock
 from parkour_mcp.convert.office.drawings import Drawings
-from parkour_mcp.convert.office.package import Package, Part, child, is_true
+from parkour_mcp.convert.office.package import Package, PackagePart, child, is_true
 from parkour_mcp.convert.office.pptx.slide import Slide, Templates
 from parkour_mcp.document import Document, Format, Payload, Role
 from parkour_mcp.document.thread import quoted
@@ -20,7 +20,7 @@ _DEFAULT_TITLE = "PowerPoint Presentation"
 def convert(payload: Payload, format: Format = Format.PPTX) -> Document:
     package = Package(Zip(payload.body, format))
     main = package.main("ppt/presentation.xml")
-    writer, templates, running = Writer(package), Templates(), set[str]()
+    writer, templates, running = BlockWriter(package), Templates(), set[str]()
     lists = (*main.of_kind("commentAuthors"), *main.of_kind("authors"))
     authors = {each.get("id"): each.get("name", "") for part in lists for each in part.tree()}
     for number, listed in enumerate(child(main.required_tree(), "sldIdLst"), 1):
@@ -33,12 +33,12 @@ def convert(payload: Payload, format: Format = Format.PPTX) -> Document:
         writer.add(slide.blocks())
         for notes in part.of_kind("notesSlide"):
             if text := blocks.joined(Slide(notes, templates, running).blocks()):
-                writer.add([Block(f"{_NOTES}:\n\n{quoted(text)}", Role.NOTE, _NOTES)])
+                writer.add([TextBlock(f"{_NOTES}:\n\n{quoted(text)}", Role.NOTE, _NOTES)])
         writer.add(_comments(part, authors))
     return writer.finish(format, package.title().replace(_DEFAULT_TITLE, ""))
 
 
-def _comments(slide: Part, authors: dict[str | None, str]) -> Iterator[Block]:
+def _comments(slide: PackagePart, authors: dict[str | None, str]) -> Iterator[TextBlock]:
     """Older ones are plain text. Newer ones have paragraphs, and replies."""
     for part in slide.of_kind("comments"):
         for thread in part.tree().iterfind("cm"):

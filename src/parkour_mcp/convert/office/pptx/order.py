@@ -10,7 +10,7 @@ _OVERLAP = 0.1  # of a shape's size at each edge; frames are mostly larger than 
 _MOST_CUTS = 20
 
 
-class Frame(NamedTuple):
+class ShapeFrame(NamedTuple):
     corner: tuple[int, int]
     """Its top and its left."""
     size: tuple[int, int]
@@ -21,7 +21,7 @@ class Frame(NamedTuple):
         return self.corner[axis] + margin, self.corner[axis] + self.size[axis] - margin
 
 
-def reading_order(frames: Sequence[Frame]) -> list[int]:
+def reading_order(frames: Sequence[ShapeFrame]) -> list[int]:
     """Cuts the slide into rows or columns, wherever the gaps are widest, and those again."""
 
     def ordered(group: list[int], cuts: int) -> Iterator[int]:

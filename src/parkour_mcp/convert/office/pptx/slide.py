@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from parkour_mcp.convert.office.blocks import Block
+from parkour_mcp.convert.office.blocks import TextBlock
 from parkour_mcp.convert.office.drawings import Drawings, is_hidden
-from parkour_mcp.convert.office.package import NOTHING, Part, child, chosen, integer
-from parkour_mcp.convert.office.pptx.order import Frame, reading_order
+from parkour_mcp.convert.office.package import NOTHING, PackagePart, child, chosen, integer
+from parkour_mcp.convert.office.pptx.order import ShapeFrame, reading_order
 
 _TITLES = ("title", "ctrTitle")
 _RUNNING = ("dt", "ftr", "hdr")
 _UNREAD = ("sldNum", "sldImg")
-_NOWHERE = Frame((0, 0), (0, 0))
+_NOWHERE = ShapeFrame((0, 0), (0, 0))
 
 
 class Template(NamedTuple):
@@ -27,14 +27,14 @@ class Template(NamedTuple):
 
 class Templates:
     def __init__(self) -> None:
-        self._read: dict[Part, Template] = {}
+        self._read: dict[PackagePart, Template] = {}
 
-    def of(self, slide: Part) -> list[Template]:
+    def of(self, slide: PackagePart) -> list[Template]:
         layouts = slide.of_kind("slideLayout")[:1]
         masters = [each for layout in layouts for each in layout.of_kind("slideMaster")[:1]]
         return [self._template(part) for part in (*layouts, *masters)]
 
-    def _template(self, part: Part) -> Template:
+    def _template(self, part: PackagePart) -> Template:
         if part not in self._read:
             root = part.tree()
             holders = [each for each in root.iter("sp") if _kind(each)][::-1]
@@ -48,7 +48,7 @@ class Templates:
 
 
 class Slide:
-    def __init__(self, part: Part, templates: Templates, running: set[str]) -> None:
+    def __init__(self, part: PackagePart, templates: Templates, running: set[str]) -> None:
         """`running` collects the footers and dates, each of which is given only once."""
         self.root = part.tree()
         self._templates = templates.of(part)
@@ -60,17 +60,17 @@ class Slide:
     def title(self) -> str:
         return self._drawings.title(child(self._title, "txBody"))
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[TextBlock]:
         return self._group(self._shapes)
 
-    def _group(self, group: Element) -> list[Block]:
+    def _group(self, group: Element) -> list[TextBlock]:
         """Shapes that say nothing, such as a background, do not affect the order."""
         read = [(shape, blocks) for shape in _members(group) if (blocks := self._shape(shape))]
         order = reading_order([self._frame(shape) for shape, _ in read])
         order.sort(key=lambda number: _kind(read[number][0]) in _RUNNING)
         return [block for number in order for block in read[number][1]]
 
-    def _shape(self, shape: Element) -> list[Block]:
+    def _shape(self, shape: Element) -> list[TextBlock]:
         kind = _kind(shape)
         if shape is self._title or kind in _UNREAD:
             return []
@@ -93,12 +93,12 @@ class Slide:
             for template in (self._templates if kind else ())
         ]
 
-    def _frame(self, shape: Element) -> Frame:
+    def _frame(self, shape: Element) -> ShapeFrame:
         for each in (shape, *self._models(shape)):
             for holder in (each, child(each, "spPr"), child(each, "grpSpPr")):
                 corner, size = child(holder, "xfrm", "off"), child(holder, "xfrm", "ext")
                 if corner is not NOTHING:
-                    return Frame(
+                    return ShapeFrame(
                         (integer(corner.get("y")), integer(corner.get("x"))),
                         (integer(size.get("cy")), integer(size.get("cx"))),
                     )

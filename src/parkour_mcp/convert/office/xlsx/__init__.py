@@ -9,11 +9,18 @@ from xml.etree.ElementTree import Element
 from parkour_mcp.convert.archive import limits
 from parkour_mcp.convert.archive.zipped import Zip
 from parkour_mcp.convert.office import blocks
-from parkour_mcp.convert.office.blocks import Block, Writer
+from parkour_mcp.convert.office.blocks import BlockWriter, TextBlock
 from parkour_mcp.convert.office.drawings import Drawings
-from parkour_mcp.convert.office.package import Omission, Package, Part, child, integer, is_true
+from parkour_mcp.convert.office.package import (
+    Omission,
+    Package,
+    PackagePart,
+    child,
+    integer,
+    is_true,
+)
 from parkour_mcp.convert.office.xlsx.cells import Cells
-from parkour_mcp.convert.office.xlsx.grid import Grid
+from parkour_mcp.convert.office.xlsx.grid import SheetGrid
 from parkour_mcp.document import Document, Format, Payload
 from parkour_mcp.envelope import Front, Safe, joined, say
 from parkour_mcp.envelope.fence import one_line
@@ -35,7 +42,7 @@ def convert(payload: Payload, format: Format = Format.XLSX) -> Document:
         for part in main.of_kind("person")
         for each in part.tree()
     }
-    writer, hidden = Writer(package), Counter[Safe]()
+    writer, hidden = BlockWriter(package), Counter[Safe]()
     for sheet in child(workbook, "sheets"):
         name, part = one_line(sheet.get("name", "")), main.related(sheet.get("id"))
         is_hidden = sheet.get("state", "visible") != "visible"
@@ -45,10 +52,10 @@ def convert(payload: Payload, format: Format = Format.XLSX) -> Document:
             writer.left_out("hidden sheet")
             continue
         try:
-            grid = Grid(part, cells)
+            grid = SheetGrid(part, cells)
         except limits.Damaged:
             package.omitted.append(Omission.DAMAGED)
-            writer.add([Block("[this sheet is missing or damaged]")])
+            writer.add([TextBlock("[this sheet is missing or damaged]")])
             continue
         rows, columns = (0, 0) if payload.full_page else grid.drop_hidden()
         hidden += Counter({_ROWS: rows, _COLUMNS: columns})
@@ -60,21 +67,23 @@ def convert(payload: Payload, format: Format = Format.XLSX) -> Document:
     return writer.finish(format, package.title(), _hidden(hidden) + _formulas(cells, workbook))
 
 
-def _drawings(part: Part, sheet: Element) -> Iterator[Block]:
+def _drawings(part: PackagePart, sheet: Element) -> Iterator[TextBlock]:
     part.package.omitted += [Omission.OBJECT] * len(child(sheet, "oleObjects"))
     for named in sheet.findall("drawing"):
         drawing = part.related(named.get("id"))
         yield from Drawings(drawing).read(drawing.tree())
 
 
-def _comments(part: Part, cells: Cells, people: dict[str | None, str]) -> Iterator[Block]:
+def _comments(
+    part: PackagePart, cells: Cells, people: dict[str | None, str]
+) -> Iterator[TextBlock]:
     """A thread has a copy among the plain notes, for older versions of Excel."""
-    for notes in map(Part.tree, part.of_kind("comments")):
+    for notes in map(PackagePart.tree, part.of_kind("comments")):
         authors = dict(enumerate(each.text or "" for each in child(notes, "authors")))
         for each in child(notes, "commentList"):
             if not (author := authors.get(integer(each.get("authorId")), "")).startswith("tc="):
                 yield blocks.comment(author, "", _on(each), cells.rich_text(child(each, "text")))
-    for threads in map(Part.tree, part.of_kind("threadedComment")):
+    for threads in map(PackagePart.tree, part.of_kind("threadedComment")):
         for each in threads.findall("threadedComment"):
             author = people.get(each.get("personId"), "")
             yield blocks.comment(author, each.get("dT", ""), _on(each), each.findtext("text", ""))

@@ -15,13 +15,13 @@ from parkour_mcp.convert.office.display import BUILT_IN, displayed
 from parkour_mcp.convert.office.package import (
     NOTHING,
     Omission,
-    Part,
+    PackagePart,
     child,
     integer,
     is_true,
     value,
 )
-from parkour_mcp.convert.office.runs import Look, Run, Shift
+from parkour_mcp.convert.office.runs import Run, RunLook, Shift
 from parkour_mcp.convert.office.symbols import as_drawn, is_symbol_font
 
 _ESCAPE = re.compile(r"_x((?!D[89A-F])[0-9A-F]{4})_", re.IGNORECASE)
@@ -40,7 +40,7 @@ _PLAIN = _Style()
 class Cells:
     """Also counts the formulas, by what they have stored."""
 
-    def __init__(self, workbook: Part, from_1904: bool) -> None:
+    def __init__(self, workbook: PackagePart, from_1904: bool) -> None:
         self._package = workbook.package
         self._from_1904 = from_1904
         self._styles = dict(_styles(workbook.companion_tree("styles")))
@@ -77,7 +77,7 @@ class Cells:
         pieces = [Run(_unescaped(element.findtext("t", "")))]
         for run in element.findall("r"):
             font = child(run, "rPr")
-            look = Look(struck=_is_struck(font), shift=Shift.named(value(font, "vertAlign")))
+            look = RunLook(struck=_is_struck(font), shift=Shift.named(value(font, "vertAlign")))
             text = _unescaped(run.findtext("t", ""))
             pieces.append(Run(as_drawn(self._package, text, value(font, "rFont")), look))
         return runs.markdown(pieces) if len(pieces) > 1 else pieces[0].text.strip()

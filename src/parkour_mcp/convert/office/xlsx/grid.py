@@ -6,12 +6,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from xml.etree.ElementTree import Element
 
 from parkour_mcp.convert.office import blocks, runs
-from parkour_mcp.convert.office.blocks import Block
-from parkour_mcp.convert.office.package import NOTHING, Part, child, integer, is_true
+from parkour_mcp.convert.office.blocks import TextBlock
+from parkour_mcp.convert.office.package import NOTHING, PackagePart, child, integer, is_true
 from parkour_mcp.convert.office.xlsx.cells import Cells
 
 _LAST_COLUMN = 16_384
@@ -20,11 +20,12 @@ _PLACE = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 _CELL_COST = 20  # about what a cell takes in the file; charged for those that a merge fills
 
 
-class Grid:
-    def __init__(self, part: Part, cells: Cells) -> None:
+class SheetGrid:
+    def __init__(self, part: PackagePart, cells: Cells) -> None:
         self._part = part
         self._rows: dict[int, dict[int, str]] = {}
         self._hidden_rows: set[int] = set()
+        self._has_groups = False
         self.sheet = NOTHING
         """The sheet's element, without its rows."""
         number = 0
@@ -54,15 +55,23 @@ class Grid:
                 del row[column]
         return len(self._hidden_rows), len(columns)
 
-    def blocks(self, name: str) -> Iterator[Block]:
+    def blocks(self, name: str) -> Iterator[TextBlock]:
         """Titles above the header are text. Empty rows and columns are dropped."""
         for number in self._titles:
-            yield from map(Block, self._rows.pop(number, {}).values())
+            yield from map(TextBlock, self._rows.pop(number, {}).values())
         columns = sorted(self._columns())
         self._part.package.spend(len(columns) * len(self._rows))  # before the gaps are filled
         rows = (self._rows.pop(number) for number in sorted(self._rows))
         texts = ([row.get(column, "") for column in columns] for row in rows)
-        yield blocks.table(self._part.package, texts, name)
+        yield blocks.table(self._part.package, self._with_one_header(texts), name)
+
+    def _with_one_header(self, rows: Iterator[list[str]]) -> Iterator[list[str]]:
+        """Markdown has one header row, so a group's name joins those of the columns under it."""
+        top = list(islice(rows, 3))
+        if self._has_groups and len(top) == 3 and _names_columns(*top[:2]):
+            pairs = zip(top[0], top.pop(1), strict=True)
+            top[0] = [" / ".join(dict.fromkeys(filter(None, pair))) for pair in pairs]
+        return chain(top, rows)
 
     def _add(self, number: int, row: Element, cells: Cells) -> None:
         texts, column = {}, 0
@@ -93,7 +102,7 @@ class Grid:
                 row, address = self._rows.get(number, {}), self._part.address(link.get("id"))
                 if address and column in row and not row[column].endswith(")"):
                     place = f"#{link.get('location')}" if link.get("location") else ""
-                    look = runs.Look(link=address + place)
+                    look = runs.RunLook(link=address + place)
                     row[column] = runs.markdown([runs.Run(row[column], look)])
 
     def _merge(self) -> None:
@@ -105,11 +114,17 @@ class Grid:
             if not text or top in self._titles:
                 continue
             across = _between(columns, left, right)
+            self._has_groups |= len(across) > 1 and top == numbers[len(self._titles)]
             for number in _between(numbers, top, bottom):
                 copy = blocks.repeated(text, blocks.LEFT if number == top else blocks.ABOVE)
                 self._part.package.spend((_CELL_COST + len(copy)) * (1 + len(across)))
                 self._rows[number].update(dict.fromkeys(across, copy))
             self._rows[top][left] = text
+
+
+def _names_columns(above: list[str], row: list[str]) -> bool:
+    """A row of data has a name of its own in the first column, and some number."""
+    return row[0] in ("", above[0]) or not any(char.isdigit() for text in row for char in text)
 
 
 def _between(ordered: list[int], first: int, last: int) -> list[int]:
