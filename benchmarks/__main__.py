@@ -9,7 +9,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from benchmarks import extraction, growth, render, walk
+from benchmarks import extraction, growth, render, site_search, walk
 from benchmarks.harness import Site
 
 
@@ -18,6 +18,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--documents", type=Path, help="walk each file here (.gz is unpacked)")
     parser.add_argument("--peer", type=shlex.split, help="another server's command, to compare")
     parser.add_argument("--wcxb", type=Path, help="score extraction on the pages in this folder")
+    parser.add_argument("--manual", type=Path, help="ask the Python manual, whose HTML is here")
     parser.add_argument("--rounds", type=int, default=3, help="medians are over this many runs")
     parser.add_argument("--skip", nargs="+", default=[], choices=("walk", "growth", "render"))
     return parser.parse_args()
@@ -33,6 +34,8 @@ async def main() -> None:
             await walk.run(site, servers, options.documents, options.rounds)
         if options.wcxb:
             await extraction.run(site, servers, options.wcxb)
+        if options.manual:
+            await site_search.run(site, servers["parkour"], options.manual, options.rounds)
         if "growth" not in options.skip:
             await growth.run(site, servers["parkour"], options.rounds)
         if "render" not in options.skip:

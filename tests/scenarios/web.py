@@ -9,6 +9,9 @@ KIT = {
     ZIP: Response(
         zipped({"a/tides.md": "# Tides\n\nThey turn twice."}), content_type="application/zip"
     )
+SITE = PAGE | {
+    "https://example.org/llms.txt": Response("- [Knots to know](/knots): all", content_type=None),
+    "https://example.org/knots": Response("<h1>Knots to know</h1><p>Tie a bowline.</p>"),
 }
 
 SCENARIOS = [
@@ -17,4 +20,12 @@ SCENARIOS = [
     Scenario("read", "web_fetch_incisive", {"url": URL}, PAGE, "They turn twice"),
     Scenario("outline", "web_fetch_sections", {"url": URL}, PAGE, "Tides"),
     Scenario("search", "web_fetch_incisive", {"url": URL, "search": "turn"}, PAGE, "twice"),
+    Scenario(
+        "site",
+        "web_fetch_incisive",
+        {"url": URL, "search": "knots", "scope": "site"},
+        SITE,
+        "bowline",
+    ),
+    Scenario("contents", "web_fetch_sections", {"url": URL, "scope": "site"}, SITE, "Knots"),
 ]

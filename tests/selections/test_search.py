@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 TOPICS = {
@@ -119,3 +121,41 @@ async def test_keywords_are_text_and_definitions_come_first(parkour, origin, que
     <h2>split_lines()</h2><p>Cuts a text at each of its line ends, and returns the parts.</p>"""
     body = (await parkour.read(origin.serve("/", page), search=query)).body
     assert body.split("\n## ")[1].startswith(best)
+
+
+async def test_a_long_query_uses_its_last_word_and_a_longer_one_is_refused(find, parkour, origin):
+    filler = " ".join(f"q{number}" for number in range(400))
+    assert await find(f"{filler} gauge") == ["Tides"]
+    too_long = await parkour.read(origin.base, search=f"{filler} {filler}")
+    assert too_long.is_error and "2000" in too_long.text
+
+
+async def test_phrasings_count_as_one_query(find):
+    assert await find(["How deep is the port?", "harbour gauge", "calibrated"]) == [
+        "Tides",
+        "Spring",
+    ]
+
+
+async def test_a_word_is_as_rare_as_it_is_in_all_the_documents(parkour, origin):
+    common = "".join(f"<h2>Part {n}</h2><p>Sand lies here.</p>" for n in range(8))
+    few = "<h2>One</h2><p>Sand, sand and sand.</p><h2>Two</h2><p>Mud lies here.</p>"
+    urls = [origin.serve("/a", common), origin.serve("/b", few)]
+    assert (await parkour.read(urls, search="sand mud")).body.startswith(f"--- {urls[1]}#two")
+
+
+async def test_no_slice_ends_inside_a_link(parkour, origin):
+    links = " ".join(f'<a href="/to/{n}">Go. Then see. Number {n} now</a>' for n in range(120))
+    url = origin.serve("/", f"<h1>Links</h1><p>Intro to them. {links}</p>")
+    answer = await parkour.read(url, slices=list(range(40)), full_page=True)
+    pieces = answer.body.split("--- slice")[1:]
+    assert len(pieces) > 5 and all(each.count("[") == each.count("](") for each in pieces)
+
+
+async def test_a_hit_in_a_long_table_has_its_header_and_says_which_rows(parkour, origin):
+    rows = "".join(f"<tr><td>port{n}<td>{n} metres" for n in range(1, 301))
+    url = origin.serve("/", f"<h1>Depths</h1><table><tr><th>Port<th>Depth{rows}</table>")
+    body = (await parkour.read(url, search="port150")).body
+    shown = re.findall(r"\| port(\d+) ", body)
+    assert "| Port | Depth |" in body and "150" in shown
+    assert f"[table cut: rows {shown[0]}-{shown[-1]} of 300 are shown]" in body

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from parkour_mcp.document.words import UNSPACED_RUN
+
 _MAX_DEPTH = 8
 _TOKEN = re.compile(
     r"""(?P<sign>[+-](?=[\w"(]))?
@@ -16,7 +18,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SHOUTED = re.compile(r'"[^"]*"|\b([A-Z]{2,} )?(NOT)\b( [A-Z]{2,}\b)?')
-_NAME = re.compile(r"[-\\$.:@]{0,2}\w[\w.:#$!-]{0,200}")
 _EXCLUDED = re.compile(r'(?<!\S)(?:-\w{3,}|-"[^"]*"|NOT +[a-z]\S*)')
 _FUZZY = re.compile(r"(\w+)~\d?")
 
@@ -48,7 +49,7 @@ def parse_query(query: str, is_spelt: Callable[[str], bool]) -> Group:
 def exact_name(query: str) -> str | None:
     """The query, if it is one word, option or qualified name."""
     name = query.strip().strip('`"').removesuffix("()")
-    return name if _NAME.fullmatch(name) else None
+    return name if len(name.split()) == 1 and not UNSPACED_RUN.search(name) else None
 
 
 def wanted_words(query: str) -> list[str]:

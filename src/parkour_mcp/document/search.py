@@ -25,6 +25,7 @@ Scores = dict[int, float]
 _WORD_PAIR = 0.4  # the weight of two query words that stand together in the text
 _PARTIAL = 0.3  # the weight of a part of a compound, a single character or a near spelling
 _NEIGHBOUR = 0.15  # the share that a hit gets of the better hit next to it in its section
+_CLOSE = 0.85  # hits this close to the best one keep their order, whatever their neighbours
 _PUNCTUATION = "?!.,;:'’`*¿¡。，、？！；：「」『』（）《》"
 
 
@@ -49,10 +50,13 @@ class _Ranker:
 
     def rank(self, phrasings: Sequence[str]) -> list[Hit]:
         scores = _sum((self._phrasing(each), 1.0) for each in phrasings)
-        lifted = (
-            (place, score + _NEIGHBOUR * self._best_neighbour(place, scores))
-            for place, score in scores.items()
-        )
+        best = max(scores.values(), default=0.0)
+
+        def lift(place: int) -> float:
+            is_close = scores[place] >= _CLOSE * best
+            return _NEIGHBOUR * (best if is_close else self._best_neighbour(place, scores))
+
+        lifted = ((place, score + lift(place)) for place, score in scores.items())
         ordered = sorted(lifted, key=lambda hit: (-hit[1], hit[0]))
         return [Hit(*self._locate(place), score) for place, score in ordered]
 

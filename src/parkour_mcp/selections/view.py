@@ -100,6 +100,8 @@ class View(Frame):
             return f"page={page}"
         if document.format is Format.CODE:
             return f"L{document.line_at(span.start)}"
+        if own := self._anchor_of_definition(span):
+            return own
         floor = section.own.start if section else 0
         heading_end = document.text.find("\n", floor)
         since = ((at, name) for name, at in document.anchors.items() if heading_end < at <= span[0])
@@ -110,6 +112,16 @@ class View(Frame):
         ):
             return ""
         return section.anchor
+
+    def _anchor_of_definition(self, span: Span) -> str:
+        document = self.document
+        line_end = document.text.find("\n", span.start, span.end)
+        around = [each for each in document.definitions if each.start <= line_end < each.end]
+        if not around:
+            return ""
+        start, end = around[-1].start, around[-1].meaning
+        inside = ((at, name) for name, at in document.anchors.items() if start <= at < end)
+        return min(inside, default=(0, ""))[1]
 
 
 @dataclass(frozen=True)

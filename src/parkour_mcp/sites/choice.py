@@ -22,7 +22,7 @@ _PART = 0.5  # the weight of a part of a name
 _START = 0.5  # the weight of a word that only starts with the question's
 _LEAST_START = 3  # letters
 _SIZE = 0.08  # a page that the index says much about is likelier to be the one
-_MOST_DEFINITIONS = 3
+MOST_DEFINITIONS = 3
 _NEXT_DEFINITION = 0.99  # keeps their order
 _STEMMER = f"""
 CREATE VIRTUAL TABLE word USING fts5(text, tokenize='{TOKENIZER}');
@@ -64,7 +64,12 @@ def defining(index: SiteIndex, name: str) -> list[Candidate]:
     for page, anchor in places:
         score = _NEXT_DEFINITION ** len(pages)
         pages.setdefault(page.url, Candidate(page.url, page.title, score, defined_at=anchor))
-    return list(pages.values())[:_MOST_DEFINITIONS]
+    return list(pages.values())[:MOST_DEFINITIONS]
+
+
+def is_plain_word(name: str) -> bool:
+    """Such a name may be a topic too."""
+    return name.isalpha() and split_humps(name) == name
 
 
 def _places(
@@ -76,7 +81,7 @@ def _places(
     for term, is_title, number, anchor in db.execute(_NAMED, (last,)):
         page = index.pages[number]
         around = set(re.split(r"\W+", f"{term} {page.url} {page.title}".lower()))
-        is_prose = " " in term.partition("(")[0].strip() and name.isalpha()
+        is_prose = " " in term.partition("(")[0].strip() and is_plain_word(name)
         if around.issuperset(qualifiers) and not (is_prose or page.is_release_notes):
             spelling = (name not in term, name[-len(last) :] not in term)
             found.append(

@@ -23,7 +23,7 @@ from parkour_mcp.sites.kinds import KINDS
 from parkour_mcp.sites.markup import start_of
 from parkour_mcp.sources.base import Context
 
-_KEPT_FOR_PAGES = 6  # requests
+_KEPT_FOR_PAGES = 5  # requests
 _ENOUGH_PAGES = 25  # a shorter list may be only a selection, so the next kind is added to it
 _LARGEST_FILE = 32 << 20
 _SHARE_OF_TIME = 1 / 3  # of what the call has left, for one file
@@ -100,7 +100,7 @@ class Surveyor:
         is_start = addresses.page_key(self.root) == addresses.page_key(self.start.url)
         for url in [self.start.url] if is_start else [self.root, self.start.url]:
             if url not in self._fetched:
-                opened = await optional(self._library.open(url, Need(targeted=True)), _patience())
+                opened = await optional(self._library.open(url, self._need), _patience())
                 self._fetched[url] = opened and opened.document.original
             if page := self._fetched[url]:
                 return [page]

@@ -11,7 +11,7 @@ from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.library import Library, Need, Opened
 from parkour_mcp.sites import addresses, ranking
-from parkour_mcp.sites.choice import Candidate, choose, defining
+from parkour_mcp.sites.choice import Candidate, choose, defining, is_plain_word
 from parkour_mcp.sites.discovery import Site
 from parkour_mcp.sites.index import SiteIndex
 from parkour_mcp.sites.leads import leads
@@ -34,6 +34,7 @@ class Inquiry:
         self.opened: list[Opened] = []
         self.failed: dict[str, ParkourError] = {}
         self.hits: list[Hit] = []
+        self.found_definition = False
         self.unread: list[Candidate] = []
         """The best first."""
 
@@ -44,12 +45,12 @@ class Inquiry:
         if start and addresses.is_within(start.url, self._site.bound):
             unlisted = Candidate(start.url, "", 0.0)
             self._add(start, self._candidates.get(addresses.page_key(start.url), unlisted))
-        # A plain word may be a topic as well as a name.
-        is_settled = bool(defined) and not str(self._name).isalpha()
-        first_round = round(most * _FIRST_ROUND)
         await asyncio.to_thread(self._line_up)
-        await self._read(defined if is_settled else self.unread[:first_round])
-        if not is_settled or self.failed:
+        is_name = bool(self._name and not is_plain_word(self._name))
+        first_round = round(most * _FIRST_ROUND)
+        await self._read((is_name and defined) or self.unread[:first_round])
+        self.found_definition = is_name and await asyncio.to_thread(self._has_definition)
+        if not self.found_definition:
             await asyncio.to_thread(self._follow_leads)
             await self._read(self.unread[: most - first_round])
         await asyncio.to_thread(self._rank)
@@ -60,6 +61,12 @@ class Inquiry:
         self._candidates = choose(self._site.index, self._phrasings)
         self._candidates |= {addresses.page_key(each.url): each for each in defined}
         return defined
+
+    def _has_definition(self) -> bool:
+        return any(
+            page.listed.defined_at is not None or page.indexed.defining(self._name or "")
+            for page in self._pages
+        )
 
     def _line_up(self) -> None:
         """An index that has the text is believed if it says that a page has none of the words."""

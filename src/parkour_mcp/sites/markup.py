@@ -68,7 +68,7 @@ def _parsed(page: Payload) -> tuple[str, Element, str]:
 def _html_links(page: Payload) -> Iterator[Entry]:
     _, root, base = _parsed(page)
     rows: dict[Element, list[Element]] = {}
-    for link in root.select("a[href]"):
+    for link in root.select("a[href]:not([accesskey], [rel=next], [rel=prev])"):
         rows.setdefault(link.closest(_ROWS) or link, []).append(link)
     for row, links in rows.items():
         is_entry = len(links) <= _MOST_LINKS_A_ROW and row.tag in ("dt", "li", "tr")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from parkour_mcp.document import Role
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.search import Hit, rank
-from parkour_mcp.sites.choice import Candidate
+from parkour_mcp.sites.choice import MOST_DEFINITIONS, Candidate, is_plain_word
 from parkour_mcp.sites.index import QUALIFIER
 
 _INDEX = 0.6  # the share of a page's merit that depends on what the index says of it
@@ -57,14 +58,14 @@ def ranked(pages: Sequence[ReadPage], hits: Sequence[Hit]) -> list[Hit]:
 
 
 def with_definitions_first(pages: Sequence[ReadPage], hits: list[Hit], name: str) -> list[Hit]:
-    """Those to which the index points, in the order in which it gave them."""
-    first = [
-        Hit(number, place, 0.0)
-        for number, page in sorted(enumerate(pages), key=lambda each: -each[1].listed.score)
-        if page.listed.defined_at is not None
-        for place in _definition(page, name)
-    ]
-    return _first(first, hits)
+    """Those to which the index points, in its order, or else those that the pages have."""
+    named = [number for number, page in enumerate(pages) if page.listed.defined_at is not None]
+    named.sort(key=lambda number: -pages[number].listed.score)
+    if not named and not is_plain_word(name):
+        best_first = dict.fromkeys(hit.document for hit in hits)
+        named = [number for number in best_first if pages[number].indexed.defining(name)]
+    places = ((number, _definition(pages[number], name)) for number in named[:MOST_DEFINITIONS])
+    return _first([Hit(number, each, 0.0) for number, slices in places for each in slices], hits)
 
 
 def _definition(page: ReadPage, name: str) -> range:
@@ -83,10 +84,14 @@ def _starts(page: ReadPage, name: str) -> Iterator[int]:
     pointed = indexed.slices_of(f"#{anchor}") if anchor else range(0)
     within = pointed or range(len(indexed.slices))
     yield from (each for each in indexed.defining(name) or indexed.defining(last) if each in within)
-    if not pointed and last in re.split(r"[^\w-]+", indexed.document.title):
-        yield 0
+    headed = ((each, section) for each in within if (section := indexed.slices[each].section))
+    yield from (each for each, section in islice(headed, 1) if _has(section.heading.title, last))
     yield from (hit.slice for hit in rank([indexed], [last]) if hit.slice in within)
     yield from pointed
+
+
+def _has(title: str, name: str) -> bool:
+    return name.lower() in re.split(r"[^\w-]+", title.lower())
 
 
 def _first(leading: list[Hit], hits: list[Hit]) -> list[Hit]:

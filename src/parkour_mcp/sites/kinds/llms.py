@@ -28,7 +28,8 @@ _NEAR_THE_TITLE = 300
 async def _gather(survey: Survey) -> list[Payload]:
     """A product in a folder of a large site may have a list of its own."""
     offered = [each.url for each in survey.start.pointers if each.url.endswith(f"/{_LIST}")]
-    folders = ["./", *folders_between(survey.start.url, survey.bound)[:2], "/"]
+    below_top = folders_between(survey.start.url, urljoin(survey.root, "/"))[1:2]
+    folders = ["./", *below_top, "/"]
     places = [*offered[:1], *(folder + _LIST for folder in folders)]
     listed = await survey.first(*places, html=False)
     full = urljoin(listed[0].url, _FULL) if listed else _FULL

@@ -30,7 +30,7 @@ from parkour_mcp.tools.fetch.several import named
 
 MAX_REQUESTS = 16
 _MOST_HITS = 20
-_MOST_HITS_FOR_A_NAME = 6
+_MOST_HITS_FOR_A_NAME = 6  # once its definition is among them
 _HTML = {"Accept": "text/html"}
 _MOST_NEXT = 6
 _TOKENS_FOR_A_NEXT = 400  # a line that names an unread page, for each this many of the budget
@@ -70,7 +70,9 @@ class SiteTools:
         )
         found = search.among(inquiry.hits, pool)
         if isinstance(found, Hits):
-            found = replace(found, most=_MOST_HITS_FOR_A_NAME if name else _MOST_HITS)
+            found = replace(
+                found, most=_MOST_HITS_FOR_A_NAME if inquiry.found_definition else _MOST_HITS
+            )
         else:
             listing = NextCall(OUTLINE, url=echo(given.urls[0]), scope=say("site"))
             found = replace(found, front=found.front + Front(see_also=listing))
@@ -82,18 +84,18 @@ class SiteTools:
             site, _, _, front = await self._arrive(given.url, given.need(), allowance, alone)
         whole = alone.but(scope=say("site"))
         folder = resolve(site.bound, given.under.rstrip("/") + "/") if given.under else site.bound
-        pages = await asyncio.to_thread(contents.pages_under, site.index.pages, folder or "")
-        if not pages:
-            cause = say("the site's index lists no page there")
-            raise NotFound(cause, say("see its folders: {}", whole) if given.under else alone)
-        lines = await asyncio.to_thread(contents.lines, pages, site.bound, given.depth)
-        window = Window.of(len(lines), given.slice)
+        rows = await asyncio.to_thread(contents.rows, site, folder or "", given.depth)
+        if not rows and given.under:
+            cause = say("the site's index lists no page under {}", echo(given.under))
+            raise NotFound(cause, say("see its folders: {}", whole))
+        window = Window.of(len(rows), given.slice)
         again = whole.but(depth=given.depth, under=echo(given.under) if given.under else None)
-        front += Front(total_pages=len(pages)) + window.front(again)
-        if len(lines) < len(pages):
-            front += Front(hint=say("[+N] counts a folder's pages; list them by adding its under"))
+        front += Front(pages_listed=len(site.index.pages)) + window.front(again)
+        if folders := [row for row in rows if isinstance(row, contents.Folder)]:
+            largest = whole.but(under=link(max(folders, key=lambda each: each.pages).url))
+            front += Front(hint=say("[+N] counts a folder's pages; list one so: {}", largest))
         front += Front(hint=say('read a page, or ask the whole site with search and scope="site"'))
-        return Reply(front, "\n".join(window.cut(lines)))
+        return Reply(front, "\n".join(map(contents.line, window.cut(rows))))
 
     async def _arrive(
         self, typed: str, need: Need, allowance: Allowance, alone: NextCall
