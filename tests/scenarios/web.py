@@ -9,6 +9,7 @@ KIT = {
     ZIP: Response(
         zipped({"a/tides.md": "# Tides\n\nThey turn twice."}), content_type="application/zip"
     )
+}
 SITE = PAGE | {
     "https://example.org/llms.txt": Response("- [Knots to know](/knots): all", content_type=None),
     "https://example.org/knots": Response("<h1>Knots to know</h1><p>Tie a bowline.</p>"),
