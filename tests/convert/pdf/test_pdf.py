@@ -185,6 +185,12 @@ def test_a_figure_is_the_ink_between_its_caption_and_the_text(page, place):
     assert (found.label, found.target) == ("Figure 1: A month", f"page=1&box={place}")
 
 
+def test_the_end_of_a_sentence_is_not_taken_for_the_caption_that_it_names():
+    figure = box(116, 300, 200, 100, "0 0 1") + text("Figure 1: A month", 420)
+    found = converted([paragraph(f"Figure 1. {FILLER}", 100), figure]).regions.of(Role.FIGURE)
+    assert [each.label for each in found] == ["Figure 1: A month"]
+
+
 def test_the_files_own_page_labels_come_first():
     labels = "/PageLabels << /Nums [0 << /S /r >> 2 << /S /D /P (A-) >>] >>"
     assert converted([text("Hi", 200)] * 3, catalog=labels).page_labels == ["i", "ii", "A-1"]

@@ -66,6 +66,22 @@ def test_a_cell_as_tall_as_two_rows_is_in_both():
     assert found[1:3] == [["Brest", "4.2"], ["Brest", "4.4"]]
 
 
+def test_a_label_in_the_middle_of_its_group_is_in_each_row():
+    rows = [["Sea", "Port", "Level"], ["", "Hull", "7"], ["North", "Leith", "5"], ["", "Wick", "3"]]
+    bars = BARS + rule(70, 362, 340, 362)
+    found = rows_of(read(bars, *cells([*rows, ["Irish", "Cork", "4"]], XS)))
+    assert [row[0] for row in found] == ["Sea", "North", "North", "North", "Irish"]
+
+
+def test_titles_that_are_set_sideways_head_their_columns():
+    titles = (
+        f"BT /roman 10 Tf 0 1 -1 0 {x} 492 Tm ({words}) Tj ET "
+        for words, x in (("Level", 210), ("Year", 310))
+    )
+    rules = mesh((70, 195, 295, 340), (265, 303, 317, 331, 345))
+    assert rows_of(read(rules, text("Port", 300), *titles, *cells(PORTS[1:], XS, y=314))) == PORTS
+
+
 def test_shading_parts_cells_as_rules_do():
     shades = (box(x, y, 98, 26, "0.9 0.9 0.9") for x in (70, 170) for y in (289, 317))
     rows = [["Ebb", "Falls"], ["Tide", "Slowly"], ["Flood", "Rises"], ["Tide", "Fast"]]
@@ -132,6 +148,16 @@ def test_the_labels_of_a_chart_are_no_table():
     labels = [["9", "High", "", ""], ["6", "", "", "Mean"], ["3", "", "Low", ""]]
     grid = mesh((70, 130, 190, 250, 300), (285, 315, 345, 375))
     assert not rows_of(read(grid, curve, *cells(labels, (72, 135, 195, 255), pitch=30)))
+
+
+def test_two_tables_with_different_columns_stay_two():
+    upper = [["Brest", "1,000,000", "2,000,000"], ["Dover", "3,000,000", "4,000,000"]] * 2
+    lower = [["Hull", "5", "6", "7", "8"], ["Cork", "1", "2", "3", "4"]] * 2
+    bars = (rule(70, y, 340, y) for y in (288, 356, 418))
+    document = read(
+        *bars, *cells(upper, (72, 200, 280)), *cells(lower, (72, 200, 235, 280, 315), y=370)
+    )
+    assert rows_of(document) == upper + lower
 
 
 def test_a_grid_in_doubt_says_so_and_hints_at_the_picture():

@@ -14,7 +14,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from parkour_mcp.convert.pdf import bookmarks, headings, notes
-from parkour_mcp.convert.pdf.captions import attach_captions
+from parkour_mcp.convert.pdf.captions import attach_captions, drop_namesakes
 from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
 from parkour_mcp.convert.pdf.furniture import drop_furniture, page_labels
 from parkour_mcp.convert.pdf.model import Block, BlockType, Bookmark, Line, PdfPage, Style
@@ -54,6 +54,7 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
     by_page = [blocks_of(page, body) for page in pages]
     for page, its_blocks in zip(pages, by_page, strict=True):
         attach_captions(its_blocks, page)
+    drop_namesakes([block for its_blocks in by_page for block in its_blocks])
     blocks, title = _structure(by_page, marks, body)
     writer = Writer(_annotated(blocks, pages), body, pages)
     text = writer.write(title)

@@ -10,7 +10,8 @@ from parkour_mcp.convert.pdf.model import Block, BlockType, Box, PdfPage
 
 # `Figure 2: Tides` and `Figure 2 Tides` are captions, and `Figure 2 shows tides` is a sentence.
 _NAMED = re.compile(
-    r"(?i:(?P<table>table|tab\.)|fig(?:ure|\.)) ?(?:[A-Z]{0,2}[.-]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+)"
+    r"(?P<name>(?i:(?P<table>table|tab\.)|fig(?:ure|\.))"
+    r" ?(?:[A-Z]{0,2}[.-]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+))"
     r"(?:$| ?[:.|–—-](?!\d)| [^a-z(])"
 )
 _MOST_CAPTIONS = 30  # on a page; more are a list of figures
@@ -33,19 +34,41 @@ def attach_captions(blocks: Sequence[Block], page: PdfPage) -> None:
         if caption in captions and not table.caption and _distance(caption.box, table.box) < _REACH:
             table.caption, caption.kind = caption, BlockType.CAPTION
             del captions[caption]
-    walls = [
-        b
-        for b in blocks
-        if b.caption or b.kind is BlockType.CAPTION or b in captions or _is_prose(b)
-    ]
+    placed = [block.box for block in blocks if block.caption or block.kind is BlockType.CAPTION]
+    prose = [block.box for block in blocks if block not in captions and _is_prose(block)]
     for caption in captions:
         caption.kind = BlockType.FIGURE
-        others = [wall.box for wall in walls if wall is not caption]
-        caption.frame = _figure(caption.box, others, [block.box for block in blocks], page)
+        walls = placed + _outside_figure(prose, caption.box, page)
+        # Another caption keeps the space over it for its own figure.
+        for other in (each.box for each in captions if each is not caption):
+            is_beside = other.cut_to(caption.box).width < 0
+            top = _room(other, walls, page.box, upward=True).top if is_beside else other.top
+            walls.append(other._replace(top=top))
+        caption.frame = _figure(caption.box, walls, [block.box for block in blocks], page)
+
+
+def drop_namesakes(blocks: Sequence[Block]) -> None:
+    """A sentence that ends in `Table 4.` may have left that at the top of a column."""
+    captions = [b for b in blocks if b.kind in (BlockType.CAPTION, BlockType.FIGURE)]
+    names = {
+        block: named["name"].lower() for block in captions if (named := _NAMED.match(block.text))
+    }
+    shown = {
+        name for block, name in names.items() if block.frame or block.kind is BlockType.CAPTION
+    }
+    for block, name in names.items():
+        if block.kind is BlockType.FIGURE and not block.frame and name in shown:
+            block.kind = BlockType.PARAGRAPH
 
 
 def _is_prose(block: Block) -> bool:
-    return block.kind is BlockType.PARAGRAPH and (len(block.text) > _PROSE or bool(block.level))
+    return block.kind is BlockType.PARAGRAPH and len(block.text) > _PROSE
+
+
+def _outside_figure(prose: list[Box], caption: Box, page: PdfPage) -> list[Box]:
+    """A diagram may have long labels, on a ground that lies next to its caption."""
+    near = [s for s in page.shapes if not s.meets(caption) and _distance(caption, s) < _LEAST_SIDE]
+    return [box for box in prose if not any(shape.holds(box) for shape in near)]
 
 
 def _distance(caption: Box, other: Box) -> float:

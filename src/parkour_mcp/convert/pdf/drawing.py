@@ -12,11 +12,14 @@ from pypdfium2 import PdfMatrix
 from parkour_mcp.convert.pdf.model import Box
 
 TEXT, PATH, IMAGE = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE
+THIN = 3.2
+"""A shape that is narrower is a line, however it was drawn."""
 _MOST_CLIP_SEGMENTS = 12  # a clip with more is no frame
 
 Colour = tuple[int, int, int, int]
 """Red, green, blue and opacity, to 255."""
 WHITE: Colour = (255, 255, 255, 255)
+_BLACK: Colour = (0, 0, 0, 255)
 
 
 class Form(NamedTuple):
@@ -54,13 +57,18 @@ def _described(handles: Iterator[Any], form: Form | None) -> Iterator[Drawn]:
             yield from _described(inner, Form(handle, to_page(handle, form), form))
             continue
         pdfium.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
-        box = _placed((left.value, bottom.value, right.value, top.value), form)
-        is_path = kind == PATH and pdfium.FPDFPath_GetDrawMode(handle, filled, stroked)
+        bounds = left.value, bottom.value, right.value, top.value
+        box = _placed(bounds, form) if form else Box(bounds[0], -bounds[3], bounds[2], -bounds[1])
+        if kind != TEXT and (kind != PATH or min(box.width, box.height) < THIN):
+            yield Drawn(handle, kind, box, None, kind == PATH, form)
+            continue
+        if kind == PATH:
+            pdfium.FPDFPath_GetDrawMode(handle, filled, stroked)
         fill = None
-        if kind == TEXT or (is_path and filled.value):
+        if kind == TEXT or filled.value:
             known = pdfium.FPDFPageObj_GetFillColor(handle, red, green, blue, alpha)
-            fill = (red.value, green.value, blue.value, alpha.value) if known else (0, 0, 0, 255)
-        yield Drawn(handle, kind, box, fill, bool(is_path and stroked.value), form)
+            fill = (red.value, green.value, blue.value, alpha.value) if known else _BLACK
+        yield Drawn(handle, kind, box, fill, kind == PATH and bool(stroked.value), form)
 
 
 def to_page(handle: Any, form: Form | None) -> PdfMatrix:

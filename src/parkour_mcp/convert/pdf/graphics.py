@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 import pypdfium2.raw as pdfium
 
-from parkour_mcp.convert.pdf.drawing import IMAGE, PATH, TEXT, WHITE, Drawn, end_of, to_page
+from parkour_mcp.convert.pdf.drawing import IMAGE, PATH, TEXT, THIN, WHITE, Drawn, end_of, to_page
 from parkour_mcp.convert.pdf.model import Box
 from parkour_mcp.convert.pdf.rules import Rule, Rules
 
@@ -17,7 +17,6 @@ _MOST_EDGES = 6000  # a page with more is a drawing
 _MOST_SEGMENTS = 2000
 _MOST_CURVES = 300
 _OPENING = 5  # segments that tell a curve from a grid
-_THIN = 3.2
 _SMALL = 7  # a mark in a chart, and no cell
 _ASKEW = 0.5
 _COVERED = 0.7  # of a page that is a scan
@@ -35,12 +34,12 @@ def is_pictured(drawing: Sequence[Drawn], page: Box, wholly: bool) -> bool:
 
 def read_shapes(drawing: Sequence[Drawn], turn: int) -> list[Box]:
     """Where there is ink that is no text."""
-    inked = (d for d in drawing if d.kind != TEXT and (d.stroked or d.fill != WHITE))
-    return [drawn.box.turned(turn) for drawn in islice(inked, _MOST_EDGES)]
+    inked = (d.box for d in drawing if d.kind != TEXT and (d.stroked or d.fill != WHITE))
+    return [box.turned(turn) if turn else box for box in islice(inked, _MOST_EDGES)]
 
 
 def read_curves(drawing: Sequence[Drawn], turn: int) -> list[Box]:
-    paths = (d for d in drawing if d.kind == PATH and min(d.box.width, d.box.height) > _SMALL)
+    paths = (d for d in drawing if d.kind == PATH and d.box.height > _SMALL < d.box.width)
     return [path.box.turned(turn) for path in islice(paths, _MOST_CURVES) if _is_curved(path)]
 
 
@@ -64,10 +63,10 @@ def read_rules(drawing: Sequence[Drawn], turn: int) -> tuple[Rules, Rules]:
     """The horizontal ones and the vertical ones."""
     horizontals, verticals = [], []
     for edge in islice(_edges(drawing), _MOST_EDGES):
-        left, top, right, bottom = edge.turned(turn)
-        if bottom - top < _THIN and right - left > bottom - top:
+        left, top, right, bottom = edge.turned(turn) if turn else edge
+        if bottom - top < THIN and right - left > bottom - top:
             horizontals.append(Rule((top + bottom) / 2, left, right))
-        elif right - left < _THIN:
+        elif right - left < THIN:
             verticals.append(Rule((left + right) / 2, top, bottom))
     return Rules(horizontals), Rules(verticals)
 
@@ -76,12 +75,13 @@ def _edges(drawing: Sequence[Drawn]) -> Iterator[Box]:
     """Thin shapes, the straight parts of what is stroked, and the sides of shaded cells."""
     shades: list[Drawn] = []
     for drawn in drawing:
-        box = drawn.box
         if drawn.kind == TEXT:
             continue
-        if min(box.width, box.height) < _THIN:
+        left, top, right, bottom = box = drawn.box
+        breadth = min(right - left, bottom - top)
+        if breadth < THIN:
             yield box
-        elif min(box.width, box.height) < _SMALL:
+        elif breadth < _SMALL:
             continue
         elif drawn.stroked:
             yield from _sides(drawn)
@@ -95,9 +95,9 @@ def _edges(drawing: Sequence[Drawn]) -> Iterator[Box]:
 
 def _sides(path: Drawn) -> Iterator[Box]:
     if _is_rectangle(path):
-        left, top, right, bottom = box = path.box
-        yield from (box._replace(right=left), box._replace(left=right))
-        yield from (box._replace(bottom=top), box._replace(top=bottom))
+        left, top, right, bottom = path.box
+        yield from (Box(x, top, x, bottom) for x in (left, right))
+        yield from (Box(left, y, right, y) for y in (top, bottom))
     elif not _is_curved(path):
         steps = (pair for points in _outlines(path, _MOST_SEGMENTS) for pair in pairwise(points))
         for (x0, y0), (x1, y1) in filter(_is_square, steps):

@@ -35,9 +35,13 @@ _FAINT = 40  # of 255: a colour or an opacity that is worth a closer look
 _NOTICED = 8  # of 255: the least change of a pixel that a reader sees
 _MOST_PIXELS = 1200  # on a side
 _BAND = 24  # the height of the strips by which shapes are looked up
+_FARTHEST = 2400
 _CROWDED = 150  # shapes in a strip; with more, painting is the quicker way to know
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 _ROUGHLY = pdfium.FPDF_RENDER_NO_SMOOTHIMAGE | pdfium.FPDF_RENDER_NO_SMOOTHPATH
+
+_Shapes = list[tuple[int, Drawn]]
+"""Each with its place in the order of drawing."""
 
 
 def drop_hidden(page: Any, drawing: Sequence[Drawn], has_layers: bool) -> bool:
@@ -47,11 +51,12 @@ def drop_hidden(page: Any, drawing: Sequence[Drawn], has_layers: bool) -> bool:
     texts = [(n, d) for n, d in enumerate(drawing) if d.kind == TEXT and d.box.area > 0]
     hidden, suspects, layer = [], [], []
     for order, text in texts:
+        shapes, is_unpainted = scene.shapes_at(text), _is_unpainted(text)
         if not text.box.meets(paper) or _is_tiny(text):
             hidden.append(text)
-        elif scene.transcribes_picture(order, text):
+        elif scene.transcribes_picture(order, shapes, is_unpainted):
             layer.append(text)
-        elif scene.may_hide(order, text):
+        elif is_unpainted or scene.may_hide(order, text, shapes):
             suspects.append(text)
     # A scan's text layer is unseen too, but it is most of the text that its page has.
     if 2 * sum(text.box.width for text in layer) < sum(text.box.width for _, text in texts):
@@ -68,36 +73,37 @@ class _Scene:
     def __init__(self, drawing: Sequence[Drawn], has_layers: bool) -> None:
         self._has_layers = has_layers
         self._outlined = sum(drawn.kind == PATH for drawn in drawing) > MANY_SHAPES
-        self._bands: dict[int, list[tuple[int, Drawn]]] = defaultdict(list)
+        self._bands: dict[int, _Shapes] = defaultdict(list)
         self._frames: dict[int, list[Box]] = {}
-        bands = {_band(drawn.box.middle[1]) for drawn in drawing if drawn.kind == TEXT}
         for order, drawn in enumerate(drawing):
-            box = drawn.box
             solid = drawn.kind != TEXT and (drawn.fill or drawn.kind != PATH)
-            if solid and min(box.width, box.height) > _SMALLEST_TYPE:
-                for band in bands.intersection(range(_band(box.top), _band(box.bottom) + 1)):
+            if solid and min(drawn.box.width, drawn.box.height) > _SMALLEST_TYPE:
+                for band in range(_band(drawn.box.top), _band(drawn.box.bottom) + 1):
                     self._bands[band].append((order, drawn))
+        self._crowded = {band for band, shapes in self._bands.items() if len(shapes) > _CROWDED}
 
-    def transcribes_picture(self, order: int, text: Drawn) -> bool:
-        images = [at for at, shape in self._shapes_at(text) if shape.kind == IMAGE]
+    def shapes_at(self, text: Drawn) -> _Shapes:
+        """The topmost last."""
+        x, y = text.box.middle
+        band = self._bands.get(_band(y))
+        return [pair for pair in band[-_CROWDED:] if pair[1].box.has(x, y)] if band else []
+
+    def transcribes_picture(self, order: int, shapes: _Shapes, is_unpainted: bool) -> bool:
+        images = [at for at, shape in shapes if shape.kind == IMAGE]
         if images and images[-1] > order:
             return True
-        return bool(images or self._outlined) and _is_unpainted(text)
+        return is_unpainted and bool(images or self._outlined)
 
-    def may_hide(self, order: int, text: Drawn) -> bool:
-        if _is_unpainted(text) or len(self._bands[_band(text.box.middle[1])]) > _CROWDED:
-            return True
-        at, top = (self._shapes_at(text) or [(-1, None)])[-1]
+    def may_hide(self, order: int, text: Drawn, shapes: _Shapes) -> bool:
+        at, top = shapes[-1] if shapes else (-1, None)
         if at > order or _blends_in(text.fill or WHITE, top):
             return True
-        frames = (*clips(text.handle, text.form), *self._frames_of(text.form))
-        if not all(frame.has(*text.box.middle) for frame in frames):
+        if self._crowded and _band(text.box.middle[1]) in self._crowded:
             return True
+        for frame in (*clips(text.handle, text.form), *self._frames_of(text.form)):
+            if not frame.has(*text.box.middle):
+                return True
         return self._has_layers and bool(text.form or pdfium.FPDFPageObj_CountMarks(text.handle))
-
-    def _shapes_at(self, text: Drawn) -> list[tuple[int, Drawn]]:
-        x, y = text.box.middle
-        return [pair for pair in self._bands[_band(y)][:_CROWDED] if pair[1].box.has(x, y)]
 
     def _frames_of(self, form: Form | None) -> list[Box]:
         if form and id(form) not in self._frames:
@@ -107,12 +113,16 @@ class _Scene:
 
 
 def _band(y: float) -> int:
-    return int(max(-1000, min(1000, y / _BAND)))
+    """What lies beyond a page of any usual size is in one strip."""
+    if -_FARTHEST < y < _FARTHEST:
+        return int(y // _BAND)
+    return (_FARTHEST if y > 0 else -_FARTHEST) // _BAND
 
 
 def _is_tiny(text: Drawn) -> bool:
     """By the size of its type, since a full stop is small in any size."""
-    if min(text.box.width, text.box.height) > _SMALLEST_TYPE:
+    left, top, right, bottom = text.box
+    if right - left > _SMALLEST_TYPE < bottom - top:
         return False
     size, matrix = ctypes.c_float(), to_page(text.handle, text.form)
     pdfium.FPDFTextObj_GetFontSize(text.handle, size)

@@ -105,10 +105,19 @@ def _changes_part(before: Tag | None, tag: Tag | None) -> bool:
 
 def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
     """Split at the gaps between cells or columns."""
+    if len(run) == 1:
+        return [run]
     in_code = all(word.style.mono for word in run)
     parts = [[run[0]]]
+    y, narrow = run[0].y - 0.3 * run[0].style.size, _WIDE_GAP * min([w.style.size for w in run])
+    is_ruled = verticals.between(run[0].right, run[-1].left, y)
     for before, word in pairwise(run):
-        if _changes_part(before.tag, word.tag) or is_apart(before, word, verticals, in_code):
+        is_plain = (
+            not is_ruled and before.tag is word.tag and 0 <= word.left - before.right < narrow
+        )
+        if not is_plain and (
+            _changes_part(before.tag, word.tag) or is_apart(before, word, verticals, in_code)
+        ):
             parts.append([])
         parts[-1].append(word)
     if len(parts) == 1:
@@ -126,22 +135,35 @@ def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
 
 def line_of(words: list[Word]) -> Line:
     words = _closed_up(words)
+    texts, lefts, rights, heights, styles, spaces, *_ = zip(*words, strict=True)
+    style, y = styles[0], heights[0]
+    if styles.count(style) == len(styles) and not style.mono:  # as most are
+        text = "".join(
+            [" " + each if spaced else each for each, spaced in zip(texts, spaces, strict=True)]
+        )
+        return Line(
+            _with_leaders(text), min(lefts), max(rights), y, style, False, style.bold, words=words
+        )
+    lettered = [word for word in words if word.text[0].isalnum()] or words
+    style = _main_style(words, largest=max(word.style.size for word in lettered))
+    y = next((word.y for word in lettered if word.style.size == style.size), y)
+    text = _code(words) if style.mono else _with_leaders(_prose(words, y, style.size))
+    mixed = len({w.style.bold for w in lettered if len(w.text) > 1 and not w.style.mono}) > 1
+    return Line(text, min(lefts), max(rights), y, style, mixed, lettered[0].style.bold, words=words)
+
+
+def _main_style(words: list[Word], largest: float) -> Style:
     weights: dict[Style, int] = {}
     for word in words:
         weights[word.style] = weights.get(word.style, 0) + len(word.text)
     style = max(weights, key=weights.__getitem__)
-    lettered = [word for word in words if word.text[0].isalnum()] or words
-    if len(weights) > 1:
-        largest = max(word.style.size for word in lettered)
-        style = style._replace(
-            size=largest if style.size < 0.85 * largest < 1.4 * style.size else style.size,
-            mono=all(word.style.mono for word in words),
-        )
-    y = next((word.y for word in lettered if word.style.size == style.size), words[0].y)
-    text = _code(words) if style.mono else _DOTS.sub(LEADER, _prose(words, y, style.size)).strip()
-    mixed = len({w.style.bold for w in lettered if len(w.text) > 1 and not w.style.mono}) > 1
-    left, right = min(word.left for word in words), max(word.right for word in words)
-    return Line(text or "…", left, right, y, style, mixed, lettered[0].style.bold, words=words)
+    is_small_capitals = style.size < 0.85 * largest < 1.4 * style.size
+    size = largest if is_small_capitals else style.size
+    return Style(size, style.bold, style.italic, all(each.mono for each in weights))
+
+
+def _with_leaders(text: str) -> str:
+    return (_DOTS.sub(LEADER, text) if text.count(".") + text.count("·") > 4 else text).strip()
 
 
 def _closed_up(words: list[Word]) -> list[Word]:
@@ -150,7 +172,13 @@ def _closed_up(words: list[Word]) -> list[Word]:
         return words
     letters = [word.text for word in words]
     style = words[0].style
-    if not "".join(letters).isalpha() or letters == sorted(letters) or style.italic or style.mono:
+    if (
+        not "".join(letters).isalpha()
+        or letters == sorted(letters)
+        or len(set(letters)) < 4
+        or style.italic
+        or style.mono
+    ):
         return words
     gaps = [word.left - before.right for before, word in pairwise(words)]
     widest = min(gaps) + 0.2 * style.size

@@ -144,6 +144,13 @@ class Line:
         return self.left < other.right and other.left < self.right
 
 
+def lines_in(area: Box, lines: Iterable[Line]) -> list[Line]:
+    """By their middles."""
+    left, top, right, bottom = area
+    level = (line for line in lines if top <= line.y - 0.3 * line.style.size <= bottom)
+    return [line for line in level if left <= (line.left + line.right) / 2 <= right]
+
+
 @dataclass
 class PdfPage:
     number: int

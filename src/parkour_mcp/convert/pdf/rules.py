@@ -36,7 +36,8 @@ class Rules:
 
     def between(self, low: float, high: float, across: float) -> bool:
         """Whether one crosses the path from `low` to `high` that runs at `across`."""
-        return any(rule.start <= across <= rule.end for rule in self.within(low, high))
+        near = self.within(low, high)
+        return bool(near) and any(rule.start <= across <= rule.end for rule in near)
 
 
 def _joined(pieces: Iterable[Rule]) -> Iterator[Rule]:

@@ -42,11 +42,13 @@ class _Reader:
         self._tables = count()
         self._declared = self._open = Tag()
         self._sections = 0
+        self._seen: set[bytes] = set()
 
     def read(self, element: Any, outer: Tag, depth: int, seat: Seat | None = None) -> None:
-        kind = _kind(element)
-        if depth > _DEEPEST:
+        if depth > _DEEPEST or bytes(element) in self._seen:
             return
+        self._seen.add(bytes(element))
+        kind = _kind(element)
         if kind == "Table":
             for cell, its_seat in _cells(element, next(self._tables)):
                 self.read(cell, Tag(), depth + 1, its_seat)

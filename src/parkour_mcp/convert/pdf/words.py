@@ -58,6 +58,7 @@ class WordReader:
 
     def __init__(self, handle: Any, tags: Mapping[int, Tag], links: Sequence[Hotspot]) -> None:
         self._handle, self._tags, self._links = handle, tags, links
+        self._links_by_line: dict[tuple[float, int], list[Hotspot]] = {}
         self._box = pdfium.FS_RECTF()
         self._matrix = pdfium.FS_MATRIX()
         self._origin = ctypes.c_double(), ctypes.c_double()
@@ -71,18 +72,27 @@ class WordReader:
         drawn_by, near = None, list[Hotspot]()
         style, turn, y, tag = _Setting(Style(0), 0, 0, None)
         for found in _WORD.finditer(text):
-            before = text[found.start() - 1] if found.start() else " "
-            for owner, first, last in self._pieces(found.start(), found.end() - 1):
+            first, stop = found.span()
+            before = text[first - 1] if first else " "
+            last_owner = self._owner(stop - 1)
+            # Most words lie in the object that the last one did, and are no link.
+            if (
+                last_owner == drawn_by
+                and not near
+                and before == " "
+                and (letters := self._spelled(found[0]))
+            ):
+                left, right = self._reach(first, stop - 1, turn)
+                by_turn[turn].append(Word(letters, left, right, y, style, True, "", tag))
+                continue
+            for owner, start, end in self._pieces(first, stop - 1, last_owner):
                 if owner != drawn_by:
-                    drawn_by, (style, turn, y, tag) = owner, self._setting(first)
+                    drawn_by, (style, turn, y, tag) = owner, self._setting(start)
                     near = self._links_along(y - 0.3 * style.size, turn) if self._links else []
-                parts = self._by_link(first, last, turn, near) if near else [("", first, last)]
-                for link, start, end in parts:
-                    if letters := self._spelled(text[start : end + 1]):
-                        ends = (*self._extent(start, turn), *self._extent(end, turn))
-                        word = Word(
-                            letters, min(ends), max(ends), y, style, bool(before), link, tag
-                        )
+                for link, low, high in self._by_link(start, end, turn, near):
+                    if letters := self._spelled(text[low : high + 1]):
+                        left, right = self._reach(low, high, turn)
+                        word = Word(letters, left, right, y, style, bool(before), link, tag)
                         _add(word, by_turn[turn], before)
                         before = ""
         return dict(by_turn)
@@ -108,6 +118,8 @@ class WordReader:
 
     def _with_accents_joined(self, text: str) -> str:
         """TeX draws an accent by itself, over or under its letter."""
+        if not _ACCENT.search(text):
+            return text
         letters = list(text)
         for found in islice(_ACCENT.finditer(text), _MOST_ACCENTS):
             at = found.start()
@@ -143,8 +155,14 @@ class WordReader:
                 letters[before + 1 : after] = _GONE * (after - before - 1)
 
     def _links_along(self, y: float, turn: int) -> list[Hotspot]:
-        upright = (Hotspot(box.turned(turn), address) for box, address in self._links)
-        return [link for link in upright if link.box.top < y < link.box.bottom]
+        if (y, turn) not in self._links_by_line:
+            upright = (
+                (Hotspot(box.turned(turn), to) for box, to in self._links) if turn else self._links
+            )
+            self._links_by_line[y, turn] = [
+                each for each in upright if each.box.top < y < each.box.bottom
+            ]
+        return self._links_by_line[y, turn]
 
     def _by_link(
         self, first: int, last: int, turn: int, links: list[Hotspot]
@@ -153,15 +171,14 @@ class WordReader:
             x = sum(self._extent(index, turn)) / 2
             return next((link.address for link in links if link.box.left < x < link.box.right), "")
 
-        return list(_runs(first, last, address))
+        return list(_runs(first, last, address)) if links else [("", first, last)]
 
     def _owner(self, index: int) -> bytes:
         return bytes(pdfium.FPDFText_GetTextObject(self._handle, index))
 
-    def _pieces(self, first: int, last: int) -> Iterable[tuple[bytes, int, int]]:
+    def _pieces(self, first: int, last: int, owner: bytes) -> Iterable[tuple[bytes, int, int]]:
         """A word is in pieces where its font or its baseline changes."""
-        owner = self._owner(first)
-        if first == last or owner == self._owner(last):
+        if first == last or owner == self._owner(first):
             return [(owner, first, last)]
         return _runs(first, last, self._owner)
 
@@ -170,7 +187,13 @@ class WordReader:
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
         return Box(box.left, -box.top, box.right, -box.bottom)
 
-    def _extent(self, index: int, turn: int) -> tuple[float, float]:
+    def _reach(self, first: int, last: int, turn: int) -> tuple[float, float]:
+        ends = self._extent(first, turn)
+        if last > first:
+            ends += self._extent(last, turn)
+        return min(ends), max(ends)
+
+    def _extent(self, index: int, turn: int) -> tuple[float, ...]:
         box = self._box
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
         if not turn:

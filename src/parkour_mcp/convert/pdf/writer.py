@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from parkour_mcp.convert.pdf.flow import with_continuations
 from parkour_mcp.convert.pdf.hyphens import Joiner
@@ -39,7 +39,7 @@ class Writer:
     def write(self, title: Block | None) -> str:
         written: list[str] = []
         length = 0
-        for (block, _), following in zip_longest(self._order, self._order[1:]):
+        for (block, _), following in zip(self._order, [*self._order[1:], None], strict=False):
             self.pages += [length] * (block.page + 1 - len(self.pages))
             self.headings += [Heading(mark.title, mark.level, length) for mark in block.marks]
             if block.level or block is title:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from parkour_mcp.convert.pdf.lines import LEADER, MARKER
-from parkour_mcp.convert.pdf.model import Block, BlockType, Box, Line, PdfPage
+from parkour_mcp.convert.pdf.lines import LEADER
+from parkour_mcp.convert.pdf.model import Block, BlockType, Box, Line, PdfPage, lines_in
 from parkour_mcp.convert.pdf.order import untangle_columns, untangle_tables
 from parkour_mcp.convert.pdf.tables.aligned import aligned_areas
 from parkour_mcp.convert.pdf.tables.barred import barred_areas
@@ -15,6 +15,7 @@ from parkour_mcp.convert.pdf.tables.phrases import is_figure, is_number, levels_
 from parkour_mcp.convert.pdf.tables.rows import Row
 from parkour_mcp.convert.pdf.tables.ruled import ruled_areas, without_titles
 from parkour_mcp.convert.pdf.tables.tagged import tagged_tables
+from parkour_mcp.convert.pdf.tables.verdicts import is_chart, is_contents, is_in_doubt, is_list
 
 _ADJOINING = 4  # points between two parts of one table
 
@@ -48,36 +49,39 @@ class _Found:
         self.free = [*page.lines, *page.sideways]
 
     def add_area(self, area: Box, is_ruled: bool) -> None:
-        lines = [line for line in self.free if area.has(*line.middle)]
-        levels = levels_of(lines, self._page.verticals)
-        if len(levels) > 1 and sum(len(level) > 1 for level in levels) > (0 if is_ruled else 1):
-            grid = Grid(levels, area, self._page)
-            if not grid.is_chart():
-                self.add(lines, grid.rows, grid.is_in_doubt())
+        grid = self._grid(area, is_ruled)
+        if grid and is_in_doubt(grid):
+            # It may be two tables, one under the other, whose columns differ.
+            y = grid.widest_gap()
+            halves = [
+                self._grid(half, is_ruled)
+                for half in (area._replace(bottom=y), area._replace(top=y))
+            ]
+            if all(half and not is_in_doubt(half) for half in halves):
+                for half in filter(None, halves):
+                    self.add(lines_in(half.area, self.free), half.rows)
+                return
+        if grid:
+            self.add(lines_in(area, self.free), grid.rows, is_in_doubt(grid))
+
+    def _grid(self, area: Box, is_ruled: bool) -> Grid | None:
+        levels = levels_of(lines_in(area, self.free), self._page.verticals)
+        if len(levels) < 2 or sum(len(level) > 1 for level in levels) < (1 if is_ruled else 2):
+            return None
+        grid = Grid(levels, area, self._page)
+        return None if is_chart(grid, self._page) else grid
 
     def add(self, lines: list[Line], rows: list[Row], in_doubt: bool = False) -> None:
         if header := header_above(rows, self.free):
             lines, rows = [*header[0], *lines], [header[1], *rows]
         cells = _spread(rows)
-        if (
-            len(cells) > 1
-            and len(cells[0]) > 1
-            and not (_is_list(cells) or self._is_contents(cells))
-        ):
-            table = Block(BlockType.TABLE, self._page.number, lines, cells, in_doubt=in_doubt)
-            self.tables.append(table)
-            taken = set(lines)
-            self.free = [line for line in self.free if line not in taken]
-
-    def _is_contents(self, rows: list[list[list[Line]]]) -> bool:
-        """Page numbers in their order, on a page with leaders."""
-        ends = ["".join(line.text for line in row[-1]) for row in rows if row[-1]]
-        is_titled = all(not is_figure(line.text) for row in rows for line in row[-2])
-        if not is_titled or not all(end.isdecimal() and len(end) < 5 for end in ends):
-            return False
-        return ends == sorted(ends, key=int) and any(
-            LEADER in line.text for line in self._page.lines
+        if min(len(cells), len(cells[0])) < 2 or is_list(cells) or is_contents(cells, self._page):
+            return
+        self.tables.append(
+            Block(BlockType.TABLE, self._page.number, lines, cells, in_doubt=in_doubt)
         )
+        taken = set(lines)
+        self.free = [line for line in self.free if line not in taken]
 
     def with_boxed_header(self, area: Box) -> Box:
         """Where only the header has vertical rules, it was taken for a table by itself."""
@@ -133,10 +137,3 @@ def _spread(rows: Sequence[Row]) -> list[list[list[Line]]]:
         cells |= {first: cell.lines for first, cell in row.items()}
         spread.append([cells.get(column, []) for column in used])
     return spread
-
-
-def _is_list(rows: list[list[list[Line]]]) -> bool:
-    marks = [row[0][0].text for row in rows if row[0] and row[-1]]
-    return len(rows[0]) == 2 and all(
-        MARKER.fullmatch(m) or (len(m) == 1 and m == marks[0]) for m in marks
-    )

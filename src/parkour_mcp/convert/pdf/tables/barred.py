@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise
 
-from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, PdfPage
+from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, PdfPage, lines_in
 from parkour_mcp.convert.pdf.rules import Rule
 from parkour_mcp.convert.pdf.tables.phrases import Level, is_figure, is_number, levels_of
 
@@ -57,7 +57,7 @@ def _families(page: PdfPage) -> list[list[Rule]]:
 
 def _cells_in(band: Box, lines: Sequence[Line], page: PdfPage) -> list[Level]:
     """None if the band holds something else than a part of a table."""
-    inside = [line for line in lines if band.has(*line.middle)]
+    inside = lines_in(band, lines)
     if not inside or any(
         CAPTION.match(line.text)
         or line.right > band.right + _SAME_END

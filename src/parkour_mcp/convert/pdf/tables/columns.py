@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,15 @@ class _Gap(NamedTuple):
     left: float
     right: float
     before_figure: bool
+
+
+class _Strip(NamedTuple):
+    middle: float
+    width: float
+    cells: int
+    """That it cuts through."""
+    titles: int
+    """That it cuts through: phrases that are alone on their level."""
 
 
 class Columns:
@@ -48,12 +57,24 @@ class Columns:
     def at(self, x: float) -> int:
         return bisect_right(self.borders, x)
 
-    def middle(self, first: int, last: int) -> float:
-        return (self.extents[first][0] + self.extents[last][1]) / 2
+    def under(self, phrase: Line) -> range:
+        """Those whose text it stands over, or else those that it touches."""
+        touched = self.touched(phrase)
+        if len(touched) == 1:
+            return touched
+        met = [
+            n
+            for n in touched
+            if self.extents[n][0] < phrase.right and phrase.left < self.extents[n][1]
+        ]
+        return range(met[0], met[-1] + 1) if met else touched
 
-    def parted(self, phrase: Line) -> list[Line]:
-        """Cells that stand so close together that they were taken for one phrase."""
-        if len(self.touched(phrase)) == 1 or not phrase.words:
+    def parted(self, level: Level) -> Level:
+        """With the cells apart that stand so close that they were taken for one phrase."""
+        return [part for phrase in level for part in self._parts(phrase)] if level[1:] else level
+
+    def _parts(self, phrase: Line) -> list[Line]:
+        if len(phrase.words) < 2 or len(self.touched(phrase)) == 1:
             return [phrase]
         parts = [[phrase.words[0]]]
         for before, word in pairwise(phrase.words):
@@ -108,8 +129,16 @@ def _with_gaps(ruled: list[float], levels: Sequence[Level]) -> list[float]:
     if 2 * len(open_gaps) < len(gaps):  # where rules part most cells, a gap is often only a tab
         open_gaps, least = [gap for gap in open_gaps if gap.before_figure], 2
     borders = list(ruled)
-    while open_gaps and len(borders) < MOST_COLUMNS:
-        gain, *_, x = max(_channels(open_gaps, levels))
+    strips = _strips(levels) if open_gaps else []
+    while open_gaps and strips and len(borders) < MOST_COLUMNS:
+        lefts, rights = (
+            sorted(gap.left for gap in open_gaps),
+            sorted(gap.right for gap in open_gaps),
+        )
+        gain, *_, x = max(
+            (bisect_left(lefts, x) - bisect_left(rights, x) - cells, -titles, width, x)
+            for x, width, cells, titles in strips
+        )
         if gain < least:
             break
         borders.append(x)
@@ -117,15 +146,17 @@ def _with_gaps(ruled: list[float], levels: Sequence[Level]) -> list[float]:
     return sorted(borders)
 
 
-def _channels(gaps: list[_Gap], levels: Sequence[Level]) -> Iterator[tuple[int, int, float, float]]:
-    """For each strip down the table: its gain, the titles that it spares, its width and middle."""
-    steps = [(gap.left, 1, 0) for gap in gaps] + [(gap.right, -1, 0) for gap in gaps]
-    for level in levels:
-        cell, title = (1, 0) if len(level) > 1 else (0, 1)
-        for phrase in level:
-            steps += (phrase.left, -cell, -title), (phrase.right, cell, title)
-    gain = spared = 0
-    for (x, gained, titles), (following, *_) in pairwise(sorted(steps)):
-        gain, spared = gain + gained, spared + titles
-        if following > x:
-            yield gain, spared, following - x, (x + following) / 2
+def _strips(levels: Sequence[Level]) -> list[_Strip]:
+    """Those down the table that cut through less than their neighbours do."""
+    edges = sorted(
+        (x, step, len(level) > 1)
+        for level in levels
+        for phrase in level
+        for x, step in ((phrase.left, 1), (phrase.right, -1))
+    )
+    strips, cells, titles = [], 0, 0
+    for (x, step, is_cell), (following, next_step, _) in pairwise(edges):
+        cells, titles = cells + step * is_cell, titles + step * (not is_cell)
+        if step < next_step and x < following:
+            strips.append(_Strip((x + following) / 2, following - x, cells, titles))
+    return strips

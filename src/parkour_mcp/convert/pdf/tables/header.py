@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from parkour_mcp.convert.pdf.lines import line_of
-from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, Word
+from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, Word, lines_in
 from parkour_mcp.convert.pdf.tables.rows import Cell, Row, extents_of
 
 _APART = 0.42  # of the font size, which is more than a space
@@ -15,8 +15,10 @@ _APART = 0.42  # of the font size, which is more than a space
 def header_above(rows: Sequence[Row], lines: Sequence[Line]) -> tuple[list[Line], Row] | None:
     """The bold lines just over a table that has none, if they give each column a title."""
     top = [line for row in rows[:1] for cell in row.values() for line in cell.lines]
+    if any(line.style.bold for line in top):
+        return None
     extents = extents_of(cell for row in rows for cell in row.values())
-    if len(extents) < 2 or any(line.style.bold for line in top):
+    if len(extents) < 2:
         return None
     size, y = top[0].style.size, min(line.y for line in top)
     strip = Box(
@@ -25,7 +27,7 @@ def header_above(rows: Sequence[Row], lines: Sequence[Line]) -> tuple[list[Line]
         max(extents.values())[1] + 3 * size,
         y - size,
     )
-    above = sorted((line for line in lines if strip.has(*line.middle)), key=lambda line: line.left)
+    above = sorted(lines_in(strip, lines), key=lambda line: line.left)
     if not all(line.style.bold and line.words and not CAPTION.match(line.text) for line in above):
         return None
 

@@ -15,6 +15,7 @@ Level = list[Line]
 _BULLETS = frozenset("•◦▪▫■●○‣⁃∙·➢►")
 _NUMBER = re.compile(r"[-−–+±<>≤≥~≈(\[$€£¥ ]*\.?\d[\d.,]*(?: \d{3}[\d.,]*)*[ %‰)\]*†‡]*(?:\^\S+)?")
 _LEADER = re.compile(r"[.·…_]{5,}|…{2,}")
+_MAY_LEAD = re.compile(r"…|[-=.·_] ?[-=.·_] ?[-=.·_]")
 _CURRENCIES = frozenset("$€£¥")
 _SUFFIXES = frozenset(("%", ")", "%)", "*", "**", "***"))
 _BETWEEN_NUMBERS = 0.45  # of the font size; the space within `1 000` is narrower
@@ -55,8 +56,10 @@ def levels_of(lines: Iterable[Line], verticals: Rules) -> list[Level]:
 
 
 def _phrases(level: Level, verticals: Rules) -> Level:
-    level = sorted(level, key=lambda line: line.left)
-    words = list(_without_leaders([word for line in level for word in line.words]))
+    level.sort(key=_left)
+    words = [word for line in level for word in line.words]
+    if any(_MAY_LEAD.search(line.text) for line in level):
+        words = list(_without_leaders(words))
     parts = [words[:1]]
     for before, word in pairwise(words):
         if _divides(before, word, len(parts[-1]) == 1, verticals):
@@ -64,16 +67,22 @@ def _phrases(level: Level, verticals: Rules) -> Level:
         else:
             apart = word.left - before.right > 0.2 * word.style.size
             parts[-1].append(word._replace(spaced=True) if apart and not word.spaced else word)
-    sideways = [line for line in level if not line.words]
-    return sorted([*map(line_of, filter(None, parts)), *sideways], key=lambda line: line.left)
+    known = {tuple(line.words): line for line in level}
+    phrases = [known.get(tuple(part)) or line_of(part) for part in parts if part]
+    return sorted([*phrases, *(line for line in level if not line.words)], key=_left)
+
+
+def _left(line: Line) -> float:
+    return line.left
 
 
 def _divides(before: Word, word: Word, opens: bool, verticals: Rules) -> bool:
     gap = (word.left - before.right) / word.style.size
     if _belong_together(before.text, word.text, gap, opens):
         return verticals.between(before.right, word.left, word.y - 0.3 * word.style.size)
-    numbers = gap > _BETWEEN_NUMBERS and is_number(before.text) and is_number(word.text)
-    return numbers or is_apart(before, word, verticals)
+    if is_apart(before, word, verticals):
+        return True
+    return gap > _BETWEEN_NUMBERS and is_number(before.text) and is_number(word.text)
 
 
 def _belong_together(before: str, word: str, gap: float, opens: bool) -> bool:

@@ -47,7 +47,7 @@ def merged(rows: Sequence[Row]) -> Row:
 
 def extents_of(cells: Iterable[Cell]) -> dict[int, tuple[float, float]]:
     """How far the text of each column reaches."""
-    boxes = defaultdict(list)
+    boxes: dict[int, list[Box]] = defaultdict(list)
     for cell in cells:
         if len(cell.columns) == 1:
             boxes[cell.columns.start] += (line.box for line in cell.lines)

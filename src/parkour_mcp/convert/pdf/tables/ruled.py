@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, PdfPage
+from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, PdfPage, lines_in
 from parkour_mcp.convert.pdf.rules import TOUCHING, Rule
 from parkour_mcp.convert.pdf.tables.phrases import levels_of
 
@@ -49,7 +49,7 @@ def without_titles(area: Box, lines: Sequence[Line], page: PdfPage) -> Box:
     bottom = max((rule.end for rule in inner), default=area.bottom)
 
     def has_cells(part: Box) -> bool:
-        levels = levels_of((line for line in lines if part.has(*line.middle)), page.verticals)
+        levels = levels_of(lines_in(part, lines), page.verticals)
         return any(len(level) > 1 and not CAPTION.match(level[0].text) for level in levels)
 
     return area._replace(
