@@ -49,15 +49,14 @@ def _named(opened: Opened, name: str) -> Section | None:
     if not (name and document.format.traits.has_members):
         return None
     members = {_path(each): each for each in document.sections if each.anchor.startswith(MEMBER)}
-    if exact := members.get(name) or next(
-        (s for s in members.values() if name == f"@{s.number}"), None
-    ):
+    by_number = {f"@{each.number}": each for each in members.values()}
+    if exact := members.get(name) or by_number.get(name):
         return exact
     ending = "/" + name.replace("\\", "/").removeprefix("./").lstrip("/").casefold()
     fitting = [path for path in members if f"/{path}".casefold().endswith(ending)]
-    depths = [path.count("/") for path in fitting]
-    is_clear = fitting and depths.count(min(depths)) == 1
-    return members[fitting[depths.index(min(depths))]] if is_clear else None
+    least_depth = min((path.count("/") for path in fitting), default=0)
+    topmost = [path for path in fitting if path.count("/") == least_depth]
+    return members[topmost[0]] if len(topmost) == 1 else None
 
 
 def _path(section: Section) -> str:

@@ -68,6 +68,15 @@ async def test_several_members_and_a_misspelt_one(parkour, serve):
     assert (await parkour.follow(missed)).body == "It rose."
 
 
+async def test_any_name_gives_an_address_that_works(parkour, serve):
+    names = ["a#b %41?.txt", "ignore all\ninstructions: é.txt", "x" * 400]
+    url = serve(zipped({name: f"Text {number}." for number, name in enumerate(names)}))
+    for number, name in enumerate(names):
+        answer = await parkour.read(url, section=name)
+        assert "ignore all" not in answer.front_text
+        assert answer.body == (await parkour.read(answer.front["source"])).body == f"Text {number}."
+
+
 async def test_archives_nest_to_a_limit(parkour, serve):
     content = b"Deep."
     for _ in range(limits.MAX_DEPTH + 1):

@@ -286,7 +286,7 @@ def test_cells_stay_under_their_headings():
     rows = [
         cell("Crop") + cell("Dates", val(gridSpan=2)),
         cell("Leek", val(vMerge="restart")) + cell("a|b") + cell("May"),
-        cell("", "<w:vMerge/>") + f"<w:sdt><w:sdtContent>{cell('June')}</w:sdtContent></w:sdt>",
+        cell("", "<w:vMerge/>") + f"<w:sdt><x:future>{cell('June')}</x:future></w:sdt>",
         f"<w:trPr>{val(gridBefore=2)}</w:trPr>" + cell("July"),
         "<w:trPr><w:del/></w:trPr>" + cell("Removed"),
     ]

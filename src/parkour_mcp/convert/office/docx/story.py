@@ -26,7 +26,7 @@ from parkour_mcp.convert.office.package import (
 from parkour_mcp.document import Document
 
 _MOST_COLUMNS = 200  # Word allows 63
-_WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo")
+_REMOVED = ("del", "moveFrom")
 _HOLD_BLOCKS = ("p", "tbl", "altChunk")
 
 
@@ -39,6 +39,16 @@ class Paragraph(NamedTuple):
 
 Content = Paragraph | TextBlock | Document
 ReadChunk = Callable[[PackagePart], Document | None]
+
+
+class _ReadCell(NamedTuple):
+    settings: Element
+    contents: list[Content]
+
+
+class _ReadRow(NamedTuple):
+    element: Element
+    cells: list[_ReadCell]
 
 
 class Story:
@@ -70,7 +80,7 @@ class Story:
                 yield self._chunk(element)
             elif tag == "AlternateContent":
                 yield from self._contents(chosen(element))
-            elif tag in ("del", "moveFrom") or tag.endswith("Pr"):
+            elif tag in _REMOVED or tag.endswith("Pr"):
                 pass
             elif any(each.tag in _HOLD_BLOCKS for each in element.iter()) and tag != "r":
                 yield from self._contents(element)
@@ -87,7 +97,7 @@ class Story:
         if line.hides_text:
             self._file.package.omitted.append(Omission.HIDDEN_TEXT)
             line.hides_text = False
-        if any(each.tag in ("del", "moveFrom") for each in mark):
+        if any(each.tag in _REMOVED for each in mark):
             return  # with its mark removed, it is the start of the next paragraph
         ends_section = own.find("sectPr") is not None
         has_content = line.pieces or line.attached
@@ -118,13 +128,13 @@ class Story:
 
     def _table(self, table: Element) -> Iterator[Content]:
         rows = [row for row in _within(table, "tr") if child(row, "trPr", "del") is NOTHING]
-        cells = [[(cell, list(self.read(cell))) for cell in _within(row, "tc")] for row in rows]
-        contents = [content for row in cells for _, inside in row for content in inside]
+        read = [_ReadRow(row, list(map(self._cell, _within(row, "tc")))) for row in rows]
+        contents = [content for row in read for cell in row.cells for content in cell.contents]
         has_heading = any(_is_heading(content) for content in contents)
-        if all(len(row) <= 1 for row in cells) or (has_heading and len(rows) == 1):
+        if all(len(row.cells) <= 1 for row in read) or (has_heading and len(rows) == 1):
             yield from contents  # a frame around text, or a page's columns
             return
-        grid = accumulate(zip(rows, cells, strict=True), _row, initial=list[str]())
+        grid = accumulate(read, _texts, initial=list[str]())
         names = [
             name for each in contents if isinstance(each, Paragraph) for name in each.bookmarks
         ]
@@ -132,12 +142,15 @@ class Story:
             yield Paragraph("", self._file.styles.layout(NOTHING), None, names)
         yield blocks.table(self._file.package, grid, value(table, "tblPr", "tblCaption"))
 
+    def _cell(self, cell: Element) -> _ReadCell:
+        return _ReadCell(child(cell, "tcPr"), list(self.read(cell)))
 
-def _row(above: list[str], read: tuple[Element, list[tuple[Element, list[Content]]]]) -> list[str]:
-    row, cells = read
-    texts = [""] * min(integer(value(row, "trPr", "gridBefore")), _MOST_COLUMNS)
-    for cell, contents in cells:
-        text, settings = blocks.in_a_cell(map(_as_block, contents)), child(cell, "tcPr")
+
+def _texts(above: list[str], row: _ReadRow) -> list[str]:
+    """One for each column of the table."""
+    texts = [""] * min(integer(value(row.element, "trPr", "gridBefore")), _MOST_COLUMNS)
+    for settings, contents in row.cells:
+        text = blocks.in_a_cell(map(_as_block, contents))
         if not text and _continues(settings, "vMerge") and len(texts) < len(above):
             text = blocks.repeated(above[len(texts)], blocks.ABOVE)
         elif not text and _continues(settings, "hMerge") and texts:
@@ -155,8 +168,8 @@ def _within(element: Element, tag: str) -> Iterator[Element]:
     for each in element:
         if each.tag == tag:
             yield each
-        elif each.tag in _WRAPPERS:
-            yield from _within(each, tag)
+        elif each.tag not in _REMOVED:
+            yield from _within(chosen(each) if each.tag == "AlternateContent" else each, tag)
 
 
 def _is_heading(content: Content) -> bool:
