@@ -22,12 +22,15 @@ T = TypeVar("T")
 # How many jobs of at least so many bytes run at once. Each size leaves a place for smaller ones.
 _PLACES = {4 << 20: 3, 256 << 10: 4, 0: 5}
 MAX_IDLE = 2
+_QUICK = 1 << 20  # bytes; such a job takes less time than a worker takes to start
+_START_UP = 0.4  # seconds
 
 
 def size_of(arguments: Iterable[object]) -> int:
     """The bytes that a job is given, which is all that is known of its cost beforehand."""
-    contents = (each.body if isinstance(each, Payload) else each for each in arguments)
-    return sum(len(each) for each in contents if isinstance(each, bytes | str))
+    contents = [each.body if isinstance(each, Payload) else each for each in arguments]
+    nested = sum(size_of(each) for each in contents if isinstance(each, list | tuple))
+    return nested + sum(len(each) for each in contents if isinstance(each, bytes | str))
 
 
 class Worker:
@@ -62,7 +65,9 @@ class Workers:
         """Idle workers that are `lent` go back to that list, and outlive this pool."""
         self._idle = [] if lent is None else lent
         self._owns_idle = lent is None
-        self._busy: set[Worker] = set()
+        self._busy: dict[Worker, int] = {}
+        """With the size of each one's job."""
+        self._freed = asyncio.Event()
         self._places = {size: asyncio.Semaphore(count) for size, count in _PLACES.items()}
         self._is_closed = False
         self._stopping: set[asyncio.Future[None]] = set()
@@ -83,7 +88,8 @@ class Workers:
                 for size, places in self._places.items():
                     if size_of(args) >= size:
                         await taken.enter_async_context(places)
-                result = await self._exchange((function, args, kwargs))
+                await self._wait_for_a_quick_job()
+                result = await self._exchange((function, args, kwargs), size_of(args))
         if isinstance(result, ParkourError):
             raise result
         return cast(T, result)
@@ -97,19 +103,30 @@ class Workers:
             self._retire(self._idle.pop())
         await asyncio.gather(*self._stopping)
 
-    async def _exchange(self, job: object) -> object:
+    async def _wait_for_a_quick_job(self) -> None:
+        """Or ten small pages would start workers for which there is no room afterwards."""
+        with contextlib.suppress(TimeoutError):
+            while not self._idle and len(self._busy) >= MAX_IDLE:
+                if min(self._busy.values()) > _QUICK:
+                    return
+                self._freed.clear()
+                async with asyncio.timeout(_START_UP):
+                    await self._freed.wait()
+
+    async def _exchange(self, job: object, size: int) -> object:
         if self._is_closed:
             return Unreadable(say("the server is shutting down"), say("try again"))
         while self._idle and self._idle[-1].process.poll() is not None:
             self._retire(self._idle.pop())
         worker = self._idle.pop() if self._idle else Worker()
         reusable = False
-        self._busy.add(worker)
+        self._busy[worker] = size
         try:
             result, reusable = await asyncio.to_thread(worker.exchange, job)
             return result
         finally:
-            self._busy.discard(worker)
+            del self._busy[worker]
+            self._freed.set()
             if reusable and len(self._idle) < MAX_IDLE:
                 self._idle.append(worker)
             else:
