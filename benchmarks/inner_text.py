@@ -97,7 +97,7 @@ def _source(path: Path) -> bytes:
 
 def _reading(path: Path, full_page: bool) -> str:
     document = convert(Payload(_source(path), f"{_ORIGIN}/{path.name}", HTML, full_page))
-    return _OURS_ALONE.sub(" ", LINK_TARGET.sub("]", document.text))
+    return LINK_TARGET.sub("]", document.text)
 
 
 def _serve(page: Path, route: Route) -> None:
@@ -145,7 +145,9 @@ def _compare(pages: list[Path], cache: Path, listed: bool) -> list[object]:
             continue
         compared += 1
         differences = {
-            "not shown": added.add(_reading(page, full_page=False), shown["body"]),
+            "not shown": added.add(
+                _OURS_ALONE.sub(" ", _reading(page, full_page=False)), shown["body"]
+            ),
             "not read": lost.add(
                 _without_line_numbers(shown["main"]), _reading(page, full_page=True)
             ),
