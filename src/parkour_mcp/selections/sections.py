@@ -18,6 +18,7 @@ from parkour_mcp.selections.misses import candidates, missed
 from parkour_mcp.selections.view import View, entry, reference
 
 _SMALL_SECTION = 800  # tokens; in a longer one, the answer starts at the anchor
+_ONE_LINE = 200  # characters
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ class Sections:
             return self._none_found(view, missing)
         again, chosen = self._again(view), _Chosen()
         for name, target in targets.items():
-            if isinstance(target, Span):
+            if isinstance(target, Span) and self._is_a_way_in(view, target):
+                _take_anchor(view, target.start, chosen)
+            elif isinstance(target, Span):
                 namesakes = view.indexed.names.definitions(name)
                 for span in namesakes if target in namesakes else [target]:
                     _take_range(view, span, chosen)
@@ -67,6 +70,11 @@ class Sections:
         passages = _in_order(chosen.passages)
         passages += _not_yet_shown(chosen.referred, passages)
         return Passages(passages, again, self.offset, chosen.front, chosen.footer)
+
+    def _is_a_way_in(self, view: View, target: Span) -> bool:
+        """A link to a one-line note or term leads, as in a browser, to what stands there."""
+        on_a_page = self.address and view.document.format is Format.HTML
+        return bool(on_a_page) and target.end - target.start < _ONE_LINE
 
     def _again(self, view: View) -> NextCall:
         expand = self.expand or None

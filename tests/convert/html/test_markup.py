@@ -118,6 +118,10 @@ CASES = {
         "Linux</b></div><div role=tabpanel id=l>apt</div><div role=tabpanel id=m>brew</div></div>",
         "**Linux**\n\napt\n\n**Mac**\n\nbrew",
     ),
+    "tabs around their panels": (
+        "<div role=tablist><b role=tab>Mac</b><div role=tabpanel>brew</div></div>",
+        "**Mac**\n\nbrew",
+    ),
     "labels": ("<p><label>Small</label><label>Large</label>", "Small Large"),
     "icon cells": (
         "<table><tr><th>A<th>B<tr><td><svg aria-label=Yes></svg><td><i title=No></i></table>",

@@ -50,6 +50,8 @@ NUMBERS = {
     "grid by sheet": ("<style>.g{display:grid}</style><p class=g><span>3</span>1", "3 1"),
     "a price in a row": ("<p class=flex><span>$</span><span>4</span><span>.95</span>", "$4.95"),
     "named apart": ("<span class=team>Rovers</span><span class=score>3</span>", "Rovers 3"),
+    "cards": ("<a><div>3</div></a><a><div>1</div></a>", "3 1"),
+    "spoken label": ("<p><span class=sr-only>Regular price</span>$9", "Regular price $9"),
     "a drop cap": ("<span class=cap>T</span><span class=rest>he</span>", "The"),
     "a highlighter": ("<code><i class=a>x</i><i class=b>1</i></code>", "`x1`"),
     "ruby": ("<p>この<ruby>港<rp>(<rt>みなと<rp>)</ruby>は", "この港は [readings: 港 (みなと)]"),
@@ -153,7 +155,15 @@ CODE = {
         "**A:**\n\n```\na |\n  b\n```\n\n**B:** c",
     ),
 }
-CASES = STRUCK | NUMBERS | NOTES | NOT_TEXT | ICONS | CODE
+BROKEN = {
+    "ruby in a drawing": ("<svg><foreignObject><i><ruby>港<rt>み</rt></ruby></i>", ""),
+    "a broken tag in a formula": ("<m:math><m:mi²x</m:mi>y</m:math>", "$y$"),
+    "a tab that is an input": (
+        "<div role=tablist><input type=radio role=tab><p role=tabpanel>a</div>",
+        "a",
+    ),
+}
+CASES = BROKEN | STRUCK | NUMBERS | NOTES | NOT_TEXT | ICONS | CODE
 
 
 @pytest.mark.parametrize(("html", "markdown"), CASES.values(), ids=CASES)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from turbohtml import Element, Text
+from turbohtml import Element
 
 from parkour_mcp.convert.html.objects import become_marker
 from parkour_mcp.convert.html.tree import words
@@ -30,7 +30,9 @@ def _show_input(field: Element) -> None:
         in_a_list = kind == "checkbox" and field.matches(":is(li,td) > *,li > p > *")
         is_an_answer = field.checked and field.closest("form,fieldset,td,label")
         mark = "[x] " if field.checked else "[ ] "
-        field.replace_with(Text(mark if in_a_list or is_an_answer else ""))
+        field.attrs.clear()  # a box that is drawn by a style sheet has its input hidden
+        field.tag = "span"
+        field.text = mark if in_a_list or is_an_answer else ""
     elif kind in _WITHOUT_A_VALUE or not value:
         field.extract()
     elif "readonly" in field.attrs or "disabled" in field.attrs:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from parkour_mcp.convert.html import appearance
 from parkour_mcp.convert.html.looks import Look, looks_of
@@ -15,6 +15,12 @@ from parkour_mcp.convert.html.unfolding import can_unfold
 
 _ANIMATED = re.compile("transform|transition|animation|filter|will-change")
 _MAY_HIDE = frozenset((Look.HIDDEN, Look.FADED, Look.TINY))
+# What a line through a price, or a row of stars, tells the eye.
+_QUALIFIER = re.compile(
+    r"(?:(?:regular|sale|original|old|list|current) price(?: was| is)?|was|now):?"
+    r"|(?:rated |rating:? )?[\d.]{1,4} (?:out )?of (?:5|10)(?: stars)?\.?",
+    re.IGNORECASE,
+)
 _THIN = 200
 
 
@@ -43,6 +49,8 @@ def drop_spoken(texts: list[Element], omissions: Omissions) -> None:
     for spoken in outermost(texts):
         if twin := appearance.seen_twin(spoken):
             twin.extract()
+        elif _QUALIFIER.fullmatch(words(spoken)):
+            spoken.append(Text(" "))
         elif not spoken.closest("th,td") and not _is_whole_heading(spoken, sizes):
             omissions.remove([spoken], Why.HIDDEN)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from turbohtml import Element, Text
 
@@ -34,12 +35,13 @@ def name_icons(candidates: Iterable[Element]) -> None:
     }
     is_blank = {place: _is_blank(place) for place in set(icons.values())}
     shapes: dict[str, int] = {}
+    has_header = cache(_has_header)
     for icon, place in icons.items():
         name, names = name_of(icon), _names(icon)
         sign = next((s for s, known in _SIGNS.items() if re.search(rf"\b(?:{known})\b", names)), "")
         if is_blank[place] and (name or sign):
             _become_text(icon, name or sign)
-        elif is_blank[place] and icon is not place and _has_header(place):
+        elif is_blank[place] and icon is not place and has_header(place.closest("table")):
             shape = shapes.setdefault(icon.html, len(shapes) + 1)  # tells two kinds apart
             become_marker(_emptied(icon), ICON, _subject(icon) or f"no. {shape}")
         elif sign == _CROSS or (sign and place.tag == "td"):  # a tick in a list is its bullet
@@ -59,9 +61,8 @@ def _is_blank(place: Element) -> bool:
     return all(text.closest("svg") for text in texts)
 
 
-def _has_header(cell: Element) -> bool:
+def _has_header(table: Element | None) -> bool:
     """A table without one may be a layout, with spacers in its cells."""
-    table = cell.closest("table")
     first_row = next(table.iter_elements("tr"), None) if table else None
     return first_row is not None and next(first_row.iter_elements("th"), None) is not None
 

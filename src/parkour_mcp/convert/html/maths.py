@@ -72,7 +72,8 @@ def _source_of(drawing: Element) -> str:
 def _tex(math: Element) -> str:
     for element in math.iter_elements():
         if ":" in element.tag:  # HTML keeps a namespace's prefix as part of the name
-            element.tag = element.tag.rpartition(":")[2] or "mrow"
+            name = element.tag.rpartition(":")[2]
+            element.tag = name if re.fullmatch("[a-z-]+", name) else "mrow"
     for annotation in math.iter_elements("annotation"):
         if "tex" in (annotation.attr("encoding") or "").lower().replace("text", ""):
             return annotation.text

@@ -79,7 +79,8 @@ def gather_readings(readings: list[Element]) -> None:
     for end, line in gathered.items():
         heading = end.closest(ANY_HEADING)
         listed = Text(f" [readings: {', '.join(line)}]")
-        (heading or end).insert_after(Element("p", None, [listed]) if heading else listed)
+        if (heading or end).parent is not None:
+            (heading or end).insert_after(Element("p", None, [listed]) if heading else listed)
     drop(readings)
 
 

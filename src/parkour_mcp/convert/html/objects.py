@@ -22,6 +22,7 @@ FRAMES_AND_MEDIA = {
 _ADDRESSES = ("data-src", "data-lazy-src", "src", "data")
 _BEACON = 10  # pixels
 _SMALLEST_DRAWING = 100  # pixels
+_INITIALS = 2  # characters, as in an avatar
 _LONGEST_TITLE = 200
 _LONGEST_LABELS = 4000
 
@@ -68,7 +69,8 @@ def mark_drawing(drawing: Element) -> bool:
     labels = list(filter(None, map(_label, drawing.iter_elements(("text", "foreignObject")))))
     title = name_of(drawing)
     is_large = (pixels(drawing, "width") or 0) >= _SMALLEST_DRAWING
-    if not (labels or (title and is_large) or drawing.matches("figure > *,figure > div > *")):
+    is_lettered = len("".join(labels)) > _INITIALS
+    if not (is_lettered or (title and is_large) or drawing.matches("figure > *,figure > div > *")):
         return False
     if drawing.tag == "canvas":
         labels.append(words(drawing))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from turbohtml import Element, Text
 
@@ -83,7 +84,8 @@ def drop_permalinks(census: Census) -> None:
 
 def _is_whole_heading(link: Element) -> bool:
     heading = link.closest(ANY_HEADING)
-    return heading is not None and words(heading) == words(link)
+    own = list(link.stripped_strings)
+    return heading is not None and list(islice(heading.stripped_strings, len(own) + 1)) == own
 
 
 def open_linked_cards(census: Census) -> None:

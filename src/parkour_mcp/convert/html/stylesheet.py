@@ -42,6 +42,7 @@ _UNFOLDED = re.compile(
 )
 # These rules shorten a list, wait for a script, or style something other than an element.
 _NOT_FOLLOWED = re.compile(r":nth-|:has\(|no-?js|cloak|:defined|::|:before|:after")
+_LATER_SIBLING = re.compile(r"~(?!=)\s*")
 _MOST_FOR_A_CLASS = 40
 _MOST_WITHOUT_CLASS = 60  # each takes a search of the whole page
 _LONGEST_SELECTOR = 300
@@ -151,7 +152,9 @@ def _rule(selector: str, order: int, declarations: dict[str, tuple[str, bool]]) 
         len(re.findall(r"(?:^|[\s>+~])[a-zA-Z]", selector)),
     )
     folded, states = _UNFOLDED.subn(":is(*)", selector)
-    rule = _Rule(folded, specificity, order, declarations, unfolds=bool(states))
+    # Matching `a ~ b` searches all earlier siblings, so such a rule is taken to show every `b`.
+    *earlier, last = _LATER_SIBLING.split(folded)
+    rule = _Rule(last, specificity, order, declarations, unfolds=bool(states or earlier))
     if not (rule.unfolds and rule.hides):
         yield rule
 

@@ -10,12 +10,14 @@ from turbohtml import Element, Node, Text
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 ANY_HEADING = ",".join(HEADINGS)
+OUR_LINK = "parkour-link"
+"""What the writer renames a link to, to write it itself."""
 INLINE = frozenset(
     (
         *("a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i"),
         *("img", "input", "ins", "kbd", "mark", "nobr", "picture", "q", "s", "samp", "small"),
         *("source", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
-        *("ruby", "rb", "rt"),
+        *("ruby", "rb", "rt", OUR_LINK),
     )
 )
 _STEPS_BESIDE = 6

@@ -8,7 +8,7 @@ from itertools import takewhile
 from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.nesting import outermost
-from parkour_mcp.convert.html.tree import classes, element_before, parent_of, words
+from parkour_mcp.convert.html.tree import classes, drop, element_before, parent_of, words
 
 _OPENS_ON_CLICK = re.compile(
     r"(?:^|[\s_-])(?:tabs?(?!le)|tabpanel|accordion|collaps|faq|spoiler|answer|(?:read|show)-?more)"
@@ -66,7 +66,7 @@ def label_tabs(tab_lists: list[Element], all_panels: list[Element]) -> None:
                 panel = by_id.get(label.attr("aria-controls") or "", in_order)
                 panel.insert(0, Element("p", None, [Element("b", None, [Text(words(label))])]))
                 panel.attrs["role"] = "tabpanel"
-            tabs.extract()
+            drop(labels if tabs in first_inside else [tabs])  # it may hold its panels
 
 
 def place_streamed(body: Element, marked: list[Element]) -> None:

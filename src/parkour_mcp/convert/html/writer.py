@@ -17,7 +17,14 @@ from parkour_mcp.convert.html.notes import NOTE
 from parkour_mcp.convert.html.objects import DRAWING, MARKER
 from parkour_mcp.convert.html.positions import Positions, without_borders
 from parkour_mcp.convert.html.tables import cell_text, pipe_table
-from parkour_mcp.convert.html.tree import HEADINGS, text_after, text_before, unmarked, words
+from parkour_mcp.convert.html.tree import (
+    HEADINGS,
+    OUR_LINK,
+    text_after,
+    text_before,
+    unmarked,
+    words,
+)
 from parkour_mcp.document import Role, code_block
 
 Converter = Callable[[Element, str], str]
@@ -30,7 +37,6 @@ _LINKED_NUMBER = re.compile(r"\[([^\[\]]*\d[^\[\]]*)\]\(#[^()\s]*\)")  # [Table 
 _UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 # A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
 _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
-_OUR_LINK = "parkour-link"
 _CONTROLS = ("button", "label")
 _MARKED_IN_CODE = ("sup", "sub", "del", "s", "strike")
 # Empty elements leave blank lines, bare bullets and (for <br><br>) lone backslashes behind.
@@ -49,14 +55,14 @@ class Writer:
 
     def write(self, root: Node) -> str:
         for link in root.select(_NOT_SIMPLE_LINKS):
-            link.tag = _OUR_LINK
+            link.tag = OUR_LINK
         converters: dict[str, Converter] = {
             **dict.fromkeys(("b", "strong"), _wrapper("**")),
             **dict.fromkeys(("i", "em"), _wrapper("*")),
             **dict.fromkeys(("del", "s", "strike"), _wrapper("~~")),
             **dict.fromkeys(("td", "th", "caption"), self._cell),
             **dict.fromkeys(HEADINGS, _heading),
-            _OUR_LINK: self._link,
+            OUR_LINK: self._link,
             "img": self._image,
             "table": self._table,
             "code": _inline_code,
@@ -84,10 +90,10 @@ class Writer:
         href = element.attr("href")
         target = self._target(href) if href and inner else ""
         if not target:
-            return inner
+            return inner + _gap_after_blocks(element)
         if "\n" in inner:
             inner = " ".join(without_borders(inner).split())
-        return target if inner == target else f"[{inner}]({target})"
+        return target if inner == target else f"[{inner}]({target}){_gap_after_blocks(element)}"
 
     def _image(self, element: Element, _: str) -> str:
         if not images.is_shown(element):
@@ -176,8 +182,10 @@ def _percent_encoded(char: re.Match[str]) -> str:
 
 
 def _wrapper(mark: str) -> Converter:
-    def wrap(_: Element, inner: str) -> str:
-        if not inner or "\n" in inner or (mark in inner and mark != "*"):
+    def wrap(element: Element, inner: str) -> str:
+        if "\n" in inner:
+            return inner + _gap_after_blocks(element)
+        if not inner or (mark in inner and mark != "*"):
             return inner
         return f"{mark}{inner}{mark}"
 
@@ -197,6 +205,12 @@ def _gap_before(element: Element) -> str:
 
 def _gap_after(element: Element) -> str:
     return " " if text_after(element)[:1].isalnum() else ""
+
+
+def _gap_after_blocks(element: Element) -> str:
+    """The last block in a link or an emphasis loses the break that ends it."""
+    has_blocks = next(element.iter_elements(("div", "p")), None) is not None
+    return " " if has_blocks and text_after(element)[:1].strip() else ""
 
 
 def _heading(element: Element, inner: str) -> str:
