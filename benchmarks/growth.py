@@ -128,12 +128,39 @@ def _archive(site: Site, size: int) -> tuple[str, str]:
     return _zip(site, "archive", size, members | {"Estuary": _BRACKISH})
 
 
+def _pdf(site: Site, size: int) -> tuple[str, str]:
+    """Each page has a heading, a paragraph and a ruled table."""
+
+    def line(words: str, x: int, y: int, points: int = 10) -> str:
+        return f"BT /F {points} Tf {x} {y} Td ({words}) Tj ET "
+
+    def page(title: str, last: str) -> str:
+        prose = (line(_SILT[:100], 72, 640 - 12 * n) for n in range(20))
+        cells = (line(f"{r}.{c}", 75 + 80 * c, 350 - 14 * r) for r in range(12) for c in range(5))
+        rules = (f"{70 + 80 * c} {346 - 14 * r} 80 14 re S " for r in range(12) for c in range(5))
+        return "".join((line(title, 72, 660, 14), *prose, line(last, 72, 400), *cells, *rules))
+
+    streams = [*(page(f"Part {n}", "Silt.") for n in range(size - 1)), page("Estuary", _BRACKISH)]
+    kids = " ".join(f"{3 + n} 0 R" for n in range(size))
+    font = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>"
+    objects = (
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Count {size} /Kids [{kids}] /Resources << {font} >> >>",
+        *(f"<< /Type /Page /Parent 2 0 R /Contents {3 + size + n} 0 R >>" for n in range(size)),
+        *(f"<< /Length {len(each)} >>\nstream\n{each}\nendstream" for each in streams),
+    )
+    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
+    content = f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n"
+    return site.add(f"/pdf{size}", content.encode(), "application/pdf"), "Estuary"
+
+
 _KINDS: dict[str, tuple[Callable[[Site, int], tuple[str, str]], int]] = {
     "page, kB": (_prose, 1_500),
     "table, rows": (_table, 1_000),
     "headings": (_headings, 5_000),
     "links": (_links, 5_000),
     "thread, comments": (_thread, 500),
+    "PDF, pages": (_pdf, 30),
     "DOCX, paragraphs": (_word, 3_000),
     "XLSX, rows": (_workbook, 10_000),
     "PPTX, slides": (_slides, 200),

@@ -1,6 +1,9 @@
 """PDF: PDFium gives words and their positions, and the passes here recover the structure.
 
-extract, lines → furniture → order, tables, paragraphs → bookmarks, headings → hyphens, writer
+extract     for each page: drawing, hidden, graphics, tags, links, words, lines, annotations
+layout      furniture, tables, order, paragraphs, captions
+outline     bookmarks, headings
+writer      flow, hyphens
 """
 
 from __future__ import annotations
@@ -14,7 +17,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from parkour_mcp.convert.pdf import bookmarks, headings, notes
-from parkour_mcp.convert.pdf.captions import attach_captions, drop_namesakes
+from parkour_mcp.convert.pdf.captions import attach_captions
 from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
 from parkour_mcp.convert.pdf.furniture import drop_furniture, page_labels
 from parkour_mcp.convert.pdf.model import Block, BlockType, Bookmark, Line, PdfPage, Style
@@ -29,7 +32,6 @@ MAX_PAGES = 1000
 _NO_TITLE = re.compile(
     r"\(?(?:untitled|anonymous|unknown).*|microsoft .*|.*\.\w{3,4}|\W*", re.IGNORECASE
 )
-_LAYER = re.compile(rb"/OC")
 _ELSEWHERE = say("look for another copy, or for an HTML version")
 
 
@@ -40,7 +42,7 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
             with suppress(pypdfium2.PdfiumError):  # each widget is then read by itself
                 pdf.init_forms()
         total = len(pdf)
-        has_layers = bool(_LAYER.search(payload.body))
+        has_layers = b"/OC" in payload.body  # a group's own entries are never compressed
         pages = [read_page(pdf, number, has_layers) for number in range(min(total, MAX_PAGES))]
         marks = bookmarks.useful(list(read_bookmarks(pdf)))
         stated_title = _stated_title(pdf)
@@ -52,9 +54,7 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
     body = measure_body(pages)
     folios = drop_furniture(pages, body.style.size)
     by_page = [blocks_of(page, body) for page in pages]
-    for page, its_blocks in zip(pages, by_page, strict=True):
-        attach_captions(its_blocks, page)
-    drop_namesakes([block for its_blocks in by_page for block in its_blocks])
+    attach_captions(by_page, pages)
     blocks, title = _structure(by_page, marks, body)
     writer = Writer(_annotated(blocks, pages), body, pages)
     text = writer.write(title)

@@ -21,7 +21,13 @@ _LEAST_SIDE = 15
 _PROSE = 100  # characters; a label in a figure has fewer
 
 
-def attach_captions(blocks: Sequence[Block], page: PdfPage) -> None:
+def attach_captions(blocks: Sequence[Sequence[Block]], pages: Sequence[PdfPage]) -> None:
+    for own, page in zip(blocks, pages, strict=True):
+        _attach(own, page)
+    _drop_namesakes([block for own in blocks for block in own])
+
+
+def _attach(blocks: Sequence[Block], page: PdfPage) -> None:
     """A table takes the caption next to it. Any other caption stands for what it names."""
     paragraphs = (b for b in blocks if b.kind is BlockType.PARAGRAPH and LEADER not in b.text)
     captions = {block: named for block in paragraphs if (named := _NAMED.match(block.text))}
@@ -47,7 +53,7 @@ def attach_captions(blocks: Sequence[Block], page: PdfPage) -> None:
         caption.frame = _figure(caption.box, walls, [block.box for block in blocks], page)
 
 
-def drop_namesakes(blocks: Sequence[Block]) -> None:
+def _drop_namesakes(blocks: Sequence[Block]) -> None:
     """A sentence that ends in `Table 4.` may have left that at the top of a column."""
     captions = [b for b in blocks if b.kind in (BlockType.CAPTION, BlockType.FIGURE)]
     names = {

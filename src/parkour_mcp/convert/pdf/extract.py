@@ -13,7 +13,7 @@ import pypdfium2.raw as pdfium
 from parkour_mcp.convert.pdf.annotations import read_annotations
 from parkour_mcp.convert.pdf.drawing import page_box, read_drawing
 from parkour_mcp.convert.pdf.graphics import is_pictured, read_curves, read_rules, read_shapes
-from parkour_mcp.convert.pdf.hidden import drop_hidden
+from parkour_mcp.convert.pdf.hidden import drop_hidden, on_paper
 from parkour_mcp.convert.pdf.lines import lines_of
 from parkour_mcp.convert.pdf.links import read_links
 from parkour_mcp.convert.pdf.model import Bookmark, Line, PdfPage, Word
@@ -48,7 +48,10 @@ def _read(page: Any, read: PdfPage, has_layers: bool) -> PdfPage:
     read.horizontals, read.verticals = read_rules(drawing, upright)
     read.shapes = read_shapes(drawing, upright)
     read.curves = read_curves(drawing, upright)
-    read.lines = lines_of(by_turn.pop(upright, []), read)
+    words = by_turn.pop(upright, [])
+    shown = on_paper(words, read.box)
+    read.had_hidden_text |= len(shown) < len(words)
+    read.lines = lines_of(shown, read)
     read.sideways = [
         _turned_line(line, (upright - turn) % 4)
         for turn, words in by_turn.items()

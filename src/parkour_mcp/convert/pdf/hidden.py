@@ -28,7 +28,7 @@ from parkour_mcp.convert.pdf.drawing import (
     to_page,
 )
 from parkour_mcp.convert.pdf.graphics import MANY_SHAPES, RECTANGLE
-from parkour_mcp.convert.pdf.model import Box
+from parkour_mcp.convert.pdf.model import Box, Word
 
 _SMALLEST_TYPE = 1.5
 _FAINT = 40  # of 255: a colour or an opacity that is worth a closer look
@@ -38,6 +38,7 @@ _BAND = 24  # the height of the strips by which shapes are looked up
 _FARTHEST = 2400
 _CROWDED = 150  # shapes in a strip; with more, painting is the quicker way to know
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+_LAYER = "OC\0"  # the mark of optional content
 _ROUGHLY = pdfium.FPDF_RENDER_NO_SMOOTHIMAGE | pdfium.FPDF_RENDER_NO_SMOOTHPATH
 
 _Shapes = list[tuple[int, Drawn]]
@@ -45,7 +46,10 @@ _Shapes = list[tuple[int, Drawn]]
 
 
 def drop_hidden(page: Any, drawing: Sequence[Drawn], has_layers: bool) -> bool:
-    """Switch hidden text off, so that it is not extracted. Tells whether there was any."""
+    """Switch hidden text off, so that it is not extracted. Tells whether there was any.
+
+    PDFium does not say which groups of objects are layers, so `has_layers` makes all suspect.
+    """
     paper = page_box(page)
     scene = _Scene(drawing, has_layers)
     texts = [(n, d) for n, d in enumerate(drawing) if d.kind == TEXT and d.box.area > 0]
@@ -65,6 +69,11 @@ def drop_hidden(page: Any, drawing: Sequence[Drawn], has_layers: bool) -> bool:
     unseen = _making_no_difference(page, suspects, paper) if suspects else []
     _switch(unseen, on=False)
     return bool(hidden or unseen)
+
+
+def on_paper(words: list[Word], paper: Box) -> list[Word]:
+    """One object may hold words on both sides of the page's edge."""
+    return [word for word in words if word.right > paper.left and word.left < paper.right]
 
 
 class _Scene:
@@ -103,7 +112,7 @@ class _Scene:
         for frame in (*clips(text.handle, text.form), *self._frames_of(text.form)):
             if not frame.has(*text.box.middle):
                 return True
-        return self._has_layers and bool(text.form or pdfium.FPDFPageObj_CountMarks(text.handle))
+        return (self._has_layers and text.form is not None) or _is_in_a_layer(text)
 
     def _frames_of(self, form: Form | None) -> list[Box]:
         if form and id(form) not in self._frames:
@@ -126,12 +135,23 @@ def _is_tiny(text: Drawn) -> bool:
         return False
     size, matrix = ctypes.c_float(), to_page(text.handle, text.form)
     pdfium.FPDFTextObj_GetFontSize(text.handle, size)
-    if abs(size.value) * math.hypot(matrix.c, matrix.d) >= _SMALLEST_TYPE:
+    width, height = math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
+    if abs(size.value) * min(2 * width, height) >= _SMALLEST_TYPE:
         return False
     # A Type 3 font, which has no name, keeps its scale to itself.
     return bool(
         pdfium.FPDFFont_GetBaseFontName(pdfium.FPDFTextObj_GetFont(text.handle), None, 0) > 1
     )
+
+
+def _is_in_a_layer(text: Drawn) -> bool:
+    for index in range(pdfium.FPDFPageObj_CountMarks(text.handle)):
+        name, size = (ctypes.c_ushort * len(_LAYER))(), ctypes.c_ulong()
+        mark = pdfium.FPDFPageObj_GetMark(text.handle, index)
+        pdfium.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), size)
+        if bytes(name).decode("utf-16-le", "replace") == _LAYER:
+            return True
+    return False
 
 
 def _is_unpainted(text: Drawn) -> bool:
