@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from parkour_mcp.calls import SIDE_DEADLINE, time_left
@@ -11,7 +12,7 @@ from parkour_mcp.envelope import Safe, say
 from parkour_mcp.errors import BadReply, NotFound, ParkourError, Unreachable
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import Client
-from parkour_mcp.net.response import Model
+from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.csl import Item
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, RFC_DOI, doi_path
@@ -82,12 +83,15 @@ class Crossref:
     async def resembling(self, citation: str) -> list[Work]:
         """Candidates only: for a work that Crossref lacks, the first is confidently another."""
         asked: dict[str, str | int] = {"query.bibliographic": citation, "rows": _CANDIDATES}
-        async with self._one_search_waiting, self.one_at_a_time:
-            response = await self._http.get(_WORKS, params=asked, service=_SEARCHING)
+        response = await self.list_works(asked)
         works = [item.work() for item in response.json(_ListReply).message.items]
         if not all(work.doi for work in works):
             raise BadReply(say("Crossref answered in an unexpected shape"), say("try again later"))
         return works
+
+    async def list_works(self, asked: Mapping[str, str | int | None]) -> Response:
+        async with self._one_search_waiting, self.one_at_a_time:
+            return await self._http.get(_WORKS, params=asked, service=_SEARCHING)
 
     def forget_faults(self) -> None:
         """Let the next check try again where that is quick. A timeout is still remembered."""

@@ -57,11 +57,6 @@ class OpenAlex:
         self._credits = math.inf
         self._renewed_at = -math.inf
 
-    @property
-    def is_spent(self) -> bool:
-        """Whether a search that is not remembered would be refused."""
-        return not self._affords(_SEARCH_CREDITS)
-
     async def access(self, doi: str) -> Access | None:
         """None if OpenAlex does not know the DOI."""
         response = await self._one("doi:" + doi_path(doi), Access)

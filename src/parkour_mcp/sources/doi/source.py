@@ -16,6 +16,7 @@ from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.net.urls import host_of, resolve
+from parkour_mcp.scholar.books import BOOKS
 from parkour_mcp.scholar.copies import OpenCopy, TextVersion
 from parkour_mcp.scholar.crossref import CROSSREF
 from parkour_mcp.scholar.csl import Item
@@ -52,6 +53,7 @@ class Doi(Source):
             Probe("doi.org", f"https://doi.org/{doi}", b'"title"', csl),
             Probe("Crossref", f"https://api.crossref.org/works/{doi}", b'"DOI"'),
             Probe("OpenAlex", f"https://api.openalex.org/works/doi:{doi}?select=id,doi", b'"doi"'),
+            Probe("Open Library", f"{BOOKS}?bibkeys=ISBN:9780980200447&jscmd=data", b'"title"'),
         ]
 
     def route(self, ask: Ask) -> Route | None:

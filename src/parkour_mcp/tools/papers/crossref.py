@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from pydantic import AliasPath, Field
 
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound, ParkourError
-from parkour_mcp.net.response import Model, Response
+from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.crossref import CROSSREF
 from parkour_mcp.scholar.csl import Item
 from parkour_mcp.scholar.hits import PAGE_SIZE, Filters, Listed, Listings
@@ -20,11 +19,9 @@ from parkour_mcp.scholar.work import Author, Work
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.common.attempts import attempt_in_time
 
-_WORKS = "https://api.crossref.org/works"
-_LISTS = replace(CROSSREF, interval=1.0)
-
 
 class _Counted(Item):
+    doi: str = Field(alias="DOI")
     citations: int | None = Field(None, alias="is-referenced-by-count")
 
     def listed(self) -> Listed:
@@ -71,7 +68,9 @@ async def search(context: Context, query: str, filters: Filters, page: int) -> L
 
 async def references(context: Context, doi: str, filters: Filters, page: int) -> Listings:
     """In the paper's order. The list is the publisher's text, so each DOI is looked up."""
-    response = await _get(context, f"{_WORKS}/{doi_path(doi)}", {})
+    url = "https://api.crossref.org/works/" + doi_path(doi)
+    async with context.crossref.one_at_a_time:
+        response = await context.http.get(url, service=CROSSREF, tolerate=(404,))
     if response.status == 404:
         raise NotFound(say("Crossref does not know this paper"))
     deposited = [each.work() for each in response.json(_Citing).cited]
@@ -90,12 +89,4 @@ async def references(context: Context, doi: str, filters: Filters, page: int) ->
 
 
 async def _works(context: Context, asked: Mapping[str, str | int | None]) -> _Works:
-    response = await _get(context, _WORKS, {**asked, "rows": PAGE_SIZE})
-    if response.status == 404:
-        raise response.error()
-    return response.json(_Works)
-
-
-async def _get(context: Context, url: str, asked: Mapping[str, str | int | None]) -> Response:
-    async with context.crossref.one_at_a_time:
-        return await context.http.get(url, params=asked, service=_LISTS, tolerate=(404,))
+    return (await context.crossref.list_works({**asked, "rows": PAGE_SIZE})).json(_Works)

@@ -31,12 +31,9 @@ class _Paper(Result):
     is_open_access: str = ""
 
     def listed(self) -> Listed:
-        work = replace(self.record().work, url=f"https://europepmc.org/article/{self.name}")
+        url = f"https://europepmc.org/article/{self.source}/{self.id}"
+        work = replace(self.record().work, url=url)
         return Listed(work, self.cited_by_count, self.is_open_access == "Y")
-
-    @property
-    def name(self) -> str:
-        return f"{self.source}/{self.id}"
 
 
 class _Papers(Shape):
