@@ -20,6 +20,9 @@ class Memo(Generic[T]):
         kept = self._kept.get(key)
         return kept[0] if kept and self._clock.monotonic() < kept[1] else None
 
+    def forget(self, key: Hashable) -> None:
+        self._kept.pop(key, None)
+
     def clear(self) -> None:
         self._kept.clear()
 

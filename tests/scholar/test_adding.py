@@ -149,6 +149,18 @@ async def test_a_paper_that_is_nowhere_is_marked_until_it_is_confirmed(shelf, re
 
 
 @pytest.mark.parametrize(("action", "query"), [("verify", ""), ("add", PAPER)])
+async def test_a_paper_shelved_during_an_outage_is_marked_later(
+    shelf, request, clock, action, query
+):
+    await shelf("add", PAPER)
+    assert "UNVERIFIED" not in (await shelf("export", "apa")).body
+    request.getfixturevalue("registries")
+    clock.seconds += 100_000
+    await shelf(action, query)
+    assert "UNVERIFIED" in (await shelf("export", "apa")).body
+
+
+@pytest.mark.parametrize(("action", "query"), [("verify", ""), ("add", PAPER)])
 async def test_a_pasted_paper_takes_the_registrys_record_later(
     shelf, origin, registries, clock, action, query
 ):

@@ -21,6 +21,7 @@ from parkour_mcp.net.host_headers import FILE, parse_headers
 from parkour_mcp.net.hosts import host_list
 from parkour_mcp.net.tls import CERTIFICATE_SETTINGS, trusting
 from parkour_mcp.scholar.shelf.shelves import summary
+from parkour_mcp.scholar.shelf.store import Nowhere
 from parkour_mcp.settings import UNDECRYPTED, Settings, read_config, readable_by_others
 
 
@@ -163,8 +164,8 @@ def _secret_file(subject: str, path: Path) -> Diagnosis:
 
 async def _shelf(app: App) -> list[Diagnosis]:
     shelf = app.context.shelves.open()
-    path = shelf.store.path
-    findings = [Diagnosis("store", str(path or "in memory only")), Diagnosis("name", shelf.name)]
+    path, place = shelf.store.path, "none" if isinstance(shelf.store, Nowhere) else "in memory only"
+    findings = [Diagnosis("store", str(path or place)), Diagnosis("name", shelf.name)]
     try:
         findings.append(Diagnosis("entries", str(summary(await shelf.read(lambda r: r.counts())))))
     except ParkourError as error:

@@ -59,7 +59,9 @@ class FullTexts:
 
     async def _attempt(self, url: str, need: Need, others_wait: bool) -> Opened | Safe:
         """Or why it could not be opened."""
-        if not need.refresh and (known := self._failures.get(url)):
+        if need.refresh:
+            self._failures.forget(url)
+        if known := self._failures.get(url):
             return known
         spare = max(time_left() - _TO_ANSWER, time_left() / 3)
         try:

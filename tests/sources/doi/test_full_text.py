@@ -70,6 +70,14 @@ async def test_the_next_copy_serves(parkour, origin, copies, fault):
     assert len(origin.urls) == asked
 
 
+async def test_a_copy_that_is_back_stays_in_use_after_a_refresh(parkour, origin, copies):
+    copies(place(REPOSITORY))
+    await parkour.read(DOI, search="waded")
+    origin.serve(REPOSITORY, PAPER)
+    for again in ({"refresh": True}, {}):
+        assert SENTENCE in (await parkour.read(DOI, search="waded", **again)).body
+
+
 async def test_a_landing_page_leads_to_its_file(parkour, origin, copies):
     copies(place(REPOSITORY))
     origin.serve(REPOSITORY, '<meta name="citation_pdf_url" content="/17/file">' + LANDING)

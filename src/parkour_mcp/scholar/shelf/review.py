@@ -58,11 +58,15 @@ def _put(rows: Rows, verdict: Verdict, work: Work, now: datetime) -> tuple[Entry
     given = None if reference.identifier else as_given(reference, now)
     earlier = rows.matching(given.work) if given else []
     if given and work.source == PASTED:
-        # A paper that is in no registry may be invented, and the shelf must not vouch for it.
-        is_suspect = reference.is_paper and verdict.is_doubtful and not earlier
+        is_suspect = _is_suspect(verdict) and not any(rows.get(row).confirmed for row in earlier)
         return rows.put(replace(given, verdict=Status.NO_MATCH.value if is_suspect else ""))
     accessed = now.date() if work.source == WEB else None
     return rows.put(Entry(work, now, reference.key, accessed=accessed), earlier)
+
+
+def _is_suspect(verdict: Verdict) -> bool:
+    """A paper that is in no registry may be invented, and the shelf must not vouch for it."""
+    return verdict.reference.is_paper and verdict.is_doubtful
 
 
 def reconcile(rows: Rows, verdicts: Iterable[Verdict], now: datetime) -> list[Verdict]:
@@ -107,6 +111,8 @@ def _standing(entry: Entry, verdict: Verdict) -> str:
     if verdict.work and verdict.work.source != PASTED:
         return "" if is_cited_as(verdict.work.title, entry.work.title) else entry.verdict
     own, given = reference_to(entry), verdict.reference
+    if own == given and _is_suspect(verdict) and entry.work.source == PASTED:
+        return "" if entry.confirmed else Status.NO_MATCH.value
     is_about_it = given.identifier and given.identifier == own.identifier
     if verdict.status is Status.OTHER_TITLE:
         is_about_it = is_about_it and given.title == own.title
