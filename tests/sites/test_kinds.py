@@ -125,3 +125,21 @@ def test_a_damaged_index_gives_pages_of_the_site_or_none(generator, changes, que
     index = build([(kind.entries, files)], Start(ROOT, head), ROOT, False)
     found = [*choose(index, [query, "boats"]).values(), *defining(index, query)]
     assert all(each.url.startswith(ROOT.rstrip("/")) and 0 <= each.score <= 1 for each in found)
+
+
+async def test_doxygen_without_a_search_has_its_names_under_the_letter_after_a_prefix(
+    parkour, origin
+):
+    serve_manual(origin, '<link href="doxygen.css">', '<a href="tides.html">Tides</a>')
+    row = '<li>make_fast() : <a href="boats.html#boat.make_fast">boats.h</a></li>'
+    origin.serve(f"{ROOT}globals_f.html", f"<ul>{row}</ul>")
+    answer = await parkour.read(ROOT, search="make_fast", scope="site")
+    assert labels(answer)[0] == f"{ROOT}boats.html#boat.make_fast"
+
+
+def test_words_that_the_site_writes_as_one_and_the_start_of_a_word_count():
+    listed = "- [A](gamecontroller.md)\n- [B](csvread.md)\n- [C](other.md)"
+    files = [Payload(listed.encode(), f"{ROOT}llms.txt")]
+    index = build([(llms.KIND.entries, files)], Start(ROOT), ROOT, False)
+    for query, title in (("the game controller", "A"), ("csv", "B")):
+        assert [each.title for each in choose(index, [query]).values() if each.score] == [title]

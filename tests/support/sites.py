@@ -144,7 +144,8 @@ GENERATORS = {
     ),
     "doxygen": (
         "Doxygen index",
-        '<link href="doxygen.css" rel="stylesheet"><script src="navtreedata.js"></script>',
+        '<link href="doxygen.css" rel="stylesheet"><script src="navtreedata.js"></script>'
+        '<script src="search/search.js"></script>',
         "",
         {
             "annotated.html": _each('<table><tr><td><a href="{name}.html">{title}</a></table>'),

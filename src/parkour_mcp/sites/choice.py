@@ -18,6 +18,7 @@ from parkour_mcp.sites.index import ENTRY_BITS, ListedPage, SiteIndex, name_part
 # What a page gets for a word in its title, anywhere in it, and in its best entry.
 _TITLE, _PAGE, _ENTRY = 0.6, 1.0, 0.6
 _PAIR = 0.4  # the weight of two words of the question that stand together
+_JOINED = 1.0  # the weight of two that the site writes as one: `gamecontroller`
 _PART = 0.5  # the weight of a part of a name
 _START = 0.5  # the weight of a word that only starts with the question's
 _LEAST_START = 3  # letters
@@ -96,6 +97,7 @@ def _terms(phrasings: Sequence[str]) -> dict[str, float]:
     for phrasing in phrasings:
         words = wanted_words(phrasing)
         own = {" ".join(pair): _PAIR for pair in pairwise(words) if not all(map(_is_idle, pair))}
+        own |= {"".join(pair): _JOINED for pair in pairwise(words) if not any(map(_is_idle, pair))}
         for word in [word for word in words if not _is_idle(word)] or words:
             own |= {part: _PART for part in _parts(word) if part not in own} | {word: 1.0}
         terms.update(own)

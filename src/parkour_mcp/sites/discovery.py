@@ -17,7 +17,7 @@ from parkour_mcp.library.library import AT_ONCE
 from parkour_mcp.net.allowance import Allowance, site_of
 from parkour_mcp.net.urls import resolve
 from parkour_mcp.sites import addresses
-from parkour_mcp.sites.index import Reading, SiteIndex, build
+from parkour_mcp.sites.index import Reading, SiteIndex, build, name_parts
 from parkour_mcp.sites.kind import HOME, IndexKind, Pointer, Start
 from parkour_mcp.sites.kinds import KINDS
 from parkour_mcp.sites.markup import start_of
@@ -70,17 +70,21 @@ class Surveyor:
             site, _, age = await self._library.keep(key, self._need, self._survey)
         return site, age
 
-    async def names(self, site: Site, initial: str) -> SiteIndex | None:
-        """From an index that keeps its names in a file for each initial."""
+    async def names(self, site: Site, name: str) -> Site | None:
+        """Its part of an index that keeps its names in a file for each initial."""
         kind = site.kinds[0] if site.kinds else None
         if not (kind and (gather := kind.gather_names)):
             return None
+        # A prefix that all names share, such as `SDL_`, may be left out of their order.
+        words = name_parts(name)[-1].split("_")
+        initials = "".join(dict.fromkeys(word[:1] or "_" for word in words[:2]))
 
         async def load(_: Site | None) -> Site:
-            index = await self._built([(kind.entries, await gather(self, initial))], True)
-            return replace(site, index=index, kinds=[kind])
+            before = self._allowance.spent
+            index = await self._built([(kind.entries, await gather(self, initials))], True)
+            return replace(site, index=index, cost=site.cost + self._allowance.spent - before)
 
-        return (await self._library.keep(("names", site.url, initial), self._need, load))[0].index
+        return (await self._library.keep(("names", site.url, initials), self._need, load)).holding
 
     def knows(self, page: Payload) -> None:
         """The caller's page may be the index itself."""

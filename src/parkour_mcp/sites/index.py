@@ -141,7 +141,7 @@ def _path_words(url: str, bound: str) -> str:
 
 def _insert(db: sqlite3.Connection, page: int, title: str, entries: list[Entry]) -> None:
     heads = [_searchable(f"{entry.term} {entry.title}") for entry in entries]
-    texts = [_searchable(entry.text) for entry in entries]
+    texts = [indexable(entry.text) for entry in entries]
     words = indexable(" ".join(entry.words for entry in entries))
     db.execute("INSERT INTO titles(rowid, head) VALUES (?, ?)", (page, _searchable(title)))
     whole = (page, " ".join(dict.fromkeys(heads)), " ".join([*texts, words]))

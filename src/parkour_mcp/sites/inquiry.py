@@ -10,7 +10,9 @@ from parkour_mcp.document.search import Hit, rank
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.library import Library, Need, Opened
+from parkour_mcp.net.allowance import Allowance
 from parkour_mcp.sites import addresses, ranking
+from parkour_mcp.sites.arrival import Arrival
 from parkour_mcp.sites.choice import Candidate, choose, defining, is_plain_word
 from parkour_mcp.sites.discovery import Site
 from parkour_mcp.sites.index import SiteIndex
@@ -38,10 +40,14 @@ class Inquiry:
         self.unread: list[Candidate] = []
         """The best first."""
 
-    async def run(self, requests: int, start: Opened | None, names: SiteIndex | None) -> None:
+    async def run(self, arrival: Arrival, allowance: Allowance) -> None:
         """The page that the caller named has been read, and is searched too."""
-        most = min(requests, _MOST_PAGES_BY_FULL_TEXT if self._site.index.has_text else _MOST_PAGES)
-        defined = await asyncio.to_thread(self._choose, names or self._site.index)
+        site, surveyor, start, _ = arrival
+        names = await surveyor.names(site, self._name) if self._name else None
+        # No more than when the index had to be found, so that an offset counts in the same hits.
+        requests = min(allowance.most - (names or site).cost, allowance.left)
+        most = min(requests, _MOST_PAGES_BY_FULL_TEXT if site.index.has_text else _MOST_PAGES)
+        defined = await asyncio.to_thread(self._choose, names and names.index)
         if start and addresses.is_within(start.url, self._site.bound):
             unlisted = Candidate(start.url, "", 0.0)
             self._add(start, self._candidates.get(addresses.page_key(start.url), unlisted))
@@ -55,9 +61,11 @@ class Inquiry:
             await self._read(self.unread[: most - first_round])
         await asyncio.to_thread(self._rank)
 
-    def _choose(self, names: SiteIndex) -> list[Candidate]:
+    def _choose(self, names: SiteIndex | None) -> list[Candidate]:
         """Returns the pages that define the name, if the question is one."""
-        defined = defining(names, self._name) if self._name else []
+        indexes = filter(None, (names, self._site.index))
+        found = (defining(index, self._name) for index in indexes if self._name)
+        defined: list[Candidate] = next(filter(None, found), [])
         self._candidates = choose(self._site.index, self._phrasings)
         self._candidates |= {addresses.page_key(each.url): each for each in defined}
         return defined

@@ -88,4 +88,4 @@ class IndexKind:
     root: Callable[[Start], str | None] | None = None
     """For a generator's own index: the front page's address, if that generator made the page."""
     gather_names: Callable[[Survey, str], Awaitable[list[Payload]]] | None = None
-    """For an index that keeps its names in a file for each initial."""
+    """For an index that keeps its names in a file for each initial. It is given a few."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from turbohtml import Element
 
 _ROWS = "dt, li, tr, p, dd, div"
-_NESTED = ("ul", "ol", "dl", "table", "div", "script", "style")
+_NESTED = ("ul", "ol", "li", "dl", "dt", "dd", "table", "div", "script", "style")
 _SUMMARY = re.compile("desc|docblock|col-last|summary")
 _SOURCE_END = 150_000  # generators sign a page near its start or its end
 _LONGEST_TEXT = 400
@@ -87,7 +87,9 @@ def _said(row: Element) -> tuple[str, str]:
     following = _following(row)
     if row.tag == "dt" and following and _tag(following) == "dd" and not following.select_one("dl"):
         after += following.text
-    return _squeezed(before).rstrip(",:"), _squeezed(after.replace("\0", " "))
+    term = _squeezed(before).rstrip(",:")
+    is_icon = not re.search(r"\w\w", term)
+    return "" if is_icon else term, _squeezed(after.replace("\0", " "))
 
 
 def _next_cell(row: Element, links: list[Element]) -> str:

@@ -160,3 +160,20 @@ async def test_what_makes_no_sense_is_refused_with_calls_that_work(parkour, orig
 
 async def test_a_site_that_is_not_there_gives_the_pages_own_error(ask):
     assert "404" in (await ask("anchors")).said("error")
+
+
+async def test_a_set_of_books_is_asked_through_its_manuals_contents(ask, origin):
+    serve_manual(origin, front='<a href="user.html">User Manual</a> <a href="faq.html">FAQ</a>')
+    origin.serve(
+        f"{ROOT}user.html", page("User Manual", '<a href="boats.html#mooring">Mooring</a>')
+    )
+    answer = await ask("mooring")
+    assert answer.front["index"].startswith("index and contents") and "bowline" in answer.body
+
+
+async def test_a_site_that_an_api_serves_is_refused_with_the_search_of_its_page(ask, origin):
+    item = {"id": 1, "type": "story", "title": "Anchors", "author": "ann", "children": []}
+    origin.serve("https://hn.algolia.com/api/v1/items/1", item)
+    refused = await ask("anchors", "https://news.ycombinator.com/item?id=1")
+    assert "through its API" in refused.said("error")
+    assert refused.calls("hint")[0][1].keys() == {"url", "search"}

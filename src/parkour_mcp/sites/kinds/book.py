@@ -12,6 +12,7 @@ from parkour_mcp.sites.kind import HOME, IndexKind, Pointer, Start, Survey
 from parkour_mcp.sites.markup import links_of_all
 
 _MOST_LISTS = 3
+_FEW_LINKS = 25
 # The most telling first.
 _LABELS = tuple(
     re.compile(rf"(?:(?:appendix )?\w{{1,2}}\.? )?(?:{label})", re.IGNORECASE)
@@ -22,7 +23,7 @@ _LABELS = tuple(
     )
 )
 _GENERATOR = re.compile(r'content="(?:DocBook|makeinfo|texi2any|texi2html)')
-_WAY_IN = re.compile(r"doc(?:s|umentation)|manual|reference", re.IGNORECASE)
+_WAY_IN = re.compile(r"(?:\bdocs|documentation|manual|reference)$", re.IGNORECASE)
 
 
 def _root(start: Start) -> str | None:
@@ -39,16 +40,25 @@ async def _gather_any(survey: Survey) -> list[Payload]:
 
 
 async def _gather(survey: Survey) -> list[Payload]:
-    """If the front page names no such list, the page that it calls the documentation may."""
+    """If the front page names no such list, the page that it calls the manual may, or be one."""
     pages = await survey.front_page()
     pointers = [each for page in pages for each in await survey.pointers(page)]
     pointers = _leading_on([*pointers, *survey.start.pointers], pages, survey)
-    ways_in = [each.url for each in pointers if _WAY_IN.fullmatch(each.label)]
-    if ways_in and not _lists(pointers):
-        for page in await survey.every(ways_in[0]):
+    if not _lists(pointers):
+        for page in await survey.every(*_ways_in(pointers)):
             pages.append(page)
             pointers = _leading_on(await survey.pointers(page), pages, survey)
     return pages + await survey.every(*_lists(pointers))
+
+
+def _ways_in(pointers: list[Pointer]) -> list[str]:
+    """Among a few links, as in a set of books, the label may say more: "User Manual"."""
+    is_short = len({each.url for each in pointers}) <= _FEW_LINKS
+    named = _WAY_IN.search if is_short else _WAY_IN.fullmatch
+    ways = sorted(
+        (each for each in pointers if named(each.label)), key=lambda each: len(each.label)
+    )
+    return [each.url.partition("#")[0] for each in ways[:1]]
 
 
 def _leading_on(pointers: Iterable[Pointer], read: list[Payload], survey: Survey) -> list[Pointer]:

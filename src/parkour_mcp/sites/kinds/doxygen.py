@@ -5,13 +5,14 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator, Sequence
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of
 
+_BEFORE_TOPICS = re.compile(r"Doxygen 1\.(?:[0-8]\.|9\.[0-7]\b)")
 _INITIALS = re.compile(r'\b0: "([^"]*)"')
 _NAME = re.compile(r"^ *\['[^']*',\['([^']*)',(.*)", re.MULTILINE)
 _NODE = re.compile(r'^ *\[ "(.{1,500}?)", "([^"]*)", (?:"(\w+)")?', re.MULTILINE)
@@ -28,7 +29,8 @@ def _root(start: Start) -> str | None:
 
 async def _gather(survey: Survey) -> list[Payload]:
     lists = await survey.every("pages.html", "annotated.html")
-    topics = await survey.first("modules.html", "topics.html", "files.html")
+    groups = "modules.html" if _BEFORE_TOPICS.search(survey.start.source) else "topics.html"
+    topics = await survey.first(groups, "files.html")
     return await survey.front_page() + topics + lists + await _gather_tree(survey, lists)
 
 
@@ -43,13 +45,23 @@ async def _gather_tree(survey: Survey, lists: list[Payload]) -> list[Payload]:
     return trunk + await survey.every(*(f"{name}.js" for name in branches[:_MOST_BRANCHES]))
 
 
-async def _gather_names(survey: Survey, initial: str) -> list[Payload]:
-    """The files are numbered in the order of the initials that `searchdata.js` lists."""
-    for data in await survey.first("search/searchdata.js", html=False):
-        listed = _INITIALS.search(data.text())
-        if listed and initial in listed[1]:
-            return await survey.first(f"search/all_{listed[1].index(initial):x}.js", html=False)
-    return []
+async def _gather_names(survey: Survey, initials: str) -> list[Payload]:
+    """The search's files are numbered in the order of the initials that `searchdata.js` lists."""
+    if not survey.start.folder_with(r"search/search(?:data)?\.js"):
+        return await _name_lists(survey, initials)
+    data = await survey.first("search/searchdata.js", html=False)
+    listed = _INITIALS.search(data[0].text()) if data else None
+    numbers = [listed[1].index(each) for each in initials if listed and each in listed[1]]
+    return await survey.every(*(f"search/all_{number:x}.js" for number in numbers))
+
+
+async def _name_lists(survey: Survey, initials: str) -> list[Payload]:
+    """A site without a search lists its global names and its members, by initial if many."""
+    files: list[Payload] = []
+    for name in ("globals", "functions"):
+        split = await survey.every(*(f"{name}_{quote(each)}.html" for each in initials))
+        files += split or await survey.every(f"{name}.html")
+    return files
 
 
 def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
