@@ -43,6 +43,12 @@ NUMBERS = {
     "named cents": ("<b>$</b><span>4</span><span class=price-cents>95</span>", "**$**4.95"),
     "small cents": ("1.299<small>00</small> €", "1.299,00 €"),
     "cents by sheet": ("<style>.c{vertical-align:super}</style>£4<span class=c>95</span>", "£4.95"),
+    "parts of a price": ("<p class=price>$<span>4</span><span>95</span>", "$4.95"),
+    "cents of no known style": ("$4<span class=x>95</span>", "$4 95"),
+    "former price": ("<span class=old-price>£18</span> £12", "~~£18~~ £12"),
+    "shifted power": ("10<span style='position:relative;top:-.5em'>6</span>", "10^6"),
+    "margins": ("<style>.s>span{margin-right:1em}</style><p class=s><span>3</span>1", "3 1"),
+    "floating letter": ("<span style='float:left'>T</span>he", "The"),
     "a power is no price": ("2<sup>53</sup>", "2^53"),
     "cents of another cell": (cells("$4", "<small>95</small>"), "| $4 | 95 |"),
     "twin": ("<i class=a-offscreen>$4.95</i><span aria-hidden=true>$4<b>95</b></span>", "*$4.95*"),
@@ -85,6 +91,7 @@ NOTES = {
         "In 1871[^2] [note: A receipt.] it",
     ),
     "in the margin": ("<p>So<span class=sidenote>Or not.</span>.", "So [note: Or not.]."),
+    "tooltip": ("<p>Weir<span role=tooltip hidden>A dam</span>", "Weir [note: A dam]"),
     "on hover": (
         "<style>.t{display:none}.w:hover .t{display:block}</style>"
         "<p><span class=w>Weir<span class=t>A low dam</span></span>",
@@ -111,6 +118,8 @@ NOT_TEXT = {
         f"![W]({SITE}/w.jpg)",
     ),
     "undescribed": ("<p>It is <img src=/e1.gif height=20> here", f"It is ![]({SITE}/e1.gif) here"),
+    "only in noscript": ("<noscript><img alt=W src=/w.jpg></noscript>", f"![W]({SITE}/w.jpg)"),
+    "unread formula": ("<img src=/eq/7.gif height=30>", f"[formula]({SITE}/eq/7.gif)"),
     "drawn formula": ("<img src='/svg.latex?a%2Bb%20c'>", "$a+b c$"),
     "blog's formula": ("<img src='/latex.php?latex=a+%2B+b&bg=fff'>", "$a + b$"),
     "fraction": (
@@ -133,6 +142,10 @@ ICONS = {
         "| No | Yes |",
     ),
     "symbol": (cells("<svg><use href='#icon-tick'/></svg>", "<img src=/cross.png>"), "| ✓ | ✗ |"),
+    "glyph": (
+        cells("<i class=fa>\uf00c</i>", "<span class=dot-red></span>"),
+        "| ✓ | [icon: dot red] |",
+    ),
     "beside text": (cells("<i class=bi-x></i>Sauna", "<svg class=mx-2></svg>4"), "| ✗ Sauna | 4 |"),
     "unknown": (
         cells(*(f"<svg><path d=M{n} /></svg>" for n in (1, 2, 1))),
@@ -147,6 +160,11 @@ CODE = {
     "masked": ("<pre>i <a class=__cf_email__ data-cfemail=5a3b1a6b>[email]</a>", "```\ni a@1\n```"),
     "inside code": ("<code><pre>a:\n  b</pre></code>", "```\na:\n  b\n```"),
     "lines of a code element": ("<p><code>a<br>b</code>", "```\na\nb\n```"),
+    "lines in a cell": (cells("<code>a<br>b</code>", "c"), "| `a`<br>`b` | c |"),
+    "a row for each line": (
+        "<table class=code><tr><td>1<td>if a:<tr><td>2<td>  b",
+        "```\nif a:\n  b\n```",
+    ),
     "unnamed gutter": ("<pre><i>1</i>40\n<i>2</i>50</pre>", "```\n40\n50\n```"),
     "numbers that are data": ("<pre><i>1</i>,40\n<i>2</i>,50</pre>", "```\n1,40\n2,50\n```"),
     "column of numbers": ("<div><pre>1\n2</pre><pre>a\nb</pre></div>", "```\na\nb\n```"),

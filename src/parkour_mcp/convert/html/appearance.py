@@ -16,6 +16,7 @@ _TABLE_ROLES = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader
 _CELLS = ",".join(f"[role={role}]" for role in _TABLE_ROLES)
 _NOT_INLINE = f":not({','.join(INLINE)})"
 _ALREADY_STRUCK = ("del", "s", "strike")
+_ONE_AMOUNT = re.compile(r"\D{0,10}\d[\d.,]{0,12}\D{0,5}")
 _LONGEST_SHIFT = 40
 
 
@@ -37,6 +38,10 @@ def _is_a_listing(element: Element) -> bool:
     if element.tag == "div" and _MONOSPACED.search(element.attr("style") or ""):
         return not element.select_one("pre")
     return element.tag == "code" and "\n" in element.text.strip()
+
+
+def is_one_amount(element: Element) -> bool:
+    return bool(_ONE_AMOUNT.fullmatch(words(element))) and not element.select_one("del,s,strike")
 
 
 def strike(struck: Element) -> None:

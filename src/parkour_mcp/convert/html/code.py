@@ -36,6 +36,7 @@ _LANGUAGE = re.compile(
 _NO_LANGUAGE = ("default", "none", "text", "plaintext", "plain", "undefined", "notranslate", "hljs")
 _LINE_TAGS = ("br", "div", "p", "li", "tr", "pre", "sup", "sub", "button", "del", "s", "strike")
 _INLINE_WRAPPERS = "code,tt,kbd,samp,b,strong,i,em"
+_AROUND_CODE = "pre,.code,.highlight,.code-block,.codeblock,.hljs,.sourceCode"
 _DEEPEST_COLUMN = 3
 _LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|$)")
 
@@ -43,7 +44,7 @@ _LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|
 def tidy_code(census: Census) -> None:
     for table in census.tagged("table"):
         first = next(table.iter_elements("td"), None)
-        if first and (_GUTTER.search(classes(first)) or first.select_one("pre")):
+        if first and _may_be_gutter(first):
             _drop_gutter_column(table)
     for pre in [
         *census.tagged("pre", "xmp", "listing"),
@@ -60,6 +61,12 @@ def tidy_code(census: Census) -> None:
             drop(_column_of_numbers(pre) or _leading_numbers(pre))
         if not pre.select_one("[id],a[name]"):
             pre.text = pre.text  # spares later passes the highlighter's many spans
+
+
+def _may_be_gutter(cell: Element) -> bool:
+    if _GUTTER.search(classes(cell)) or cell.select_one("pre"):
+        return True
+    return cell.text.strip() == "1" and cell.closest(_AROUND_CODE) is not None
 
 
 def _is_listing(code: Element) -> bool:

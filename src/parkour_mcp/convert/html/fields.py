@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from parkour_mcp.convert.html.objects import become_marker
-from parkour_mcp.convert.html.tree import words
+from parkour_mcp.convert.html.tree import element_before, words
 
 TAGS = ("input", "textarea", "select", "progress", "meter")
 CHOICES, FIELD = "choices", "field"
@@ -38,6 +38,9 @@ def _show_input(field: Element) -> None:
     elif "readonly" in field.attrs or "disabled" in field.attrs:
         field.tag = "code"
         field.text = value
+        if (label := element_before(field)) is not None and label.tag == "label":
+            label.tag = "span"  # no longer a control, which the main content would leave out
+            label.append(Text(" "))
     else:
         become_marker(field, FIELD, value)
 

@@ -27,7 +27,7 @@ _THIN = 200
 def find(marked: list[Element]) -> list[Element]:
     """Among elements with a style or an attribute that may hide them, those that stay hidden."""
     controlled = {name for each in marked for name in (each.attr("aria-controls") or "").split()}
-    hidden = [each for each in marked if _is_hidden(each) and not can_unfold(each, controlled)]
+    hidden = [each for each in marked if is_hidden(each) and not can_unfold(each, controlled)]
     return outermost(_content_of_cell(each) or each for each in hidden)
 
 
@@ -63,7 +63,7 @@ def _is_whole_heading(spoken: Element, sizes: dict[Element, int]) -> bool:
     return sizes[heading] == len(words(spoken))
 
 
-def _is_hidden(element: Element) -> bool:
+def is_hidden(element: Element) -> bool:
     if "hidden" in element.attrs:
         return element.attr("hidden") != "until-found"
     if element.tag == "noscript" or (element.tag == "dialog" and "open" not in element.attrs):

@@ -20,13 +20,16 @@ _SIGNS = {
     "–": "minus|dash",
 }
 _STYLING = re.compile(
-    r"fa[a-z]?|bi|mdi|ti|ri|ion|svg|png|gif|\w*icons?|solid|regular|light|outlined?|fw|lg|sm|\w"
+    r"fa[a-z]?|ic|bi|mdi|ti|ri|ion|svg|png|gif|\w*icons?|solid|regular|light|outlined?|fw|lg|sm|\w"
 )
+_GLYPH = re.compile("[\ue000-\uf8ff]")
+_FONT_AWESOME = {"\uf00c": "check", "\uf00d": "times"}
 _LONGEST_NAME = 40
 
 
 def name_icons(candidates: Iterable[Element]) -> None:
     """Nothing is changed until all are judged, as a cell with one named icon has text."""
+    candidates = [_without_glyph(each) for each in candidates]
     icons = {
         each: place
         for each in candidates
@@ -41,11 +44,23 @@ def name_icons(candidates: Iterable[Element]) -> None:
         sign = next((s for s, known in _SIGNS.items() if re.search(rf"\b(?:{known})\b", names)), "")
         if is_blank[place] and (name or sign):
             _become_text(icon, name or sign)
-        elif is_blank[place] and icon is not place and has_header(place.closest("table")):
+        elif (
+            is_blank[place]
+            and icon is not place
+            and (icon.tag != "img" or has_header(place.closest("table")))
+        ):
             shape = shapes.setdefault(icon.html, len(shapes) + 1)  # tells two kinds apart
             become_marker(_emptied(icon), ICON, _subject(icon) or f"no. {shape}")
         elif sign == _CROSS or (sign and place.tag == "td"):  # a tick in a list is its bullet
             _become_text(icon, sign)
+
+
+def _without_glyph(element: Element) -> Element:
+    """An icon font's private character means nothing as text."""
+    if element.tag in ("i", "span") and _GLYPH.fullmatch(glyph := element.text):
+        element.clear()
+        element.add_class(_FONT_AWESOME.get(glyph, "icon"))
+    return element
 
 
 def _is_an_icon(element: Element) -> bool:
@@ -86,7 +101,7 @@ def _file(icon: Element) -> str:
 
 
 def _subject(icon: Element) -> str:
-    named = [name for name in _classes(icon).split() if re.match(r"(?:fa|bi|mdi|\w*icon)-", name)]
+    named = [name for name in _classes(icon).split() if icon.tag != "svg" or "icon" in name]
     found = re.findall("[a-z]+", " ".join([*named, _file(icon)]).lower())
     return " ".join(word for word in found if not _STYLING.fullmatch(word))[:_LONGEST_NAME]
 

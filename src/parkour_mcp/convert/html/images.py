@@ -6,7 +6,16 @@ import re
 
 from turbohtml import Element
 
-from parkour_mcp.convert.html.tree import element_after, pixels, text_after, text_before
+from parkour_mcp.convert.html.objects import FORMULA, become_marker
+from parkour_mcp.convert.html.tree import (
+    element_after,
+    element_before,
+    has_text,
+    parent_of,
+    pixels,
+    text_after,
+    text_before,
+)
 
 WORTH_SHOWING = "data-parkour-shown"
 """On an image that has no description."""
@@ -18,16 +27,21 @@ _ADDRESSES = (
 )
 _PLACEHOLDER = re.compile(r"^data:|(?:spacer|blank|pixel|placeholder|transparent|1x1)\W", re.I)
 _ORNAMENT = re.compile(r"icon|logo|avatar|badge|emoji|thumb|bullet|arrow", re.IGNORECASE)
+_FORMULA = re.compile(r"(?<![a-z])(?:eq|eqn|equations?|formulas?|math|latex)(?![a-z-])", re.I)
 _BEACON = 2  # pixels
 _SMALL = 100
 
 
 def prepare(image: Element) -> None:
     image.attrs["src"] = address = _address(image)
-    if (image.attr("alt") or "").strip() or not address or _PLACEHOLDER.search(address):
+    if (image.attr("alt") or "").strip():
+        _leave_noscript(image)
+    elif not address or _PLACEHOLDER.search(address):
         return
-    if title := (image.attr("title") or "").strip():
+    elif title := (image.attr("title") or "").strip():
         image.attrs["alt"] = title
+    elif _FORMULA.search(f"{image.attr('class') or ''} {address}"):
+        become_marker(image, FORMULA, "", address)
     elif _is_worth_showing(image, address):
         image.attrs[WORTH_SHOWING] = ""
 
@@ -38,6 +52,15 @@ def is_shown(image: Element) -> bool:
 
 def is_in_a_sentence(image: Element) -> bool:
     return bool(text_before(image).strip() and text_after(image).strip())
+
+
+def _leave_noscript(image: Element) -> None:
+    """Unless it is the twin of an image that a script would load."""
+    holder = parent_of(image)
+    if holder is not None and holder.tag == "noscript" and not has_text(holder):
+        beside = filter(None, (element_before(holder), element_after(holder)))
+        if not any(each.tag == "img" or each.select_one("img") for each in beside):
+            holder.tag = "span"
 
 
 def _address(image: Element) -> str:

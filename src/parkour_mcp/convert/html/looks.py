@@ -26,16 +26,19 @@ class Look(Enum):
     TABS = auto()
     PANEL = auto()
     STRUCK = auto()
+    FORMER_PRICE = auto()
+    PRICE = auto()
     RAISED = auto()
     LOWERED = auto()
     CENTS = auto()
     SPREAD = auto()
     """Its children stand apart."""
-    BLOCK = auto()
+    APART = auto()
     KEEPS_LINES = auto()
     LETTERED = auto()
     ICON = auto()
     NOTE = auto()
+    TOOLTIP = auto()
     KATEX = auto()
     MASKED = auto()
     """Text that Cloudflare took for an e-mail address."""
@@ -47,12 +50,18 @@ _CLASSES = {
     Look.TABS: "tabbed-labels",
     Look.PANEL: "tabbed-block",
     Look.STRUCK: r"(?:\S*[-_])?(?<!no-)(?:line|strike)-?(?:through|thru)|strikeout|strike|struck",
-    Look.RAISED: "superscript|align-super",
+    Look.FORMER_PRICE: r"(?:old|was|compare(?:-at)?)[-_]?price|\S*price[-_]*(?:old|was|compare)",
+    Look.PRICE: r"(?:\S*[-_])?price",
+    Look.RAISED: "sup|superscript|align-super",
     Look.LOWERED: "subscript|align-sub",
     Look.CENTS: r"(?:\S*[-_]|price)?(?:cents?|pence|fraction|decimals?|minor)(?:[-_]\S*)?",
     Look.SPREAD: r"(?:d-|(?:sm|md|lg):)?(?:inline-)?(?:flex|grid)",
-    Look.BLOCK: "(?:d-)?(?:inline-)?block",
-    Look.ICON: r"\S*icon\S*|(?:fa|bi|mdi|ti|ri|ion)-\S+|check|checkmark|tick|cross|yes|no",
+    Look.APART: r"(?:d-)?block|m[lrsex]-[1-9]\S*|(?:float|pull)-(?:left|right|start|end)",
+    Look.ICON: (
+        r"\S*icon\S*|fa[bsr]?|(?:fa|bi|mdi|ti|ri|ion|ic)-\S+|check|checkmark|tick|cross|yes|no"
+        r"|(?:\S*[-_])?(?:dot|circle|indicator|status|sprite|star|flag)(?:[-_]\S*)?"
+    ),
+    Look.TOOLTIP: r"\S*(?:tooltip|pop-?up|popover|note)\S*|fn[-_]\S+",
     Look.NOTE: r"\S*(?:foot|side|margin)[-_]?note\S*",
     Look.KATEX: "katex",
     Look.MASKED: "__cf_email__",
@@ -64,11 +73,14 @@ _STYLES = {
     Look.POP_UP: f"(?:display|visibility):{POP_UP}",
     Look.SPOKEN: r"(?:left|top|text-indent):-(?:\d{4}|999)|clip:rect\((?:[01](?:px)?,?){4}\)",
     Look.STRUCK: "text-decoration[^;]*line-through",
-    Look.RAISED: "vertical-align:super",
+    Look.RAISED: r"vertical-align:super|top:-0?\.[3-9]\d*r?em",
     Look.LOWERED: "vertical-align:sub",
     Look.CENTS: "vertical-align:(?:text-)?top|font-size:",
     Look.SPREAD: "display:(?:inline-)?(?:flex|grid)",
-    Look.BLOCK: "display:(?:block|table|list-item|flex|grid)",
+    Look.APART: (
+        "display:(?:block|table|list-item|flex|grid)|float:(?:left|right)"
+        r"|(?:margin-left|margin-right|padding-left|padding-right|width|min-width):[0.]*[1-9]"
+    ),
     Look.KEEPS_LINES: "white-space:pre(?!-line)",
     Look.LETTERED: "list-style(?:-type)?:(?:lower|upper)-",
 }

@@ -37,7 +37,7 @@ def open_pop_ups(named: list[Element], unfolding: list[Element]) -> None:
             _show(element)
     for element in unfolding:
         if element.tag == "span" and text_before(element).strip():
-            element.tag = NOTE
+            _show(element).tag = NOTE
 
 
 def _open_pop_up(element: Element) -> None:

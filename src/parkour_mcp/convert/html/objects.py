@@ -10,7 +10,7 @@ from parkour_mcp.envelope.fence import one_line
 
 MARKER = "parkour-marker"
 """An element without text. Like an image, it has `alt` and `src`; its `kind` names what it was."""
-DRAWING = "drawing"
+DRAWING, FORMULA = "drawing", "formula"
 FRAMES_AND_MEDIA = {
     "iframe": "frame",
     "object": "embedded file",
@@ -64,9 +64,10 @@ def mark_frame_or_medium(element: Element) -> None:
 
 def mark_drawing(drawing: Element) -> bool:
     """An <svg> or <canvas>, unless it is an ornament. Returns whether it got a marker."""
-    if drawing.attr("aria-hidden") == "true" or drawing.closest("a,button"):
-        return False
     labels = list(filter(None, map(_label, drawing.iter_elements(("text", "foreignObject")))))
+    is_unspoken = drawing.attr("aria-hidden") == "true" and len(labels) < 2
+    if is_unspoken or drawing.closest("a,button"):
+        return False
     title = name_of(drawing)
     is_large = (pixels(drawing, "width") or 0) >= _SMALLEST_DRAWING
     is_lettered = len("".join(labels)) > _INITIALS

@@ -29,8 +29,9 @@ _TAGS = {
     *(*_NEVER_SHOWN, *_DRAWINGS, *_STRUCK, *maths.TAGS, *fields.TAGS, *objects.FRAMES_AND_MEDIA),
     *("title", "img", "sup", "small", "rt"),
 }
+_LABELLED = ":is(i,span):empty:is([title],[aria-label])"
 _WITH_ATTRIBUTES = (
-    "[style],[hidden],[role],[aria-controls],dialog,noscript,i:is([title],[aria-label])"
+    f"[style],[hidden],[role],[aria-controls],[aria-expanded],dialog,noscript,{_LABELLED}"
 )
 
 
@@ -81,7 +82,11 @@ def _unfold(body: Element, found: _Found) -> None:
     panels = found.with_role("tabpanel") + looks[Look.PANEL]
     unfolding.label_tabs(found.with_role("tablist") + looks[Look.TABS], panels)
     unfolding.place_streamed(body, found.marked)
-    notes.open_pop_ups(looks[Look.NOTE], looks[Look.POP_UP])
+    unfolding.keep_titles_of_panels(found.marked)
+    tooltips = [*looks[Look.TOOLTIP], *found.with_role("tooltip")]
+    notes.open_pop_ups(
+        looks[Look.NOTE], looks[Look.POP_UP] + list(filter(hidden.is_hidden, tooltips))
+    )
 
 
 def _replace_non_text(found: _Found) -> list[Element]:
@@ -97,7 +102,7 @@ def _replace_non_text(found: _Found) -> list[Element]:
 
 
 def _name_icons(found: _Found, drawings: list[Element]) -> None:
-    labelled = [each for each in found.marked if each.tag == "i" or each.attr("role") == "img"]
+    labelled = [each for each in found.marked if each.matches(f"{_LABELLED},[role=img]")]
     undescribed = [each for each in found.tagged("img") if not (each.attr("alt") or "").strip()]
     icons.name_icons([*drawings, *found.looks[Look.ICON], *labelled, *undescribed])
     drop(found.tagged("title", *_DRAWINGS))
@@ -108,8 +113,10 @@ def _follow_styles(found: _Found) -> None:
     for masked in looks[Look.MASKED]:
         appearance.unmask(masked)
     appearance.follow_styles(looks)
-    spacing.mark_cents([*found.tagged("sup", "small"), *looks[Look.RAISED], *looks[Look.CENTS]])
+    styled_apart = [*found.tagged("sup", "small"), *looks[Look.RAISED], *looks[Look.CENTS]]
+    spacing.mark_cents([*styled_apart, *spacing.parts_of_prices(looks[Look.PRICE])])
     spacing.set_apart(looks, found.styled)
-    for struck in (*outermost(looks[Look.STRUCK]), *outermost(found.tagged(*_STRUCK))):
+    former = filter(appearance.is_one_amount, outermost(looks[Look.FORMER_PRICE]))
+    for struck in (*outermost(looks[Look.STRUCK]), *outermost(found.tagged(*_STRUCK)), *former):
         appearance.strike(struck)
     notes.gather_readings(found.tagged("rt"))

@@ -8,12 +8,15 @@ from collections.abc import Iterable, Mapping
 from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.looks import Look, looks_of
+from parkour_mcp.convert.html.nesting import outermost
 from parkour_mcp.convert.html.tree import INLINE, is_inline, text_after, text_before
 
 _CURRENCY = "[$€£¥₹₩₽₺₪]"
 _AMOUNT = r"\d{1,3}(?P<thousands>[.,]\d{3})*|\d+"
 _PRICE_BEFORE = re.compile(rf"(?P<sign>{_CURRENCY}\s?)?(?<![\d.,])(?:{_AMOUNT})\Z")
 _CENTS = re.compile(rf"\d\d(?P<sign>\s?{_CURRENCY})?")
+_SIGNED_PRICE = re.compile(rf"{_CURRENCY}[\d,]+\Z")
+_PRICE = 12  # characters
 _SIGN_AFTER = re.compile(rf"\s?{_CURRENCY}(?!\d)")
 # Each is matched against the last character of one text and the first of the next.
 _TOUCH = re.compile(rf"[\w)%:!?](?:\w|{_CURRENCY}|\()|[.,][A-Z]")
@@ -35,23 +38,30 @@ def mark_cents(candidates: Iterable[Element]) -> None:
             element.text = ("," if (price["thousands"] or "").startswith(".") else ".") + cents[0]
 
 
+def parts_of_prices(prices: list[Element]) -> list[Element]:
+    short = (each for each in outermost(prices) if len(each.text) < _PRICE)
+    return [part for price in short for part in price.iter_elements("span")]
+
+
 def set_apart(looks: Mapping[Look, list[Element]], styled: Iterable[Element]) -> None:
     for container in looks[Look.SPREAD]:
         for child in container.children:
             if isinstance(child, Element):
                 _space_around(child)
-    for block in looks[Look.BLOCK]:
-        if len(block.text.strip()) > 1:  # an animated title has a block for each letter
-            _space_around(block)
+    for element in looks[Look.APART]:
+        _space_around(element)
     for element in styled:
         before = element.previous_sibling
-        if isinstance(before, Element) and _seem_apart(before, element):
+        if before is not None and element.tag in INLINE and _seem_apart(before, element):
             _space_between(before, element)
 
 
-def _seem_apart(before: Element, element: Element) -> bool:
+def _seem_apart(before: Node, element: Element) -> bool:
     """Their style sheet is not at hand, but they are named apart, and do not read as one word."""
-    if element.tag not in INLINE or before.tag not in INLINE:
+    if isinstance(before, Text):
+        ends_in_price = before.data[-1:].isdigit() and _SIGNED_PRICE.search(before.data[-_PRICE:])
+        return bool(ends_in_price and _CENTS.fullmatch(element.text))
+    if not isinstance(before, Element) or before.tag not in INLINE:
         return False
     if before.tag == element.tag == "a":
         return before.attr("href") != element.attr("href")
@@ -65,9 +75,17 @@ def _seem_apart(before: Element, element: Element) -> bool:
 
 
 def _space_around(element: Element) -> None:
-    if element.tag in INLINE:
+    if "-" in element.tag and element.previous_sibling is not None:  # a custom element
+        element.insert_before(Text(" "))
+    elif element.tag in INLINE and not _is_a_letter(element):
         _space_between(element.previous_sibling, element)
         _space_between(element, element.next_sibling)
+
+
+def _is_a_letter(element: Element) -> bool:
+    """A drop cap floats, and an animated title has a box for each letter."""
+    text = element.text
+    return len(text) == 1 and text.isalpha()
 
 
 def _space_between(left: Node | None, right: Node | None) -> None:

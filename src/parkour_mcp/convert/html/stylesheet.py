@@ -29,7 +29,7 @@ _SCREEN = re.compile(r"(?:\s|only|screen|all|and)*+")
 
 _PROPERTIES = (
     *("display", "visibility", "text-decoration", "text-decoration-line", "vertical-align"),
-    *("clip", "user-select"),
+    *("clip", "user-select", "float", "margin-left", "margin-right"),
 )
 _HIDING = {("display", "none"), ("visibility", "hidden")}
 _TELLING = re.compile("line-through|super|sub|none|hidden")
@@ -72,9 +72,8 @@ class StyleRules:
                 self._by_class.setdefault(names[-1], []).append(rule)
             elif rule.specificity[:2] != (0, 0) and _is_telling(rule):
                 self._others.append(rule)
-        # Where rules must be skipped, those that hide are.
         for rules in (self._others, *self._by_class.values()):
-            rules.sort(key=lambda rule: rule.hides)
+            rules.sort(key=_expendability)
 
     def apply(self, body: Element) -> None:
         if not (self._by_class or self._others):
@@ -159,10 +158,17 @@ def _rule(selector: str, order: int, declarations: dict[str, tuple[str, bool]]) 
         yield rule
 
 
+def _expendability(rule: _Rule) -> tuple[bool, bool]:
+    """Where some must be skipped, a rule that shows outlasts one that hides."""
+    return not {"display", "visibility"} & rule.declarations.keys(), rule.hides
+
+
 def _is_telling(rule: _Rule) -> bool:
-    """Whether it may hide, show, strike or raise."""
+    """Whether it may hide, show, strike, raise or set apart."""
     declared = rule.declarations
     if "display" in declared or "visibility" in declared:
+        return True
+    if rule.selector.endswith("span"):
         return True
     return any(value != "none" and _TELLING.search(value) for value, _ in declared.values())
 

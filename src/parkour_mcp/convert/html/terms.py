@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element
 
+from parkour_mcp.convert.html import tree
 from parkour_mcp.convert.html.outline import ENTRY_DEPTH
 from parkour_mcp.convert.html.tree import has_text
 
@@ -57,11 +58,4 @@ def lift_signatures(found: list[TermGroup]) -> dict[Element, Element | None]:
 
 def lines_of(group: TermGroup) -> tuple[str, ...]:
     """Each term's text. DocBook puts an option's spellings in one term, with line breaks."""
-    text = "\n".join("".join(map(_shown, term.descendants)) for term in group.terms)
-    return tuple(" ".join(line.split()) for line in text.split("\n") if line.strip())
-
-
-def _shown(node: Node) -> str:
-    if isinstance(node, Text):
-        return node.data.replace("\n", " ")
-    return "\n" if isinstance(node, Element) and node.tag == "br" else ""
+    return tuple(line for term in group.terms for line in tree.lines_of(term))

@@ -20,6 +20,7 @@ INLINE = frozenset(
         *("ruby", "rb", "rt", OUR_LINK),
     )
 )
+_IN_A_LINE = INLINE | {"label"}
 _STEPS_BESIDE = 6
 _BESIDE = 30  # characters
 
@@ -31,6 +32,18 @@ def unmarked(markdown: str) -> str:
 
 def words(node: Node) -> str:
     return " ".join(node.text.split())
+
+
+def lines_of(element: Element) -> list[str]:
+    """Its text as <br> breaks it."""
+    text = "".join(map(_shown, element.descendants))
+    return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+
+
+def _shown(node: Node) -> str:
+    if isinstance(node, Text):
+        return node.data.replace("\n", " ")
+    return "\n" if isinstance(node, Element) and node.tag == "br" else ""
 
 
 def classes(element: Element) -> str:
@@ -65,7 +78,7 @@ def substitute(element: Element, text: str, tag: str = "span") -> None:
 
 def is_inline(node: Node | None) -> bool:
     """Whether it stands in a line of text, and does not end that line."""
-    return node is not None and (not isinstance(node, Element) or node.tag in INLINE)
+    return node is not None and (not isinstance(node, Element) or node.tag in _IN_A_LINE)
 
 
 def text_before(node: Node) -> str:

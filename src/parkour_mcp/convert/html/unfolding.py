@@ -8,7 +8,14 @@ from itertools import takewhile
 from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.nesting import outermost
-from parkour_mcp.convert.html.tree import classes, drop, element_before, parent_of, words
+from parkour_mcp.convert.html.tree import (
+    classes,
+    drop,
+    element_after,
+    element_before,
+    parent_of,
+    words,
+)
 
 _OPENS_ON_CLICK = re.compile(
     r"(?:^|[\s_-])(?:tabs?(?!le)|tabpanel|accordion|collaps|faq|spoiler|answer|(?:read|show)-?more)"
@@ -17,7 +24,7 @@ _FOLDING_BOX = re.compile(
     r"(?:^|[\s_-])(?:accordion|collaps|faq|spoiler|fold|expand|toggle|callout)"
 )
 _TOGGLE = (
-    "[aria-expanded],[data-toggle],[data-bs-toggle],"
+    "[aria-expanded],[onclick]:not(button,a),[data-toggle],[data-bs-toggle],"
     "[class*=toggle],[class*=accordion],[class*=collaps],[class*=expand],[class*=question]"
 )
 _INVITATION = re.compile(r"\b(?:show|more|expand|reveal|details|answer|solution|hint)\b|\?", re.I)
@@ -29,7 +36,7 @@ def can_unfold(hidden: Element, controlled: set[str]) -> bool:
     """`controlled` has the ids that some button says that it opens."""
     role = hidden.attr("role")
     if hidden.tag == "dialog" or role == "dialog":
-        return hidden.select_one("article p") is not None
+        return hidden.select_one("article p") is not None  # it holds an article, or is in one
     if role in ("menu", "listbox", "tooltip", "alert", "status") or hidden.tag == "noscript":
         return False
     if role == "tabpanel" or hidden.attr("id") in controlled:
@@ -46,6 +53,15 @@ def _follows_its_toggle(hidden: Element) -> bool:
     if _FOLDING_BOX.search(classes(box)) or title.matches(_TOGGLE):
         return True
     return title.matches("button,[onclick],a[href^='#']") and bool(_INVITATION.search(label))
+
+
+def keep_titles_of_panels(marked: list[Element]) -> None:
+    """A question that unfolds its answer is text, although it is a button."""
+    for button in marked:
+        if button.tag == "button" and "aria-expanded" in button.attrs:
+            panel = element_after(button)
+            if panel is not None and (panel.tag == "p" or panel.select_one("p")):
+                button.tag = "div"
 
 
 def label_tabs(tab_lists: list[Element], all_panels: list[Element]) -> None:

@@ -14,12 +14,13 @@ from parkour_mcp.convert.html import images
 from parkour_mcp.convert.html.captions import is_numbered_figure
 from parkour_mcp.convert.html.fields import CHOICES, FIELD
 from parkour_mcp.convert.html.notes import NOTE
-from parkour_mcp.convert.html.objects import DRAWING, MARKER
+from parkour_mcp.convert.html.objects import DRAWING, FORMULA, MARKER
 from parkour_mcp.convert.html.positions import Positions, without_borders
 from parkour_mcp.convert.html.tables import cell_text, pipe_table
 from parkour_mcp.convert.html.tree import (
     HEADINGS,
     OUR_LINK,
+    lines_of,
     text_after,
     text_before,
     unmarked,
@@ -108,8 +109,8 @@ class Writer:
         description = _description(element)
         marker = f"[{kind}: {description}]" if description else f"[{kind}]"
         marker += f"({target})" if target else ""
-        if kind == DRAWING:
-            marker = self._positions.region(marker, Role.FIGURE, description)
+        if kind in (DRAWING, FORMULA):
+            marker = self._positions.region(marker, Role.FIGURE, description, target)
         elif kind not in (CHOICES, FIELD):
             marker = self._positions.region(marker, Role.LEFT_OUT, kind, target)
         return f"{_gap_before(element)}{marker}{_gap_after(element)}"
@@ -194,13 +195,16 @@ def _wrapper(mark: str) -> Converter:
 
 def _apart(element: Element, inner: str) -> str:
     """Styles set a control apart from its neighbours, so its markup often has no spaces."""
+    return f"{'' if _follows_a_control(element) else ' '}{inner} " if inner else ""
+
+
+def _follows_a_control(element: Element) -> bool:
     before = element.previous_sibling
-    spaced = isinstance(before, Element) and before.tag in _CONTROLS and before.text
-    return f"{'' if spaced else ' '}{inner} " if inner else ""
+    return isinstance(before, Element) and before.tag in _CONTROLS and bool(before.text)
 
 
 def _gap_before(element: Element) -> str:
-    return " " if text_before(element)[-1:].strip() else ""
+    return " " if text_before(element)[-1:].strip() and not _follows_a_control(element) else ""
 
 
 def _gap_after(element: Element) -> str:
@@ -229,6 +233,8 @@ def _inline_code(element: Element, inner: str) -> str:
         return link
     if inner.isalnum():
         return f"`{inner}`"
+    if "\n" in inner:
+        return "  \n".join(filter(None, map(_ticked, lines_of(element))))
     if "](" not in inner and next(element.iter_elements(_MARKED_IN_CODE), None) is not None:
         return _ticked(inner)
     return _ticked(" ".join(element.text.split())) or inner
