@@ -25,6 +25,7 @@ def test_the_folder_that_a_search_stays_in(path, links, bound):
     ("own", "paths", "others"),
     [
         ("/a", "/a /b /fr/a /fr/c /v1/b /api/v2/users /people/it/desk", "/fr/a /fr/c /v1/b"),
+        ("/", "/v1/a /v1/b", ""),
         ("/", "/de/a /de/b /de/c /en/a /en/b", "/de/a /de/b /de/c"),
     ],
 )

@@ -9,7 +9,7 @@ from parkour_mcp.document import Payload
 from parkour_mcp.sites.choice import choose, defining
 from parkour_mcp.sites.index import build
 from parkour_mcp.sites.kind import Start
-from parkour_mcp.sites.kinds import KINDS, llms, sphinx
+from parkour_mcp.sites.kinds import KINDS, llms, mkdocs, sphinx
 
 
 def content_type(path):
@@ -143,3 +143,12 @@ def test_words_that_the_site_writes_as_one_and_the_start_of_a_word_count():
     index = build([(llms.KIND.entries, files)], Start(ROOT), ROOT, False)
     for query, title in (("the game controller", "A"), ("csv", "B")):
         assert [each.title for each in choose(index, [query]).values() if each.score] == [title]
+
+
+def test_half_a_surrogate_pair_reaches_no_address_and_no_title():
+    data = (
+        rb'{"docs": [{"location": "\ud800", "title": "A"}, {"location": "b", "title": "B\ud800"}]}'
+    )
+    files = [Payload(data, f"{ROOT}search/search_index.json")]
+    [listed] = build([(mkdocs.KIND.entries, files)], Start(ROOT), ROOT, True).pages
+    assert listed.url == f"{ROOT}b" and listed.title.isprintable()

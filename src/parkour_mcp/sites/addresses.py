@@ -54,7 +54,8 @@ def is_within(url: str, folder: str) -> bool:
 
 
 def is_page_in(url: str, folder: str) -> bool:
-    return is_web(url) and is_within(url, folder) and not _NOT_A_PAGE.search(urlsplit(url).path)
+    is_valid = url.isprintable() and is_web(url)
+    return is_valid and is_within(url, folder) and not _NOT_A_PAGE.search(urlsplit(url).path)
 
 
 def is_release_notes(url: str, title: str, root: str) -> bool:
@@ -92,10 +93,11 @@ def other_editions(urls: Iterable[str], own: str) -> set[str]:
     ours = edition_of(own)
     if len(editions.get(ours, ())) <= 1 < len(editions):  # a page that only offers the editions
         ours = max(editions, key=lambda each: (_usualness(each), len(editions[each])))
+    our_pages = editions.get(ours, {})
     return {
         url
         for edition, pages in editions.items()
-        if edition != ours and not pages.keys().isdisjoint(editions[ours])
+        if edition != ours and not pages.keys().isdisjoint(our_pages)
         for url in pages.values()
     }
 

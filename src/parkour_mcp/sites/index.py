@@ -16,6 +16,7 @@ from urllib.parse import unquote, urlsplit
 from parkour_mcp.document import Payload
 from parkour_mcp.document.terms import TOKENIZER
 from parkour_mcp.document.words import camel_case_parts, indexable
+from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.sites import addresses
 from parkour_mcp.sites.kind import Entry, Start
@@ -129,7 +130,7 @@ def _by_page(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
 def _listed(url: str, entries: list[Entry], bound: str) -> ListedPage:
     """Its title is that of the whole page, or else that of its first part."""
     titles = sorted((each for each in entries if each.title), key=lambda each: "#" in each.url)
-    title = titles[0].title[:_LONGEST_TITLE] if titles else ""
+    title = one_line(titles[0].title, _LONGEST_TITLE) if titles else ""
     is_notes = addresses.is_release_notes(url, title, bound)
     return ListedPage(url, addresses.page_key(url), title, len(entries), is_notes)
 
