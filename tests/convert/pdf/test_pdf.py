@@ -191,6 +191,19 @@ def test_the_end_of_a_sentence_is_not_taken_for_the_caption_that_it_names():
     assert [each.label for each in found] == ["Figure 1: A month"]
 
 
+def test_a_heading_of_two_lines_is_one_and_authors_side_by_side_are_none():
+    authors = text("Ann Lee", 130, size=12), text("Bo Chen", 130, 320, 12)
+    column = (
+        paragraph(FILLER * 2, 160, width=45)
+        + heading("2.1", 290)
+        + heading("Who reads:", 290, x=110)
+    )
+    column += heading("The keeper", 312, x=110) + paragraph(FILLER, 330, width=45)
+    page = heading("Tides", 100, 20) + authors[0] + column + authors[1]
+    document = converted([page + paragraph(FILLER * 2, 160, 320, 45)])
+    assert [each.title for each in document.headings] == ["Tides", "2.1 Who reads: The keeper"]
+
+
 def test_the_files_own_page_labels_come_first():
     labels = "/PageLabels << /Nums [0 << /S /r >> 2 << /S /D /P (A-) >>] >>"
     assert converted([text("Hi", 200)] * 3, catalog=labels).page_labels == ["i", "ii", "A-1"]

@@ -150,6 +150,13 @@ def test_the_labels_of_a_chart_are_no_table():
     assert not rows_of(read(grid, curve, *cells(labels, (72, 135, 195, 255), pitch=30)))
 
 
+def test_the_values_over_a_charts_bars_are_no_table():
+    bars = (box(90 + 50 * n, 300 + 15 * n, 20, 60 - 15 * n, "1 0 0") for n in range(4))
+    values = (text(str(40 - 10 * n), 297 + 15 * n, 94 + 50 * n) for n in range(4))
+    grid = mesh((70, 300), (285, 300, 315, 330, 345, 360))
+    assert not rows_of(read(grid, *bars, *values, text("12", 342, 274)))
+
+
 def test_two_tables_with_different_columns_stay_two():
     upper = [["Brest", "1,000,000", "2,000,000"], ["Dover", "3,000,000", "4,000,000"]] * 2
     lower = [["Hull", "5", "6", "7", "8"], ["Cork", "1", "2", "3", "4"]] * 2

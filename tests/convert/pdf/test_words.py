@@ -51,6 +51,11 @@ def test_widely_justified_lines_are_one_paragraph():
     assert converted([page]).text == " ".join([row] * 3)
 
 
+def test_a_space_without_width_after_a_ligature_is_none():
+    page = "BT /roman 10 Tf 72 500 Td [(the fi ) 278 (rst wifi here)] TJ ET"
+    assert converted([page]).text == "the first wifi here"
+
+
 def test_a_link_over_two_lines_is_one():
     page = text("The levels are all in the (tide", 200) + text("tables), which we keep.", 212)
     marks = [link("https://a.example/t (1)", *place) for place in ((181, 202, 200), (71, 98, 212))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -85,7 +86,9 @@ def candidates(blocks: Sequence[Block], body: Body, title: Block | None) -> list
     later = {look(block) for block in found if block.page > 0 or depth(block)}
     if not (later and title):
         return found
-    opening = set(takewhile(lambda block: block.page == 0 and len(block.text) < _LONGEST, blocks))
+    first_page = list(takewhile(lambda block: block.page == 0, blocks))
+    start = min((b.box.top for b in first_page if len(b.text) >= _LONGEST), default=math.inf)
+    opening = {block for block in first_page if block.box.top < start}
     return [
         block
         for block in found
@@ -168,7 +171,7 @@ def _stands_out(block: Block, body: Style) -> bool:
 def _heads_text(block: Block, following: Sequence[Block], body: Body) -> bool:
     """A label in a figure has only other labels after it."""
     if block.style.size >= 1.5 * body.style.size or _CUSTOMARY.fullmatch(block.text):
-        return True
+        return bool(following)
     numbered = depth(block) > 0
     if depth(block) > 1 and block.style.bold:
         return True

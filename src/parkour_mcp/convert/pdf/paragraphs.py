@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,8 @@ from parkour_mcp.convert.pdf.order import (
 from parkour_mcp.convert.pdf.tables import find_tables
 
 SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", ".”", '."', ".)")
+_SECTION = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.?")
+_WIDEST_PITCH = 1.9  # of a paragraph that is set more loosely than the body, in font sizes
 _MOST_WALLS = 100
 
 
@@ -95,20 +98,19 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
         return False
     if block.kind is BlockType.CODE:
         return line.style.mono and pitch < 3.2 * body.pitch
-    mid_sentence = line.text[0].islower() and last.text[-1] not in ".!?:" and len(last.text) > 30
+    is_close = pitch <= 1.17 * max(body.pitch, 1.25)
     if line.tag and last.tag:
-        if line.tag is not last.tag and (not mid_sentence or line.tag.is_item or last.tag.level):
-            return False
-        if (
-            line.tag is last.tag
-            and pitch < 1.2 * max(body.pitch, 1.25)
-            and not _opens_item(line, last)
-        ):
+        if line.tag is last.tag and is_close and not _opens_item(line, last):
             return True
-    is_flush = len(last.text) > 50 and last.text[-1].isalpha() and abs(line.right - last.right) < 1
-    runs_on = mid_sentence or last.text.endswith(BREAK) or (is_flush and not line.opens_bold)
-    widest = max(max(body.pitch, 1.25) * 1.17, 1.9 if runs_on else 0)
-    if pitch > widest or not line.overlaps(last) or line.tabbed or last.tabbed:
+        # Some files tag each line as a paragraph.
+        is_cut = _is_mid_sentence(last, line) and not (line.tag.is_item or last.tag.level)
+        if line.tag is not last.tag and not is_cut:
+            return False
+    if pitch < _WIDEST_PITCH and _hangs_under(last, line):
+        return True
+    if not (is_close or (pitch < _WIDEST_PITCH and _runs_on(last, line))):
+        return False
+    if not line.overlaps(last) or line.tabbed or last.tabbed:
         return False
     if last.text.endswith(BREAK):
         return True
@@ -117,6 +119,27 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
     if line.style.mono and last.text.endswith(SENTENCE_ENDS):
         return False
     return not _changes_weight(last, line) and not _ends_paragraph(block, line, body)
+
+
+def _is_mid_sentence(last: Line, line: Line) -> bool:
+    return line.text[0].islower() and last.text[-1] not in ".!?:" and len(last.text) > 30
+
+
+def _runs_on(last: Line, line: Line) -> bool:
+    is_flush = len(last.text) > 50 and last.text[-1].isalpha() and abs(line.right - last.right) < 1
+    is_cut = last.text.endswith(BREAK) or _is_mid_sentence(last, line)
+    return is_cut or (is_flush and not line.opens_bold)
+
+
+def _hangs_under(last: Line, line: Line) -> bool:
+    """Whether it is the second line of a numbered heading."""
+    if (
+        len(last.words) < 2
+        or line.style != last.style
+        or not _SECTION.fullmatch(last.words[0].text)
+    ):
+        return False
+    return abs(line.left - last.words[1].left) < 1 and not last.text[-1].isdigit()
 
 
 def _opens_item(line: Line, last: Line) -> bool:
@@ -145,7 +168,7 @@ def _ends_paragraph(block: Block, line: Line, body: Body) -> bool:
     last, size = block.lines[-1], line.style.size
     if line.text[0].islower() and not last.text.endswith(SENTENCE_ENDS):
         return False
-    if line.style == last.style and size > 1.3 * body.style.size and len(block.lines) == 1:
+    if line.style == last.style and size > 1.12 * body.style.size and len(block.lines) == 1:
         return False  # a heading is broken where its sense is
     if abs(line.left + line.right - last.left - last.right) < 2 < abs(line.left - last.left):
         return last.text.endswith(SENTENCE_ENDS[:3])  # centred

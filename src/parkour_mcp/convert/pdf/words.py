@@ -21,6 +21,7 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmb[x\d]|cmssbx|[se][fc]b
 _ITALIC = re.compile(r"ital|obli|cmti|cmsl|sfti|-it$", re.I)
 _MONO = re.compile(r"mono(?!type)|courier|consol|menlo|nimbusmon|typewriter|tt\d|txtt|code", re.I)
 _BOLD_WEIGHT = 700
+_LIGATURES = ("fi ", "fl ", "ﬁ ", "ﬂ ", "ﬃ ")
 _GONE = "\ufdd0"  # takes the place of an accent that has joined its letter
 _SPELLED_OUT = {
     **{0xFB00 + n: letters for n, letters in enumerate(("ff", "fi", "fl", "ffi", "ffl", "st"))},
@@ -74,6 +75,8 @@ class WordReader:
         for found in _WORD.finditer(text):
             first, stop = found.span()
             before = text[first - 1] if first else " "
+            if text.endswith(_LIGATURES, 0, first):
+                before = "\n"  # a space after one may have no width, and is no space then
             last_owner = self._owner(stop - 1)
             # Most words lie in the object that the last one did, and are no link.
             if (

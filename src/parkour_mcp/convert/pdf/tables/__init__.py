@@ -105,7 +105,8 @@ def _cells_of(line: Line, page: PdfPage, is_typewritten: bool) -> list[Line]:
     """Dots or typed spaces hold a row of figures together as one line."""
     if is_typewritten if line.style.mono else LEADER in line.text:
         phrases = [phrase for level in levels_of([line], page.verticals) for phrase in level]
-        if not phrases or sum(is_figure(phrase.text) for phrase in phrases[1:]) > 1:
+        figures = sum(is_figure(phrase.text) for phrase in phrases[1:])
+        if not phrases or figures > 1 or (line.style.mono and figures == len(phrases) - 1):
             return phrases
     return [line]
 

@@ -1,4 +1,4 @@
-"""Tables, found by the gaps that their rows have in common."""
+"""The areas of tables without rules: rows that were drawn cell by cell, with gaps in common."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from parkour_mcp.convert.pdf.model import CAPTION, Box, Line
+from parkour_mcp.convert.pdf.tables.columns import MOST_COLUMNS
 
-Cell = list[Line]
-Row = list[Cell]
+_Cell = list[Line]
+_Row = list[_Cell]
 _Column = tuple[float, float]
 
 _TALLEST_CELL = 10  # lines; a taller one is a column of the page
-_MOST_COLUMNS = 60
 _TIGHT = 1.45  # the pitch of lines within a cell, in font sizes
 
 
@@ -24,7 +24,7 @@ def aligned_areas(lines: list[Line]) -> list[Box]:
     return areas
 
 
-def _extent(cell: Cell) -> _Column:
+def _extent(cell: _Cell) -> _Column:
     return min(line.left for line in cell), max(line.right for line in cell)
 
 
@@ -32,14 +32,14 @@ def _is_under(line: Line, above: Line) -> bool:
     return 0 < line.y - above.y < _TIGHT * line.style.size and line.overlaps(above)
 
 
-def _rows(lines: list[Line]) -> list[Row]:
+def _rows(lines: list[Line]) -> list[_Row]:
     """A row is drawn cell by cell, each to the right of the last."""
-    rows: list[Row] = []
+    rows: list[_Row] = []
     for line in lines:
         row = rows[-1] if rows else [[line]]
         last = row[-1][-1]
         beside = line.left >= _extent(row[-1])[1] - 1 and line.y < last.y + 0.7 * line.style.size
-        if rows and beside and len(row) < _MOST_COLUMNS and _joins(rows, line):
+        if rows and beside and len(row) < MOST_COLUMNS and _joins(rows, line):
             rows[-1].append([line])
         elif (
             len(row) > 1
@@ -53,7 +53,7 @@ def _rows(lines: list[Line]) -> list[Row]:
     return rows
 
 
-def _joins(rows: list[Row], line: Line) -> bool:
+def _joins(rows: list[_Row], line: Line) -> bool:
     """Whether the line is level with the last row, whose first cell may get its upper lines."""
     reach = line.y + 0.7 * line.style.size
     if len(rows[-1]) > 1:
@@ -74,10 +74,10 @@ def _joins(rows: list[Row], line: Line) -> bool:
     return True
 
 
-def _runs(rows: list[Row]) -> Iterator[list[Row]]:
+def _runs(rows: list[_Row]) -> Iterator[list[_Row]]:
     """Neighbouring rows of several cells, with the short lone cells among them."""
-    run: list[Row] = []
-    lone: list[Row] = []
+    run: list[_Row] = []
+    lone: list[_Row] = []
     for row in rows:
         if run and not _follows(row, (lone or run)[-1]):
             yield from (run, *([each] for each in lone))
@@ -93,24 +93,24 @@ def _runs(rows: list[Row]) -> Iterator[list[Row]]:
     yield from filter(None, (run, *([each] for each in lone)))
 
 
-def _follows(row: Row, above: Row) -> bool:
+def _follows(row: _Row, above: _Row) -> bool:
     top, size = min(cell[0].y for cell in row), row[0][0].style.size
     bottom = max(cell[-1].y for cell in above)
     return above[0][0].y - 2 * size < top < bottom + 3.5 * size
 
 
-def _is_caption(row: Row) -> bool:
+def _is_caption(row: _Row) -> bool:
     return len(row) == 2 and bool(CAPTION.match(row[0][0].text)) and len(row[1][0].text) > 30
 
 
-def _is_prose(cell: Cell, above: Row) -> bool:
+def _is_prose(cell: _Cell, above: _Row) -> bool:
     """Whether a lone cell is text under a table, or under a term that it explains."""
     text, met = cell[0].text, _met(list(map(_extent, above)), _extent(cell))
     explains = met == [0] and text[0].isupper() and text.endswith(".") and " " in text
     return explains or (len(met) > 1 and len(text) > 30) or bool(CAPTION.match(text))
 
 
-def _columns(rows: list[Row]) -> list[_Column]:
+def _columns(rows: list[_Row]) -> list[_Column]:
     """The fullest rows set the columns; a cell that spans two does not join them."""
     columns: list[_Column] = []
     counts = Counter(map(len, rows))
@@ -120,7 +120,7 @@ def _columns(rows: list[Row]) -> list[_Column]:
             if len(met) == 1:
                 low, high = columns[met[0]]
                 columns[met[0]] = min(low, left), max(high, right)
-            elif not met and len(columns) < _MOST_COLUMNS:
+            elif not met and len(columns) < MOST_COLUMNS:
                 columns = sorted([*columns, (left, right)])
     # A heading over several columns may stand wholly in the gap between two of them.
     uses = Counter(n for row in rows for cell in row for n in _met(columns, _extent(cell)))
@@ -129,7 +129,7 @@ def _columns(rows: list[Row]) -> list[_Column]:
     return [column for n, column in enumerate(columns) if n not in stray]
 
 
-def _places(row: Row, columns: list[_Column]) -> list[int]:
+def _places(row: _Row, columns: list[_Column]) -> list[int]:
     return [_place(columns, _extent(cell)) for cell in row]
 
 
@@ -137,7 +137,7 @@ def _met(columns: list[_Column], extent: _Column) -> list[int]:
     return [n for n, (low, high) in enumerate(columns) if extent[0] < high and low < extent[1]]
 
 
-def _is_aligned(rows: list[Row]) -> bool:
+def _is_aligned(rows: list[_Row]) -> bool:
     full = [row for row in rows if len(row) > 1]
     is_equation = len(full) < 4 and any(row[0][0].text.endswith(("=", "∑")) for row in full)
     if len(full) < 2 or is_equation:
@@ -150,7 +150,7 @@ def _is_aligned(rows: list[Row]) -> bool:
     return bool(gaps) and is_clear and aligned >= max(2, 0.6 * len(full))
 
 
-def _fits(row: Row, columns: list[_Column]) -> bool:
+def _fits(row: _Row, columns: list[_Column]) -> bool:
     places = [_met(columns, _extent(cell)) for cell in row]
     return all(len(met) == 1 for met in places) and len({met[0] for met in places}) == len(row)
 

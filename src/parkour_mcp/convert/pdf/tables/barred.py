@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise
 
@@ -40,19 +41,28 @@ def barred_areas(lines: Sequence[Line], page: PdfPage) -> Iterator[Box]:
 
 
 def _families(page: PdfPage) -> list[list[Rule]]:
+    """Rules of one width, the widest first."""
     families: list[list[Rule]] = []
     long = [rule for rule in page.horizontals if rule.end - rule.start > _LEAST_WIDTH]
-    for rule in long if len(long) < _MOST_RULES else ():
-        alike = (
-            family
-            for family in families
-            if max(abs(family[0].start - rule.start), abs(family[0].end - rule.end)) < _SAME_END
-        )
-        if family := next(alike, None):
+    if len(long) > _MOST_RULES:
+        return []
+    for rule in long:
+        if family := _family_of(rule, families):
             family.append(rule)
         else:
             families.append([rule])
+    for at, level in groupby(long, lambda rule: rule.at):
+        first, *rest = level
+        if rest and (family := _family_of(whole := Rule(at, first.start, rest[-1].end), families)):
+            insort(family, whole)  # one that is interrupted
     return sorted(families, key=lambda family: family[0].start - family[0].end)
+
+
+def _family_of(rule: Rule, families: list[list[Rule]]) -> list[Rule] | None:
+    for family in families:
+        if max(abs(family[0].start - rule.start), abs(family[0].end - rule.end)) < _SAME_END:
+            return family
+    return None
 
 
 def _cells_in(band: Box, lines: Sequence[Line], page: PdfPage) -> list[Level]:

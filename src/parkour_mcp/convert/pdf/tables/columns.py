@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.lines import line_of
@@ -13,6 +13,7 @@ from parkour_mcp.convert.pdf.rules import Rules
 from parkour_mcp.convert.pdf.tables.phrases import Level, is_figure
 
 MOST_COLUMNS = 60
+_SPACE, _TYPED_SPACE = 0.34, 0.7  # at their widest, in font sizes
 
 
 class _Gap(NamedTuple):
@@ -71,30 +72,23 @@ class Columns:
 
     def parted(self, level: Level) -> Level:
         """With the cells apart that stand so close that they were taken for one phrase."""
-        return [part for phrase in level for part in self._parts(phrase)] if level[1:] else level
+        return [part for phrase in level for part in self._parts(phrase, len(level) == 1)]
 
-    def _parts(self, phrase: Line) -> list[Line]:
+    def _parts(self, phrase: Line, is_alone: bool) -> list[Line]:
         if len(phrase.words) < 2 or len(self.touched(phrase)) == 1:
             return [phrase]
-        parts = [[phrase.words[0]]]
-        for before, word in pairwise(phrase.words):
-            if word.spaced and self.at((before.left + before.right) / 2) != self.at(
-                (word.left + word.right) / 2
-            ):
-                parts.append([])
-            parts[-1].append(word)
-        pieces = list(map(line_of, parts))
-        gap = min((b.left - a.right for a, b in pairwise(pieces)), default=0)
-        is_wide = gap > 0.45 * phrase.style.size and not phrase.style.mono
-        figures = all(is_figure(piece.text) for piece in pieces[1:])
-        flush = (len(pieces) > 2 or gap > 0.34 * phrase.style.size) and sum(
-            map(self._is_flush, pieces)
-        ) > 0.75 * len(pieces)
-        if flush or (
-            (is_wide or figures) and all(len(self.touched(piece)) == 1 for piece in pieces)
-        ):
+        words = groupby(phrase.words, lambda word: self.at((word.left + word.right) / 2))
+        pieces = [line_of(list(own)) for _, own in words]
+        if len(pieces) == 1 or not all(piece.words[0].spaced for piece in pieces[1:]):
+            return [phrase]
+        gap = min(after.left - before.right for before, after in pairwise(pieces))
+        spaces = gap / (_TYPED_SPACE if phrase.style.mono else _SPACE) / phrase.style.size
+        is_flush = sum(map(self._is_flush, pieces)) > 0.75 * len(pieces)
+        if is_flush and (spaces > 1 or (len(pieces) > 2 and not is_alone)):
             return pieces
-        return [phrase]
+        is_apart = spaces > 1.3 or all(is_figure(piece.text) for piece in pieces[1:])
+        fit = all(len(self.touched(piece)) == 1 for piece in pieces)
+        return pieces if is_apart and fit and not is_alone else [phrase]
 
     def _is_flush(self, phrase: Line) -> bool:
         left, right = self.extents[self.at(phrase.middle[0])]

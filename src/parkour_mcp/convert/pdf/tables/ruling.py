@@ -40,7 +40,8 @@ class Ruling:
         """The columns over which a short rule under this title runs."""
         x, size = title.middle[0], title.style.size
         for rule, crossed in self._between(title.y, title.y + size):
-            if crossed[0] and abs((rule.start + rule.end) / 2 - x) < _OFF_CENTRE * size:
+            is_centred = abs((rule.start + rule.end) / 2 - x) < _OFF_CENTRE * size
+            if crossed[0] and (is_centred or abs(rule.start - title.left) < size):
                 return range(crossed[0], crossed[-1] + 1)
         return None
 

@@ -52,6 +52,10 @@ def is_in_doubt(grid: Grid) -> bool:
     cells = [cell for row in rows for cell in row.values()]
     if any(holds_two_numbers(cell.text) for cell in cells):
         return True
+    if any(first + 1 in row for row in rows for first, cell in row.items() if cell.columns[1:]):
+        return True  # cells overlap
+    if 2 * len(rows) < len(grid.body) > 2 and _filled(grid) < 1:
+        return True  # most rows have only a label, so that their marks may be drawn
     straddling = sum(len(cell.columns) > 1 for cell in cells) > _MOST_STRADDLING * len(cells)
     # Rows that were run together have several lines in every cell.
     tall = any(min(len(cell.lines) for cell in row.values()) > _TALLEST_LABEL for row in rows)
@@ -62,5 +66,6 @@ def _filled(grid: Grid) -> float:
     """The share of cells that have text, in rows other than titles."""
     used = {first for row in grid.rows for first in row}
     rows = [row for row in grid.rows if set(row) != {0}] or grid.rows
-    filled = sum(len(used.intersection(cell.columns)) for row in rows for cell in row.values())
+    cells = (cell for row in rows for cell in row.values())
+    filled = sum(cell.is_figure or len(used.intersection(cell.columns)) for cell in cells)
     return filled / (len(used) * len(rows))
