@@ -149,7 +149,7 @@ ICONS = {
     "beside text": (cells("<i class=bi-x></i>Sauna", "<svg class=mx-2></svg>4"), "| ✗ Sauna | 4 |"),
     "unknown": (
         cells(*(f"<svg><path d=M{n} /></svg>" for n in (1, 2, 1))),
-        "| [icon: no. 1] | [icon: no. 2] | [icon: no. 1] |",
+        "| [icon: shape 1] | [icon: shape 2] | [icon: shape 1] |",
     ),
     "in a list": (
         "<ul><li><i class=fa-check></i>Pool<li><i class=fa-times></i>Spa",

@@ -50,7 +50,7 @@ def name_icons(candidates: Iterable[Element]) -> None:
             and (icon.tag != "img" or has_header(place.closest("table")))
         ):
             shape = shapes.setdefault(icon.html, len(shapes) + 1)  # tells two kinds apart
-            become_marker(_emptied(icon), ICON, _subject(icon) or f"no. {shape}")
+            become_marker(_emptied(icon), ICON, _subject(icon) or f"shape {shape}")
         elif sign == _CROSS or (sign and place.tag == "td"):  # a tick in a list is its bullet
             _become_text(icon, sign)
 
