@@ -44,6 +44,17 @@ def _links(site: Site, size: int) -> tuple[str, str]:
     return _page(site, "links", size, f"<ul>{items}</ul>")
 
 
+def _styled(site: Site, size: int) -> tuple[str, str]:
+    """Hidden labels, rules, ruby and frames, all under one parent."""
+    rules = "".join(f".off{n}{{display:none}}" for n in range(size))
+    items = "".join(
+        f"<span class=sr-only>verse</span><span aria-hidden=true>{n}</span>"
+        f"<b class=off{n}>old</b><ruby>港<rt>みなと</rt></ruby><iframe src=/{n}></iframe>"
+        for n in range(size)
+    )
+    return _page(site, "styled", size, f"<style>{rules}</style><p>{items}</p>")
+
+
 def _thread(site: Site, size: int) -> tuple[str, str]:
     """A Hacker News story in which every comment has up to four replies."""
     items = [
@@ -159,6 +170,7 @@ _KINDS: dict[str, tuple[Callable[[Site, int], tuple[str, str]], int]] = {
     "table, rows": (_table, 1_000),
     "headings": (_headings, 5_000),
     "links": (_links, 5_000),
+    "hidden labels": (_styled, 1_500),
     "thread, comments": (_thread, 500),
     "PDF, pages": (_pdf, 30),
     "DOCX, paragraphs": (_word, 3_000),

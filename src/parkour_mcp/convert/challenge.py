@@ -3,6 +3,9 @@
 import re
 
 _LONGEST = 1200  # a longer text is an article that mentions these words
+_BRIEF = 500
+_ALMOST_EMPTY = 200
+_SEARCHED = 200_000  # bytes of the source
 _PHRASES = re.compile(
     r"just a moment\.\.\.|checking (?:your browser|if the site connection)|attention required!"
     r"|(?:verify|verifying|confirm|prove|sure) (?:that )?you(?: are|['’]re) "
@@ -21,6 +24,8 @@ _VENDORS = re.compile(
 def is_challenge(text: str, source: bytes = b"") -> bool:
     if len(text) > _LONGEST:
         return False
-    scripted = bool(_VENDORS.search(source, 0, 200_000))
+    scripted = bool(_VENDORS.search(source, 0, _SEARCHED))
     by_words = bool(_PHRASES.search(text))
-    return (scripted and (by_words or len(text) < 200)) or (by_words and len(text) < 500)
+    return (scripted and (by_words or len(text) < _ALMOST_EMPTY)) or (
+        by_words and len(text) < _BRIEF
+    )

@@ -33,6 +33,7 @@ STRUCK = {
     "by class": ("<b class='text-sm line-through'>£18</b>", "**~~£18~~**"),
     "by sheet": ("<style>.was{text-decoration:line-through}</style><p class=was>No", "~~No~~"),
     "blocks": ("<del><p>One</p><ul><li>Two</ul></del>", "~~One~~\n\n- ~~Two~~"),
+    "twice": ("<del>One <s>two</s></del>", "~~One two~~"),
     "lines": ("<s>One<br>Two</s>", "~~One~~  \n~~Two~~"),
     "in a listing": ("<pre>n = <del>10</del><ins>25</ins></pre>", "```\nn = ~~10~~25\n```"),
     "in inline code": ("<p>Set <code>n=<del>10</del><ins>25</ins></code>", "Set `n=~~10~~25`"),
@@ -49,6 +50,7 @@ NUMBERS = {
     "shifted power": ("10<span style='position:relative;top:-.5em'>6</span>", "10^6"),
     "margins": ("<style>.s>span{margin-right:1em}</style><p class=s><span>3</span>1", "3 1"),
     "floating letter": ("<span style='float:left'>T</span>he", "The"),
+    "a sum with a power": ("$10<sup>12</sup>", "$10^12"),
     "a power is no price": ("2<sup>53</sup>", "2^53"),
     "cents of another cell": (cells("$4", "<small>95</small>"), "| $4 | 95 |"),
     "twin": ("<i class=a-offscreen>$4.95</i><span aria-hidden=true>$4<b>95</b></span>", "*$4.95*"),
@@ -146,6 +148,7 @@ ICONS = {
         cells("<i class=fa>\uf00c</i>", "<span class=dot-red></span>"),
         "| ✓ | [icon: dot red] |",
     ),
+    "a photograph": (cells("<img src=/phone-x.jpg>", "a"), f"| ![]({SITE}/phone-x.jpg) | a |"),
     "beside text": (cells("<i class=bi-x></i>Sauna", "<svg class=mx-2></svg>4"), "| ✗ Sauna | 4 |"),
     "unknown": (
         cells(*(f"<svg><path d=M{n} /></svg>" for n in (1, 2, 1))),

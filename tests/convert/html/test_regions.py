@@ -74,3 +74,12 @@ async def test_a_link_to_a_short_note_shows_what_follows_it(parkour, origin):
     url = origin.serve("/", "<h1>Tides</h1><p class=note id=n>Mind the weir.</p><p>It floods.</p>")
     assert "It floods." in (await parkour.read(url + "#n")).body
     assert "It floods." not in (await parkour.read(url, section="#n")).body
+
+
+def test_the_trace_names_what_was_removed(caplog):
+    caplog.set_level("DEBUG", "parkour_mcp.trace")
+    regions("<nav class=top>Home</nav><p>One.</p><p hidden>Secret</p>", Role.LEFT_OUT)
+    assert caplog.messages == [
+        "removed: why=hidden text element=p characters=6",
+        "removed: why=navigation element=nav.top characters=4",
+    ]

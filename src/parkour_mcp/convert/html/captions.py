@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.objects import MARKER
@@ -21,6 +22,7 @@ _NAMED = (
     "figcaption,:is(p,div,span):is([class*=caption i],:is(.figure,.imageblock,.table) > .title)"
 )
 _WRAPPERS = 4
+_BLANKS = 5  # spaces and comments in a row
 _LONGEST = 2000
 
 
@@ -34,10 +36,10 @@ def join_captions(census: Census) -> None:
     for picture in census.tagged(*PICTURES):
         if not picture.closest("figure,td,th") and (found := _find(picture, "figure", taken)):
             holder, caption = found
-            first, last = (
-                (holder, caption) if element_after(holder) == caption else (caption, holder)
-            )
-            first.wrap_siblings(Element("figure"), until=last)
+            if element_after(holder) == caption:
+                holder.wrap_siblings(Element("figure"), until=caption)
+            else:
+                caption.wrap_siblings(Element("figure"), until=holder)
             caption.wrap(Element("figcaption"))
 
 
@@ -67,12 +69,9 @@ def _wrappers(item: Element) -> Iterator[Element]:
 
 
 def _is_alone(item: Element) -> bool:
-    def is_blank(sibling: Node | None, beyond: str) -> bool:
-        is_space = not isinstance(sibling, Element) and getattr(sibling, beyond, None) is None
-        return sibling is None or (is_space and not has_text(sibling))
-
-    ends = ((item.previous_sibling, "previous_sibling"), (item.next_sibling, "next_sibling"))
-    return all(is_blank(*end) for end in ends)
+    sides = (item.previous_siblings, item.next_siblings)
+    near = (sibling for side in sides for sibling in islice(side, _BLANKS))
+    return not any(isinstance(each, Element) or has_text(each) for each in near)
 
 
 def _is_caption(element: Element, kind: str) -> bool:

@@ -70,11 +70,12 @@ def _may_be_gutter(cell: Element) -> bool:
 
 
 def _is_listing(code: Element) -> bool:
-    """A <code> of several lines that stands alone."""
-    is_alone = not (text_before(code) + text_after(code)).strip()
-    return (
-        is_alone and not code.select_one("pre") and not code.closest(f"pre,td,th,dt,{ANY_HEADING}")
-    )
+    """A <code> of several lines that stands alone. In a cell, it must be indented too."""
+    if code.select_one("pre") or code.closest(f"pre,th,dt,{ANY_HEADING}"):
+        return False
+    if code.closest("td") and "\xa0\xa0" not in code.text:
+        return False
+    return not (text_before(code) + text_after(code)).strip()
 
 
 def _column_of_numbers(pre: Element) -> list[Element]:

@@ -8,20 +8,25 @@ from functools import cache
 
 from turbohtml import Element, Text
 
+from parkour_mcp.convert.html.images import WORTH_SHOWING
 from parkour_mcp.convert.html.objects import MARKER, become_marker, name_of
 from parkour_mcp.convert.html.tree import has_text
 
 ICON = "icon"
 
 _CROSS = "✗"
-_SIGNS = {
-    _CROSS: "times|xmark|cross|close|x|no|cancel|remove|clear|false|unchecked|unavailable",
-    "✓": "check|checkmark|checked|tick|yes|done|ok|true",
-    "–": "minus|dash",
+_NAMES = {
+    _CROSS: "times xmark cross close x no cancel remove clear false unchecked unavailable",
+    "✓": "check checkmark checked tick yes done ok true",
+    "–": "minus dash",
 }
+_SIGNS = {name: sign for sign, names in _NAMES.items() for name in names.split()}
+_WORD = re.compile("[A-Z]?[a-z]+")
 _STYLING = re.compile(
-    r"fa[a-z]?|ic|bi|mdi|ti|ri|ion|svg|png|gif|\w*icons?|solid|regular|light|outlined?|fw|lg|sm|\w"
+    r"fa[a-z]?|ic|bi|mdi|ti|ri|ion|svg|png|gif|webp|\w*icons?|solid|regular|light|outlined?|fw"
+    r"|lg|sm|\w"
 )
+_VARIANTS = ("red", "green", "grey", "gray", "black", "blue", "small", "mark")
 _GLYPH = re.compile("[\ue000-\uf8ff]")
 _FONT_AWESOME = {"\uf00c": "check", "\uf00d": "times"}
 _LONGEST_NAME = 40
@@ -29,30 +34,28 @@ _LONGEST_NAME = 40
 
 def name_icons(candidates: Iterable[Element]) -> None:
     """Nothing is changed until all are judged, as a cell with one named icon has text."""
-    candidates = [_without_glyph(each) for each in candidates]
-    icons = {
-        each: place
-        for each in candidates
-        if (place := each.closest("td,th,li")) and not each.closest("a,button")
-        if _is_an_icon(each)
+    places = {
+        icon: place
+        for icon in map(_without_glyph, candidates)
+        if (place := icon.closest("td,th,li")) and _is_an_icon(icon)
     }
-    is_blank = {place: _is_blank(place) for place in set(icons.values())}
+    blank = set(filter(_is_blank, set(places.values())))
     shapes: dict[str, int] = {}
     has_header = cache(_has_header)
-    for icon, place in icons.items():
-        name, names = name_of(icon), _names(icon)
-        sign = next((s for s, known in _SIGNS.items() if re.search(rf"\b(?:{known})\b", names)), "")
-        if is_blank[place] and (name or sign):
+    for icon, place in places.items():
+        name, sign = name_of(icon), _sign(icon)
+        if place not in blank:
+            if sign == _CROSS or (sign and place.tag == "td"):  # a tick in a list is its bullet
+                _become_text(icon, sign)
+        elif name or sign:
             _become_text(icon, name or sign)
-        elif (
-            is_blank[place]
-            and icon is not place
-            and (icon.tag != "img" or has_header(place.closest("table")))
-        ):
+        elif icon.tag == "img":
+            if has_header(place.closest("table")):
+                icon.attrs[WORTH_SHOWING] = ""
+        elif icon != place:
             shape = shapes.setdefault(icon.html, len(shapes) + 1)  # tells two kinds apart
-            become_marker(_emptied(icon), ICON, _subject(icon) or f"shape {shape}")
-        elif sign == _CROSS or (sign and place.tag == "td"):  # a tick in a list is its bullet
-            _become_text(icon, sign)
+            description = _subject(icon) or f"shape {shape}"
+            become_marker(_emptied(icon), ICON, description)
 
 
 def _without_glyph(element: Element) -> Element:
@@ -66,6 +69,8 @@ def _without_glyph(element: Element) -> Element:
 def _is_an_icon(element: Element) -> bool:
     if element.tag == MARKER or (element.attr("alt") or "").strip():
         return False  # it says what it is
+    if element.closest("a,button"):
+        return False
     return element.tag == "svg" or not (has_text(element) or element.select_one("svg,img,i"))
 
 
@@ -82,9 +87,17 @@ def _has_header(table: Element | None) -> bool:
     return first_row is not None and next(first_row.iter_elements("th"), None) is not None
 
 
-def _names(icon: Element) -> str:
-    """The words of its classes, of the symbol that it uses and of its file's name."""
-    return " ".join(re.findall(r"[A-Z]?[a-z]+", f"{_classes(icon)} {_file(icon)}")).lower()
+def _sign(icon: Element) -> str:
+    """By the words of its classes, of the symbol that it uses, or of its file's name."""
+    names = [name.lower() for name in _WORD.findall(f"{_classes(icon)} {_file(icon)}")]
+    if icon.tag == "img":  # `phone-x.jpg` is a photograph
+        in_file = map(str.lower, _WORD.findall(_file(icon)))
+        if not all(
+            name in _SIGNS or name in _VARIANTS or _STYLING.fullmatch(name) for name in in_file
+        ):
+            return ""
+    signs = {_SIGNS[name] for name in names if name in _SIGNS}
+    return _CROSS if _CROSS in signs else min(signs, default="")
 
 
 def _classes(icon: Element) -> str:

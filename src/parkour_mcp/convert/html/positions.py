@@ -104,10 +104,8 @@ class Positions:
                     self._mark(node, why)
                     break
             else:
-                is_in_page = any(
-                    isinstance(up, Element) and up.tag == "body" for up in place.ancestors
-                )
-                self._at_the_end.update([why] if is_in_page else [])
+                if place.closest("body"):  # and not in something that was removed after it
+                    self._at_the_end.add(why)
 
     def enclosed(self, element: Element, markdown: str) -> str:
         """The Markdown of a <section> or a <dd>, with marks if it is a part of something."""

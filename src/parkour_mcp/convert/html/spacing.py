@@ -13,8 +13,9 @@ from parkour_mcp.convert.html.tree import INLINE, is_inline, text_after, text_be
 
 _CURRENCY = "[$€£¥₹₩₽₺₪]"
 _AMOUNT = r"\d{1,3}(?P<thousands>[.,]\d{3})*|\d+"
-_PRICE_BEFORE = re.compile(rf"(?P<sign>{_CURRENCY}\s?)?(?<![\d.,])(?:{_AMOUNT})\Z")
+_PRICE_BEFORE = re.compile(rf"(?P<sign>{_CURRENCY}\s?)?(?<![\d.,])(?P<amount>{_AMOUNT})\Z")
 _CENTS = re.compile(rf"\d\d(?P<sign>\s?{_CURRENCY})?")
+_POWER_OR_FOOTNOTE = re.compile(r"10\^1\d|[\d.,]{8,}\^.*")  # $10¹², $2,000,000¹⁴
 _SIGNED_PRICE = re.compile(rf"{_CURRENCY}[\d,]+\Z")
 _PRICE = 12  # characters
 _SIGN_AFTER = re.compile(rf"\s?{_CURRENCY}(?!\d)")
@@ -31,6 +32,8 @@ def mark_cents(candidates: Iterable[Element]) -> None:
         cents = _CENTS.fullmatch(element.text.strip())
         price = cents and _PRICE_BEFORE.search(text_before(element))
         if not (cents and price) or element.select_one("a") or element.closest(_CODE):
+            continue
+        if element.tag == "sup" and _POWER_OR_FOOTNOTE.fullmatch(f"{price['amount']}^{cents[0]}"):
             continue
         has_sign = price["sign"] or cents["sign"] or _SIGN_AFTER.match(text_after(element))
         if has_sign or (element.tag != "sup" and element.closest("[class*=price i]")):
@@ -68,9 +71,8 @@ def _seem_apart(before: Node, element: Element) -> bool:
     left, right = before.text, element.text
     if not _SELDOM_ONE_WORD.fullmatch(left[-1:] + right[:1]):
         return False
-    is_digit_by_digit = len(left) == len(right) == 1 and before.attr("class") == element.attr(
-        "class"
-    )
+    are_alike = before.attr("class") == element.attr("class")
+    is_digit_by_digit = are_alike and len(left) == len(right) == 1
     return not is_digit_by_digit and Look.RAISED not in looks_of(before)
 
 

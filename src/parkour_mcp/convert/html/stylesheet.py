@@ -202,13 +202,13 @@ def _restyle(element: Element, rules: list[_Rule]) -> None:
     for name, _ in _HIDING.intersection(style.items()):
         if any(rule.unfolds and name in rule.declarations for rule in rules):
             style[name] = POP_UP
-        elif _is_in_doubt(element, name):
+        elif _a_script_may_show(element, name):
             del style[name]
     declared = "".join(f"{name}:{value};" for name, value in style.items())
     element.attrs["style"] = declared + (inline or "")
 
 
-def _is_in_doubt(element: Element, property_name: str) -> bool:
+def _a_script_may_show(element: Element, property_name: str) -> bool:
     """Scripts unfold menus, and fade in what keeps its place until it is scrolled to."""
     if property_name == "visibility" and element.select_one("p,img,h1,h2,h3"):
         return True

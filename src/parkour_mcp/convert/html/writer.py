@@ -60,7 +60,7 @@ class Writer:
         converters: dict[str, Converter] = {
             **dict.fromkeys(("b", "strong"), _wrapper("**")),
             **dict.fromkeys(("i", "em"), _wrapper("*")),
-            **dict.fromkeys(("del", "s", "strike"), _wrapper("~~")),
+            **dict.fromkeys(("del", "s", "strike"), _struck),
             **dict.fromkeys(("td", "th", "caption"), self._cell),
             **dict.fromkeys(HEADINGS, _heading),
             OUR_LINK: self._link,
@@ -118,10 +118,12 @@ class Writer:
     def _figure(self, element: Element, inner: str) -> str:
         own = element.select_one(":scope > figcaption") or element.select_one("figcaption")
         caption = unmarked(words(own)) if own else ""
-        pictures = element.select(f"img,{MARKER}[kind={DRAWING}]")
+        pictures = element.select(f"img,{MARKER}")
         if not (caption and (pictures or is_numbered_figure(caption))):
             return inner
-        target = next(filter(None, map(self._source, pictures)), "")
+        target = next(
+            filter(None, (self._source(each) for each in pictures if each.tag == "img")), ""
+        )
         return self._positions.region(inner, Role.FIGURE, caption, target)
 
     def _note(self, element: Element, inner: str) -> str:
@@ -191,6 +193,11 @@ def _wrapper(mark: str) -> Converter:
         return f"{mark}{inner}{mark}"
 
     return wrap
+
+
+def _struck(element: Element, inner: str) -> str:
+    """A line that is struck twice is still struck."""
+    return _wrapper("~~")(element, inner if "\n" in inner else inner.replace("~~", ""))
 
 
 def _apart(element: Element, inner: str) -> str:
@@ -267,8 +274,8 @@ def _superscript(element: Element, inner: str) -> str:
 
 
 def _subscript(element: Element, inner: str) -> str:
-    if (digits := unmarked(inner)).isascii() and digits.isdigit():
-        return digits.translate(_SUBSCRIPTS)
+    if (digits := unmarked(inner)).isascii() and digits.isdigit() and inner.endswith(digits):
+        return inner.removesuffix(digits) + digits.translate(_SUBSCRIPTS)
     return "_" + _braced(element, inner) if inner else ""
 
 

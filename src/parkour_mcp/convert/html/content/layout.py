@@ -108,12 +108,12 @@ class Layout:
         for box in filter(whole.holds, self.texts):
             for kind in kinds[box]:
                 covered[kind] += box.own
-        doubted = {kind for kind, size in covered.items() if size > 0.6 * whole.size}
+        disbelieved = {kind for kind, size in covered.items() if size > 0.6 * whole.size}
         if sum(box.own_prose for box in self.texts if not kinds[box] & SURROUNDING) > _OWN_PROSE:
-            doubted -= _CAN_OUTGROW_THE_TEXT
+            disbelieved -= _CAN_OUTGROW_THE_TEXT
         if self.is_thread:
-            doubted.add("comments")
-        return {box: found - doubted for box, found in kinds.items()} if doubted else kinds
+            disbelieved.add("comments")
+        return {box: found - disbelieved for box, found in kinds.items()} if disbelieved else kinds
 
     def _add_up(self, measure: Callable[[Box], int]) -> Amounts:
         """For each box, the total inside it, without what is named as surrounding the content."""
