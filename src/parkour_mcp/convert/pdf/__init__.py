@@ -22,7 +22,7 @@ from parkour_mcp.convert.pdf.extract import read_bookmarks, read_page
 from parkour_mcp.convert.pdf.furniture import drop_furniture, page_labels
 from parkour_mcp.convert.pdf.model import Block, BlockType, Bookmark, Line, PdfPage, Style
 from parkour_mcp.convert.pdf.paragraphs import Body, blocks_of, measure_body
-from parkour_mcp.convert.pdf.writer import Writer
+from parkour_mcp.convert.pdf.writer import PdfWriter
 from parkour_mcp.document import Document, Format, Payload, Regions
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.envelope.fence import one_line
@@ -56,7 +56,7 @@ def convert(payload: Payload, format: Format = Format.PDF) -> Document:
     by_page = [blocks_of(page, body) for page in pages]
     attach_captions(by_page, pages)
     blocks, title = _structure(by_page, marks, body)
-    writer = Writer(_annotated(blocks, pages), body, pages)
+    writer = PdfWriter(_annotated(blocks, pages), body, pages)
     text = writer.write(title)
     return Document(
         text,

@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 
 from parkour_mcp.convert.pdf.lines import LEADER
-from parkour_mcp.convert.pdf.model import Block, BlockType, Box, PdfPage
+from parkour_mcp.convert.pdf.model import Block, BlockType, PdfPage
+from parkour_mcp.convert.pdf.rect import Rect
 
 # `Figure 2: Tides` and `Figure 2 Tides` are captions, and `Figure 2 shows tides` is a sentence.
 _NAMED = re.compile(
@@ -71,18 +72,18 @@ def _is_prose(block: Block) -> bool:
     return block.kind is BlockType.PARAGRAPH and len(block.text) > _PROSE
 
 
-def _outside_figure(prose: list[Box], caption: Box, page: PdfPage) -> list[Box]:
+def _outside_figure(prose: list[Rect], caption: Rect, page: PdfPage) -> list[Rect]:
     """A diagram may have long labels, on a ground that lies next to its caption."""
     near = [s for s in page.shapes if not s.meets(caption) and _distance(caption, s) < _LEAST_SIDE]
     return [box for box in prose if not any(shape.holds(box) for shape in near)]
 
 
-def _distance(caption: Box, other: Box) -> float:
+def _distance(caption: Rect, other: Rect) -> float:
     common = caption.cut_to(other)
     return max(-common.height, 0) + 3 * max(-common.width, 0)
 
 
-def _figure(caption: Box, walls: list[Box], texts: list[Box], page: PdfPage) -> Box | None:
+def _figure(caption: Rect, walls: list[Rect], texts: list[Rect], page: PdfPage) -> Rect | None:
     """The ink in the free space above the caption or, if that is much nearer, below it."""
     margin = _MARGIN * page.box.height
     inner = page.box._replace(top=page.box.top + margin, bottom=page.box.bottom - margin)
@@ -91,16 +92,16 @@ def _figure(caption: Box, walls: list[Box], texts: list[Box], page: PdfPage) -> 
     for upward in (True, False):
         room = _room(caption, walls, page.box, upward).grown(_LEAST_SIDE / 2)
         if ink := [shape for shape in shapes if room.holds(shape)]:
-            drawn = Box.around(ink)
+            drawn = Rect.around(ink)
             near = drawn.grown(2 * _LEAST_SIDE)
-            whole = Box.around([drawn, *(t for t in texts if room.holds(t) and t.meets(near))])
+            whole = Rect.around([drawn, *(t for t in texts if room.holds(t) and t.meets(near))])
             distance = _distance(caption, whole)
             if min(drawn.width, drawn.height) > _LEAST_SIDE and distance < _REACH:
                 found.append((distance if upward else 2 * distance + _LEAST_SIDE, whole))
-    return Box.around((caption, min(found)[1])) if found else None
+    return Rect.around((caption, min(found)[1])) if found else None
 
 
-def _room(caption: Box, walls: list[Box], page: Box, upward: bool) -> Box:
+def _room(caption: Rect, walls: list[Rect], page: Rect, upward: bool) -> Rect:
     """As far as the next running text on each side."""
     in_line = [wall for wall in walls if wall.cut_to(caption).width > 0]
     if upward:
@@ -109,7 +110,7 @@ def _room(caption: Box, walls: list[Box], page: Box, upward: bool) -> Box:
     else:
         below = (wall.top for wall in in_line if wall.top > caption.top)
         room = page._replace(top=caption.bottom, bottom=min(below, default=page.bottom))
-    level = Box.around((room, caption))
+    level = Rect.around((room, caption))
     beside = [wall for wall in walls if wall not in in_line and wall.cut_to(level).height > 0]
     return room._replace(
         left=max((wall.right for wall in beside if wall.left < caption.left), default=page.left),

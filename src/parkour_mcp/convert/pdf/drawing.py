@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
-from parkour_mcp.convert.pdf.model import Box
+from parkour_mcp.convert.pdf.rect import Rect
 
 TEXT, PATH, IMAGE = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE
 THIN = 3.2
@@ -30,22 +30,22 @@ class Form(NamedTuple):
     parent: Form | None
 
 
-class Drawn(NamedTuple):
+class PageObject(NamedTuple):
     handle: Any
     kind: int
-    box: Box
+    box: Rect
     fill: Colour | None
     """Of a text, or of a path that is filled."""
     stroked: bool
     form: Form | None
 
 
-def read_drawing(page: Any) -> list[Drawn]:
+def read_drawing(page: Any) -> list[PageObject]:
     count = pdfium.FPDFPage_CountObjects(page.raw)
     return list(_described((pdfium.FPDFPage_GetObject(page.raw, n) for n in range(count)), None))
 
 
-def _described(handles: Iterator[Any], form: Form | None) -> Iterator[Drawn]:
+def _described(handles: Iterator[Any], form: Form | None) -> Iterator[PageObject]:
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
     filled, stroked = ctypes.c_int(), ctypes.c_int()
@@ -58,9 +58,9 @@ def _described(handles: Iterator[Any], form: Form | None) -> Iterator[Drawn]:
             continue
         pdfium.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
         bounds = left.value, bottom.value, right.value, top.value
-        box = _placed(bounds, form) if form else Box(bounds[0], -bounds[3], bounds[2], -bounds[1])
+        box = _placed(bounds, form) if form else Rect(bounds[0], -bounds[3], bounds[2], -bounds[1])
         if kind != TEXT and (kind != PATH or min(box.width, box.height) < THIN):
-            yield Drawn(handle, kind, box, None, kind == PATH, form)
+            yield PageObject(handle, kind, box, None, kind == PATH, form)
             continue
         if kind == PATH:
             pdfium.FPDFPath_GetDrawMode(handle, filled, stroked)
@@ -68,7 +68,7 @@ def _described(handles: Iterator[Any], form: Form | None) -> Iterator[Drawn]:
         if kind == TEXT or filled.value:
             known = pdfium.FPDFPageObj_GetFillColor(handle, red, green, blue, alpha)
             fill = (red.value, green.value, blue.value, alpha.value) if known else _BLACK
-        yield Drawn(handle, kind, box, fill, kind == PATH and bool(stroked.value), form)
+        yield PageObject(handle, kind, box, fill, kind == PATH and bool(stroked.value), form)
 
 
 def to_page(handle: Any, form: Form | None) -> PdfMatrix:
@@ -79,7 +79,7 @@ def to_page(handle: Any, form: Form | None) -> PdfMatrix:
     return matrix.multiply(form.to_page) if form else matrix
 
 
-def clips(handle: Any, form: Form | None) -> Iterator[Box]:
+def clips(handle: Any, form: Form | None) -> Iterator[Rect]:
     """The frames outside which an object is not painted."""
     clip = pdfium.FPDFPageObj_GetClipPath(handle)
     for path in range(pdfium.FPDFClipPath_CountPaths(clip)):
@@ -96,10 +96,10 @@ def end_of(segment: Any) -> tuple[float, float]:
     return x.value, y.value
 
 
-def page_box(page: Any) -> Box:
+def page_box(page: Any) -> Rect:
     return _placed(page.get_bbox(), None)
 
 
-def _placed(bounds: tuple[float, float, float, float], form: Form | None) -> Box:
+def _placed(bounds: tuple[float, float, float, float], form: Form | None) -> Rect:
     left, bottom, right, top = form.to_page.on_rect(*bounds) if form else bounds
-    return Box(left, -top, right, -bottom)
+    return Rect(left, -top, right, -bottom)

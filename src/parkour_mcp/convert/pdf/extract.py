@@ -16,7 +16,7 @@ from parkour_mcp.convert.pdf.graphics import is_pictured, read_curves, read_rule
 from parkour_mcp.convert.pdf.hidden import drop_hidden, on_paper
 from parkour_mcp.convert.pdf.lines import lines_of
 from parkour_mcp.convert.pdf.links import read_links
-from parkour_mcp.convert.pdf.model import Bookmark, Line, PdfPage, Word
+from parkour_mcp.convert.pdf.model import Bookmark, Line, PdfPage, PdfWord
 from parkour_mcp.convert.pdf.tags import read_tags
 from parkour_mcp.convert.pdf.words import WordReader
 from parkour_mcp.envelope.fence import one_line
@@ -62,7 +62,7 @@ def _read(page: Any, read: PdfPage, has_layers: bool) -> PdfPage:
     return read
 
 
-def _words_and_annotations(page: Any) -> tuple[dict[int, list[Word]], list[str]]:
+def _words_and_annotations(page: Any) -> tuple[dict[int, list[PdfWord]], list[str]]:
     with closing(page.get_textpage()) as text:
         words = WordReader(text.raw, read_tags(page), read_links(page)).read()
         return words, read_annotations(page, text, page.pdf.formenv)

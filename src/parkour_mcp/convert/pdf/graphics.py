@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 import pypdfium2.raw as pdfium
 
-from parkour_mcp.convert.pdf.drawing import IMAGE, PATH, TEXT, THIN, WHITE, Drawn, end_of, to_page
-from parkour_mcp.convert.pdf.model import Box
+from parkour_mcp.convert.pdf.drawing import (
+    IMAGE,
+    PATH,
+    TEXT,
+    THIN,
+    WHITE,
+    Colour,
+    PageObject,
+    end_of,
+    to_page,
+)
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.rules import Rule, Rules
 
 MANY_SHAPES = 100  # a page with more and no text has its letters drawn as outlines
@@ -20,37 +31,37 @@ _OPENING = 5  # segments that tell a curve from a grid
 _SMALL = 7  # a mark in a chart, and no cell
 _ASKEW = 0.5
 _COVERED = 0.7  # of a page that is a scan
-_RECENT_SHADES = 30
+_RECENT_SHADES = 12
 
 _Point = tuple[float, float]
 
 
-def is_pictured(drawing: Sequence[Drawn], page: Box, wholly: bool) -> bool:
+def is_pictured(drawing: Sequence[PageObject], page: Rect, wholly: bool) -> bool:
     covered = sum(drawn.box.area for drawn in drawing if drawn.kind == IMAGE)
     if wholly:
         return covered > _COVERED * page.area
     return covered > 0 or sum(drawn.kind == PATH for drawn in drawing) > MANY_SHAPES
 
 
-def read_shapes(drawing: Sequence[Drawn], turn: int) -> list[Box]:
+def read_shapes(drawing: Sequence[PageObject], turn: int) -> list[Rect]:
     """Where there is ink that is no text."""
     inked = (d.box for d in drawing if d.kind != TEXT and (d.stroked or d.fill != WHITE))
     return [box.turned(turn) if turn else box for box in islice(inked, _MOST_EDGES)]
 
 
-def read_curves(drawing: Sequence[Drawn], turn: int) -> list[Box]:
+def read_curves(drawing: Sequence[PageObject], turn: int) -> list[Rect]:
     paths = (d for d in drawing if d.kind == PATH and d.box.height > _SMALL < d.box.width)
     return [path.box.turned(turn) for path in islice(paths, _MOST_CURVES) if _is_curved(path)]
 
 
-def _is_curved(path: Drawn) -> bool:
+def _is_curved(path: PageObject) -> bool:
     if _is_rectangle(path):
         return False
     steps = [pair for points in _outlines(path, _OPENING) for pair in pairwise(points)]
     return not steps or not all(map(_is_square, steps))
 
 
-def _is_rectangle(path: Drawn) -> bool:
+def _is_rectangle(path: PageObject) -> bool:
     return not path.stroked and pdfium.FPDFPath_CountSegments(path.handle) == RECTANGLE
 
 
@@ -59,7 +70,7 @@ def _is_square(step: tuple[_Point, _Point]) -> bool:
     return min(abs(x1 - x0), abs(y1 - y0)) < _ASKEW
 
 
-def read_rules(drawing: Sequence[Drawn], turn: int) -> tuple[Rules, Rules]:
+def read_rules(drawing: Sequence[PageObject], turn: int) -> tuple[Rules, Rules]:
     """The horizontal ones and the vertical ones."""
     horizontals, verticals = [], []
     for edge in islice(_edges(drawing), _MOST_EDGES):
@@ -71,9 +82,9 @@ def read_rules(drawing: Sequence[Drawn], turn: int) -> tuple[Rules, Rules]:
     return Rules(horizontals), Rules(verticals)
 
 
-def _edges(drawing: Sequence[Drawn]) -> Iterator[Box]:
+def _edges(drawing: Sequence[PageObject]) -> Iterator[Rect]:
     """Thin shapes, the straight parts of what is stroked, and the sides of shaded cells."""
-    shades: list[Drawn] = []
+    shades: dict[Colour, deque[Rect]] = defaultdict(lambda: deque(maxlen=_RECENT_SHADES))
     for drawn in drawing:
         if drawn.kind == TEXT:
             continue
@@ -87,24 +98,24 @@ def _edges(drawing: Sequence[Drawn]) -> Iterator[Box]:
             yield from _sides(drawn)
         elif drawn.fill and drawn.fill != WHITE:
             # Word shades a cell, and then each line of its text once more.
-            recent = shades[-_RECENT_SHADES:]
-            if not any(s.fill == drawn.fill and s.box.grown(1).holds(box) for s in recent):
-                shades.append(drawn)
+            earlier = shades[drawn.fill]
+            if not any(shade.holds(box) for shade in earlier):
+                earlier.appendleft(box.grown(1))
                 yield from _sides(drawn)
 
 
-def _sides(path: Drawn) -> Iterator[Box]:
+def _sides(path: PageObject) -> Iterator[Rect]:
     if _is_rectangle(path):
         left, top, right, bottom = path.box
-        yield from (Box(x, top, x, bottom) for x in (left, right))
-        yield from (Box(left, y, right, y) for y in (top, bottom))
+        yield from (Rect(x, top, x, bottom) for x in (left, right))
+        yield from (Rect(left, y, right, y) for y in (top, bottom))
     elif not _is_curved(path):
         steps = (pair for points in _outlines(path, _MOST_SEGMENTS) for pair in pairwise(points))
         for (x0, y0), (x1, y1) in filter(_is_square, steps):
-            yield Box(min(x0, x1), -max(y0, y1), max(x0, x1), -min(y0, y1))
+            yield Rect(min(x0, x1), -max(y0, y1), max(x0, x1), -min(y0, y1))
 
 
-def _outlines(path: Drawn, most: int) -> list[list[_Point]]:
+def _outlines(path: PageObject, most: int) -> list[list[_Point]]:
     """None of a path that has curves."""
     matrix = to_page(path.handle, path.form)
     outlines: list[list[_Point]] = []

@@ -21,14 +21,15 @@ from parkour_mcp.convert.pdf.drawing import (
     TEXT,
     WHITE,
     Colour,
-    Drawn,
     Form,
+    PageObject,
     clips,
     page_box,
     to_page,
 )
 from parkour_mcp.convert.pdf.graphics import MANY_SHAPES, RECTANGLE
-from parkour_mcp.convert.pdf.model import Box, Word
+from parkour_mcp.convert.pdf.model import PdfWord
+from parkour_mcp.convert.pdf.rect import Rect
 
 _SMALLEST_TYPE = 1.5
 _FAINT = 40  # of 255: a colour or an opacity that is worth a closer look
@@ -41,11 +42,11 @@ _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_C
 _LAYER = "OC\0"  # the mark of optional content
 _ROUGHLY = pdfium.FPDF_RENDER_NO_SMOOTHIMAGE | pdfium.FPDF_RENDER_NO_SMOOTHPATH
 
-_Shapes = list[tuple[int, Drawn]]
+_Shapes = list[tuple[int, PageObject]]
 """Each with its place in the order of drawing."""
 
 
-def drop_hidden(page: Any, drawing: Sequence[Drawn], has_layers: bool) -> bool:
+def drop_hidden(page: Any, drawing: Sequence[PageObject], has_layers: bool) -> bool:
     """Switch hidden text off, so that it is not extracted. Tells whether there was any.
 
     PDFium does not say which groups of objects are layers, so `has_layers` makes all suspect.
@@ -71,7 +72,7 @@ def drop_hidden(page: Any, drawing: Sequence[Drawn], has_layers: bool) -> bool:
     return bool(hidden or unseen)
 
 
-def on_paper(words: list[Word], paper: Box) -> list[Word]:
+def on_paper(words: list[PdfWord], paper: Rect) -> list[PdfWord]:
     """One object may hold words on both sides of the page's edge."""
     return [word for word in words if word.right > paper.left and word.left < paper.right]
 
@@ -79,11 +80,11 @@ def on_paper(words: list[Word], paper: Box) -> list[Word]:
 class _Scene:
     """What lies under and over each text."""
 
-    def __init__(self, drawing: Sequence[Drawn], has_layers: bool) -> None:
+    def __init__(self, drawing: Sequence[PageObject], has_layers: bool) -> None:
         self._has_layers = has_layers
         self._outlined = sum(drawn.kind == PATH for drawn in drawing) > MANY_SHAPES
         self._bands: dict[int, _Shapes] = defaultdict(list)
-        self._frames: dict[int, list[Box]] = {}
+        self._frames: dict[int, list[Rect]] = {}
         for order, drawn in enumerate(drawing):
             solid = drawn.kind != TEXT and (drawn.fill or drawn.kind != PATH)
             if solid and min(drawn.box.width, drawn.box.height) > _SMALLEST_TYPE:
@@ -91,7 +92,7 @@ class _Scene:
                     self._bands[band].append((order, drawn))
         self._crowded = {band for band, shapes in self._bands.items() if len(shapes) > _CROWDED}
 
-    def shapes_at(self, text: Drawn) -> _Shapes:
+    def shapes_at(self, text: PageObject) -> _Shapes:
         """The topmost last."""
         x, y = text.box.middle
         band = self._bands.get(_band(y))
@@ -103,7 +104,7 @@ class _Scene:
             return True
         return is_unpainted and bool(images or self._outlined)
 
-    def may_hide(self, order: int, text: Drawn, shapes: _Shapes) -> bool:
+    def may_hide(self, order: int, text: PageObject, shapes: _Shapes) -> bool:
         at, top = shapes[-1] if shapes else (-1, None)
         if at > order or _blends_in(text.fill or WHITE, top):
             return True
@@ -114,7 +115,7 @@ class _Scene:
                 return True
         return (self._has_layers and text.form is not None) or _is_in_a_layer(text)
 
-    def _frames_of(self, form: Form | None) -> list[Box]:
+    def _frames_of(self, form: Form | None) -> list[Rect]:
         if form and id(form) not in self._frames:
             own = clips(form.handle, form.parent)
             self._frames[id(form)] = [*own, *self._frames_of(form.parent)]
@@ -128,7 +129,7 @@ def _band(y: float) -> int:
     return (_FARTHEST if y > 0 else -_FARTHEST) // _BAND
 
 
-def _is_tiny(text: Drawn) -> bool:
+def _is_tiny(text: PageObject) -> bool:
     """By the size of its type, since a full stop is small in any size."""
     left, top, right, bottom = text.box
     if right - left > _SMALLEST_TYPE < bottom - top:
@@ -144,7 +145,7 @@ def _is_tiny(text: Drawn) -> bool:
     )
 
 
-def _is_in_a_layer(text: Drawn) -> bool:
+def _is_in_a_layer(text: PageObject) -> bool:
     for index in range(pdfium.FPDFPageObj_CountMarks(text.handle)):
         name, size = (ctypes.c_ushort * len(_LAYER))(), ctypes.c_ulong()
         mark = pdfium.FPDFPageObj_GetMark(text.handle, index)
@@ -154,12 +155,12 @@ def _is_in_a_layer(text: Drawn) -> bool:
     return False
 
 
-def _is_unpainted(text: Drawn) -> bool:
+def _is_unpainted(text: PageObject) -> bool:
     clear = text.fill is not None and text.fill[3] < _FAINT
     return clear or pdfium.FPDFTextObj_GetTextRenderMode(text.handle) in _UNPAINTED
 
 
-def _blends_in(ink: Colour, ground: Drawn | None) -> bool:
+def _blends_in(ink: Colour, ground: PageObject | None) -> bool:
     """Under any shape but a plain rectangle, the paper may show."""
     if not (ground and ground.fill):
         return _is_like(ink, WHITE)
@@ -171,13 +172,15 @@ def _is_like(one: Colour, other: Colour) -> bool:
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]), abs(one[2] - other[2])) < _FAINT
 
 
-def _switch(texts: Sequence[Drawn], on: bool) -> None:
+def _switch(texts: Sequence[PageObject], on: bool) -> None:
     for text in texts:
         pdfium.FPDFPageObj_SetIsActive(text.handle, on)
 
 
-def _making_no_difference(page: Any, suspects: Sequence[Drawn], paper: Box) -> list[Drawn]:
-    area = Box.around(text.box for text in suspects).grown(1).cut_to(paper)
+def _making_no_difference(
+    page: Any, suspects: Sequence[PageObject], paper: Rect
+) -> list[PageObject]:
+    area = Rect.around(text.box for text in suspects).grown(1).cut_to(paper)
     with_them = _Painting(page, area, paper)
     _switch(suspects, on=False)
     without = _Painting(page, area, paper)
@@ -188,7 +191,7 @@ def _making_no_difference(page: Any, suspects: Sequence[Drawn], paper: Box) -> l
 class _Painting:
     """A part of a page, without the page's rotation."""
 
-    def __init__(self, page: Any, area: Box, paper: Box) -> None:
+    def __init__(self, page: Any, area: Rect, paper: Rect) -> None:
         self._area = area
         self._scale = scale = min(1.0, _MOST_PIXELS / max(paper.width, paper.height, 1))
         size = [math.ceil(side * scale) + 1 for side in (area.width, area.height)]
@@ -202,12 +205,12 @@ class _Painting:
         self._pixels, self._stride = bytes(bitmap.buffer), bitmap.stride
         bitmap.close()
 
-    def differs(self, other: _Painting, box: Box) -> bool:
+    def differs(self, other: _Painting, box: Rect) -> bool:
         pairs = zip(self._rows(box), other._rows(box), strict=True)
         changed = (zip(ours, theirs, strict=True) for ours, theirs in pairs if ours != theirs)
         return any(abs(one - two) > _NOTICED for row in changed for one, two in row)
 
-    def _rows(self, box: Box) -> Iterator[bytes]:
+    def _rows(self, box: Rect) -> Iterator[bytes]:
         left, right = (int((x - self._area.left) * self._scale) for x in (box.left, box.right))
         top, bottom = (int((y - self._area.top) * self._scale) for y in (box.top, box.bottom))
         for start in range(top * self._stride, (bottom + 1) * self._stride, self._stride):

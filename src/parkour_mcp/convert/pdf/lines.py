@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from parkour_mcp.convert.pdf.model import Line, PdfPage, Style, Tag, Word
+from parkour_mcp.convert.pdf.model import Line, PdfPage, PdfWord, Style, Tag
 from parkour_mcp.convert.pdf.rules import Rules
 
 BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·█➢►✓»❖◆➤\ue000-\uf8ff–*-]")
@@ -26,13 +26,13 @@ _LEAST_SPACED_OUT = 6
 _CHARACTER = 0.6  # the width of a monospaced one
 
 
-def lines_of(words: list[Word], page: PdfPage) -> list[Line]:
+def lines_of(words: list[PdfWord], page: PdfPage) -> list[Line]:
     runs = (_with_underscores(run, page.horizontals) for run in _baselines(words))
     even = (_unjustified(run, page.verticals) for run in runs)
     return [line_of(part) for run in even for part in _parted(run, page.verticals)]
 
 
-def _with_underscores(run: list[Word], horizontals: Rules) -> list[Word]:
+def _with_underscores(run: list[PdfWord], horizontals: Rules) -> list[PdfWord]:
     """TeX draws an underscore as a rule."""
     y, size = run[0].y, run[0].style.size
     near = horizontals.within(y - 0.1 * size, y + 0.15 * size)
@@ -52,7 +52,7 @@ def _with_underscores(run: list[Word], horizontals: Rules) -> list[Word]:
     return words
 
 
-def _unjustified(run: list[Word], verticals: Rules) -> list[Word]:
+def _unjustified(run: list[PdfWord], verticals: Rules) -> list[PdfWord]:
     """Where all spaces of a sentence are stretched alike, its words are made to fill them."""
     size = run[0].style.size
     if len(run) < _LEAST_JUSTIFIED or run[1].left - run[0].right < _STRETCHED * size:
@@ -69,8 +69,8 @@ def _unjustified(run: list[Word], verticals: Rules) -> list[Word]:
     return [*filled, run[-1]]
 
 
-def _baselines(words: list[Word]) -> Iterator[list[Word]]:
-    run: list[Word] = []
+def _baselines(words: list[PdfWord]) -> Iterator[list[PdfWord]]:
+    run: list[PdfWord] = []
     y = size = 0.0
     for word in words:
         if run and abs(word.y - y) > 0.62 * max(size, word.style.size):
@@ -83,7 +83,7 @@ def _baselines(words: list[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def is_apart(before: Word, word: Word, verticals: Rules, in_code: bool = False) -> bool:
+def is_apart(before: PdfWord, word: PdfWord, verticals: Rules, in_code: bool = False) -> bool:
     size = max(word.style.size, before.style.size)
     gap = max(word.left - before.right, before.left - word.right) / size
     if verticals and gap > 0.1:
@@ -103,7 +103,7 @@ def _changes_part(before: Tag | None, tag: Tag | None) -> bool:
     return bool(before and tag and (before.seat != tag.seat or before.level > tag.level))
 
 
-def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
+def _parted(run: list[PdfWord], verticals: Rules) -> list[list[PdfWord]]:
     """Split at the gaps between cells or columns."""
     if len(run) == 1:
         return [run]
@@ -133,7 +133,7 @@ def _parted(run: list[Word], verticals: Rules) -> list[list[Word]]:
     return parts
 
 
-def line_of(words: list[Word]) -> Line:
+def line_of(words: list[PdfWord]) -> Line:
     words = _closed_up(words)
     texts, lefts, rights, heights, styles, spaces, *_ = zip(*words, strict=True)
     style, y = styles[0], heights[0]
@@ -152,7 +152,7 @@ def line_of(words: list[Word]) -> Line:
     return Line(text, min(lefts), max(rights), y, style, mixed, lettered[0].style.bold, words=words)
 
 
-def _main_style(words: list[Word], largest: float) -> Style:
+def _main_style(words: list[PdfWord], largest: float) -> Style:
     weights: dict[Style, int] = {}
     for word in words:
         weights[word.style] = weights.get(word.style, 0) + len(word.text)
@@ -166,7 +166,7 @@ def _with_leaders(text: str) -> str:
     return (_DOTS.sub(LEADER, text) if text.count(".") + text.count("·") > 4 else text).strip()
 
 
-def _closed_up(words: list[Word]) -> list[Word]:
+def _closed_up(words: list[PdfWord]) -> list[PdfWord]:
     """A heading may be spaced out: `a b s t r a c t`."""
     if len(words) < _LEAST_SPACED_OUT or not all(len(word.text) == 1 for word in words):
         return words
@@ -193,7 +193,7 @@ def character_width(line: Line) -> float:
     return width if width > 0.3 * line.style.size else _CHARACTER * line.style.size
 
 
-def _code(words: list[Word]) -> str:
+def _code(words: list[PdfWord]) -> str:
     longest = max(words, key=lambda word: len(word.text))
     width = max((longest.right - longest.left) / len(longest.text), 0.3 * longest.style.size)
     gaps = ((word, (word.left - before.right) / width) for before, word in pairwise(words))
@@ -201,8 +201,8 @@ def _code(words: list[Word]) -> str:
     return words[0].text + "".join(spaced)
 
 
-def _prose(words: list[Word], y: float, size: float) -> str:
-    def height(word: Word) -> str:
+def _prose(words: list[PdfWord], y: float, size: float) -> str:
+    def height(word: PdfWord) -> str:
         if word.style.size > 0.9 * size or abs(word.y - y) < 0.06 * size:
             return ""
         return "^" if word.y < y else "_"

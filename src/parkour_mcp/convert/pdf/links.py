@@ -10,7 +10,8 @@ from urllib.parse import quote, unquote
 
 import pypdfium2.raw as pdfium
 
-from parkour_mcp.convert.pdf.model import BREAK, Box, Line
+from parkour_mcp.convert.pdf.model import BREAK, Line
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.strings import narrow_string
 from parkour_mcp.document import Region, Role
 
@@ -21,7 +22,7 @@ _FOLLOWABLE = re.compile(r"(?:https?|ftp)://|mailto:", re.IGNORECASE)
 
 
 class Hotspot(NamedTuple):
-    box: Box
+    box: Rect
     address: str
 
 
@@ -38,20 +39,20 @@ def read_links(page: Any) -> list[Hotspot]:
     return found
 
 
-def _boxes(link: Any) -> Iterator[Box]:
+def _boxes(link: Any) -> Iterator[Rect]:
     """A link that runs over several lines may have one for each."""
     quad, rect = pdfium.FS_QUADPOINTSF(), pdfium.FS_RECTF()
     count = min(pdfium.FPDFLink_CountQuadPoints(link), _MOST_LINKS)
     for index in range(count):
         pdfium.FPDFLink_GetQuadPoints(link, index, quad)
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-        yield Box(min(xs), -max(ys), max(xs), -min(ys))
+        yield Rect(min(xs), -max(ys), max(xs), -min(ys))
     if count < 1 and pdfium.FPDFLink_GetAnnotRect(link, rect):
         (left, right), (low, high) = (
             sorted((rect.left, rect.right)),
             sorted((rect.top, rect.bottom)),
         )
-        yield Box(left, -high, right, -low)
+        yield Rect(left, -high, right, -low)
 
 
 class Linked(NamedTuple):

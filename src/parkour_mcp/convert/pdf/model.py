@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.rules import Rules
 
 BREAK = "\xad"
@@ -22,62 +23,10 @@ class Style(NamedTuple):
     mono: bool = False
 
 
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @staticmethod
-    def around(boxes: Iterable[Box]) -> Box:
-        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        return Box(min(lefts), min(tops), max(rights), max(bottoms))
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    @property
-    def area(self) -> float:
-        return self.width * self.height
-
-    @property
-    def middle(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
-
-    def has(self, x: float, y: float) -> bool:
-        return self.left <= x <= self.right and self.top <= y <= self.bottom
-
-    def holds(self, other: Box) -> bool:
-        return self.has(other.left, other.top) and self.has(other.right, other.bottom)
-
-    def meets(self, other: Box) -> bool:
-        across = self.left <= other.right and other.left <= self.right
-        return across and self.top <= other.bottom and other.top <= self.bottom
-
-    def grown(self, by: float) -> Box:
-        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
-
-    def cut_to(self, frame: Box) -> Box:
-        left, top = max(self.left, frame.left), max(self.top, frame.top)
-        return Box(left, top, min(self.right, frame.right), min(self.bottom, frame.bottom))
-
-    def turned(self, turns: int) -> Box:
-        """Clockwise about the origin, by right angles."""
-        box = self
-        for _ in range(turns):
-            box = Box(-box.bottom, box.left, -box.top, box.right)
-        return box
+_NOWHERE = Rect(0, 0, 0, 0)
 
 
-_NOWHERE = Box(0, 0, 0, 0)
-
-
-class Word(NamedTuple):
+class PdfWord(NamedTuple):
     text: str
     left: float
     right: float
@@ -124,15 +73,15 @@ class Line:
     opens_bold: bool = False
     tabbed: bool = False
     """Whether it was put together from parts that stand far apart."""
-    words: Sequence[Word] = ()
+    words: Sequence[PdfWord] = ()
 
     @property
     def tag(self) -> Tag | None:
         return self.words[-1].tag if self.words else None
 
     @property
-    def box(self) -> Box:
-        return Box(
+    def box(self) -> Rect:
+        return Rect(
             self.left, self.y - 0.8 * self.style.size, self.right, self.y + 0.2 * self.style.size
         )
 
@@ -144,7 +93,7 @@ class Line:
         return self.left < other.right and other.left < self.right
 
 
-def lines_in(area: Box, lines: Iterable[Line]) -> list[Line]:
+def lines_in(area: Rect, lines: Iterable[Line]) -> list[Line]:
     """By their middles."""
     left, top, right, bottom = area
     level = (line for line in lines if top <= line.y - 0.3 * line.style.size <= bottom)
@@ -156,7 +105,7 @@ class PdfPage:
     number: int
     """From 0."""
     lines: list[Line] = field(default_factory=list)
-    box: Box = _NOWHERE
+    box: Rect = _NOWHERE
     turns: int = 0
     """Right angles, clockwise, from the page with its text upright to the page as displayed."""
     label: str = ""
@@ -168,15 +117,15 @@ class PdfPage:
     failed: bool = False
     horizontals: Rules = field(default_factory=Rules)
     verticals: Rules = field(default_factory=Rules)
-    shapes: list[Box] = field(default_factory=list)
+    shapes: list[Rect] = field(default_factory=list)
     """Where there is ink that is no text."""
-    curves: list[Box] = field(default_factory=list)
+    curves: list[Rect] = field(default_factory=list)
     """Of that, what is neither upright nor level, as the lines of a chart are."""
     had_hidden_text: bool = False
     annotations: list[str] = field(default_factory=list)
     """Its comments and filled form fields."""
 
-    def target(self, box: Box | None = None) -> str:
+    def target(self, box: Rect | None = None) -> str:
         """Names the page, and a box on it in fractions of its displayed width and height."""
         if box is None:
             return f"page={self.number + 1}"
@@ -219,14 +168,14 @@ class Block:
     marks: list[Bookmark] = field(default_factory=list)
     """Bookmarks that lead here and whose titles are not printed."""
     caption: Block | None = None
-    frame: Box | None = None
+    frame: Rect | None = None
     """Around a figure."""
     in_doubt: bool = False
     """Whether a table's rows or columns may be wrong."""
 
     @property
-    def box(self) -> Box:
-        return Box.around(line.box for line in self.lines)
+    def box(self) -> Rect:
+        return Rect.around(line.box for line in self.lines)
 
     @property
     def style(self) -> Style:

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, TypeVar
 import pypdfium2.raw as pdfium
 
 from parkour_mcp.convert.pdf.links import Hotspot
-from parkour_mcp.convert.pdf.model import BREAK, Box, Style, Tag, Word
+from parkour_mcp.convert.pdf.model import BREAK, PdfWord, Style, Tag
+from parkour_mcp.convert.pdf.rect import Rect
 
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmb[x\d]|cmssbx|[se][fc]bx|T[BZ]I?$", re.I)
@@ -41,11 +42,6 @@ _ACCENT_REACH = 120  # characters: PDFium puts an accent after the run of text t
 _Key = TypeVar("_Key")
 
 
-def turned(x: float, y: float, turn: int) -> tuple[float, float]:
-    """A point as it lies when text that runs at `turn` right angles is held upright."""
-    return ((x, -y), (y, x), (-x, y), (-y, -x))[turn]
-
-
 class _Setting(NamedTuple):
     style: Style
     turn: int
@@ -66,10 +62,10 @@ class WordReader:
         self._name = ctypes.create_string_buffer(128)
         self._styles: dict[tuple[bytes, float], Style] = {}
 
-    def read(self) -> dict[int, list[Word]]:
+    def read(self) -> dict[int, list[PdfWord]]:
         """By their direction, in right angles."""
         text = self._with_accents_joined(self._text())
-        by_turn: dict[int, list[Word]] = defaultdict(list)
+        by_turn: dict[int, list[PdfWord]] = defaultdict(list)
         drawn_by, near = None, list[Hotspot]()
         style, turn, y, tag = _Setting(Style(0), 0, 0, None)
         for found in _WORD.finditer(text):
@@ -86,7 +82,7 @@ class WordReader:
                 and (letters := self._spelled(found[0]))
             ):
                 left, right = self._reach(first, stop - 1, turn)
-                by_turn[turn].append(Word(letters, left, right, y, style, True, "", tag))
+                by_turn[turn].append(PdfWord(letters, left, right, y, style, True, "", tag))
                 continue
             for owner, start, end in self._pieces(first, stop - 1, last_owner):
                 if owner != drawn_by:
@@ -95,7 +91,7 @@ class WordReader:
                 for link, low, high in self._by_link(start, end, turn, near):
                     if letters := self._spelled(text[low : high + 1]):
                         left, right = self._reach(low, high, turn)
-                        word = Word(letters, left, right, y, style, bool(before), link, tag)
+                        word = PdfWord(letters, left, right, y, style, bool(before), link, tag)
                         _add(word, by_turn[turn], before)
                         before = ""
         return dict(by_turn)
@@ -171,7 +167,7 @@ class WordReader:
         self, first: int, last: int, turn: int, links: list[Hotspot]
     ) -> list[tuple[str, int, int]]:
         def address(index: int) -> str:
-            x = sum(self._extent(index, turn)) / 2
+            x = sum(self._reach(index, index, turn)) / 2
             return next((link.address for link in links if link.box.left < x < link.box.right), "")
 
         return list(_runs(first, last, address)) if links else [("", first, last)]
@@ -185,23 +181,23 @@ class WordReader:
             return [(owner, first, last)]
         return _runs(first, last, self._owner)
 
-    def _place(self, index: int) -> Box:
+    def _place(self, index: int) -> Rect:
         box = self._box
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
-        return Box(box.left, -box.top, box.right, -box.bottom)
+        return Rect(box.left, -box.top, box.right, -box.bottom)
 
     def _reach(self, first: int, last: int, turn: int) -> tuple[float, float]:
-        ends = self._extent(first, turn)
-        if last > first:
-            ends += self._extent(last, turn)
-        return min(ends), max(ends)
-
-    def _extent(self, index: int, turn: int) -> tuple[float, ...]:
+        """From left to right, with the text held upright."""
+        if turn:
+            left, _, right, _ = Rect.around((self._place(first), self._place(last))).turned(turn)
+            return left, right
         box = self._box
-        pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
-        if not turn:
-            return box.left, box.right
-        return turned(box.left, box.top, turn)[0], turned(box.right, box.bottom, turn)[0]
+        pdfium.FPDFText_GetLooseCharBox(self._handle, first, box)
+        left, right = box.left, box.right
+        if last > first:
+            pdfium.FPDFText_GetLooseCharBox(self._handle, last, box)
+        # In Hebrew and Arabic the last letter is the leftmost.
+        return (left, box.right) if left <= box.left else (box.left, right)
 
     def _setting(self, index: int) -> _Setting:
         handle, matrix, (x, y) = self._handle, self._matrix, self._origin
@@ -210,9 +206,9 @@ class WordReader:
         size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
         angle = math.atan2(matrix.b, matrix.a)
         turn = round(angle / (math.pi / 2)) % 4 if math.isfinite(angle) else 0
-        baseline = turned(x.value, y.value, turn)[1]
+        baseline = (-y.value, x.value, y.value, -x.value)[turn]
         if not 2 < size < 1000:  # a Type 3 font keeps its scale to itself
-            low, high = sorted(self._extent(index, (turn + 1) % 4))
+            low, high = self._reach(index, index, (turn + 1) % 4)
             size = high - low if 2 < high - low < 1000 else 10
         style = self._style(index, round(size, 1))
         return _Setting(style, turn, baseline if math.isfinite(baseline) else 0, self._tag(index))
@@ -235,7 +231,7 @@ class WordReader:
         return self._tags.get(pdfium.FPDFPageObj_GetMarkedContentID(owner))
 
 
-def _add(word: Word, words: list[Word], before: str) -> None:
+def _add(word: PdfWord, words: list[PdfWord], before: str) -> None:
     """Some files draw each letter by itself, and PDFium may then see a line break after each."""
     if words and before in "\n":
         last, size = words[-1], word.style.size

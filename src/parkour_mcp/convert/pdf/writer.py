@@ -10,8 +10,9 @@ from parkour_mcp.convert.pdf.flow import with_continuations
 from parkour_mcp.convert.pdf.hyphens import Joiner
 from parkour_mcp.convert.pdf.lines import BULLET, MARKER, character_width
 from parkour_mcp.convert.pdf.links import with_links
-from parkour_mcp.convert.pdf.model import BREAK, Block, BlockType, Box, Line, PdfPage, Tag
+from parkour_mcp.convert.pdf.model import BREAK, Block, BlockType, Line, PdfPage, Tag
 from parkour_mcp.convert.pdf.paragraphs import Body
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.document import Heading, Region, Role, code_block, table
 
 _IN_DOUBT = (
@@ -23,7 +24,7 @@ _Written = tuple[str, list[Region]]
 """A block's text, and the regions in it."""
 
 
-class Writer:
+class PdfWriter:
     def __init__(self, blocks: Sequence[Block], body: Body, pages: Sequence[PdfPage]) -> None:
         self._pages = pages
         self._order = list(with_continuations(blocks, body))
@@ -91,7 +92,7 @@ class Writer:
         text = table([[written for written, _ in row] for row in cells])
         label = self.joined(block.caption.lines) if block.caption else ""
         parts = (block, block.caption or block)
-        target = self._pages[block.page].target(Box.around(part.box for part in parts))
+        target = self._pages[block.page].target(Rect.around(part.box for part in parts))
         regions = [Region(Role.TABLE, 0, len(text), label, target), *_links_of(cells, text)]
         if not block.in_doubt:
             return text, regions

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from parkour_mcp.convert.pdf.lines import LEADER
-from parkour_mcp.convert.pdf.model import Block, BlockType, Box, Line, PdfPage, lines_in
+from parkour_mcp.convert.pdf.model import Block, BlockType, Line, PdfPage, lines_in
 from parkour_mcp.convert.pdf.order import untangle_columns, untangle_tables
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.tables.aligned import aligned_areas
 from parkour_mcp.convert.pdf.tables.barred import barred_areas
 from parkour_mcp.convert.pdf.tables.grid import Grid
@@ -17,6 +18,7 @@ from parkour_mcp.convert.pdf.tables.ruled import ruled_areas, without_titles
 from parkour_mcp.convert.pdf.tables.tagged import tagged_tables
 from parkour_mcp.convert.pdf.tables.verdicts import is_chart, is_contents, is_in_doubt, is_list
 
+_MOST_HEADER_ROWS = 3
 _ADJOINING = 4  # points between two parts of one table
 
 
@@ -26,7 +28,7 @@ def find_tables(page: PdfPage, is_typewritten: bool) -> list[Block]:
         if rows:
             found.add(lines, rows)
         else:
-            found.add_area(Box.around(line.box for line in lines), is_ruled=False)
+            found.add_area(Rect.around(line.box for line in lines), is_ruled=False)
     for area in ruled_areas(page):
         found.add_area(without_titles(area, found.free, page), is_ruled=True)
     upright = [line for line in found.free if line.words]
@@ -48,23 +50,21 @@ class _Found:
         self.tables: list[Block] = []
         self.free = [*page.lines, *page.sideways]
 
-    def add_area(self, area: Box, is_ruled: bool) -> None:
-        grid = self._grid(area, is_ruled)
-        if grid and is_in_doubt(grid):
-            # It may be two tables, one under the other, whose columns differ.
-            y = grid.widest_gap()
-            halves = [
-                self._grid(half, is_ruled)
-                for half in (area._replace(bottom=y), area._replace(top=y))
-            ]
-            if all(half and not is_in_doubt(half) for half in halves):
-                for half in filter(None, halves):
-                    self.add(lines_in(half.area, self.free), half.rows)
-                return
-        if grid:
-            self.add(lines_in(area, self.free), grid.rows, is_in_doubt(grid))
+    def add_area(self, area: Rect, is_ruled: bool) -> None:
+        if grid := self._grid(area, is_ruled):
+            halves = self._halves(grid, is_ruled) if is_in_doubt(grid) else []
+            for each in halves or [grid]:
+                self.add(lines_in(each.area, self.free), each.rows, is_in_doubt(each))
 
-    def _grid(self, area: Box, is_ruled: bool) -> Grid | None:
+    def _halves(self, grid: Grid, is_ruled: bool) -> list[Grid]:
+        """If it is two tables with different columns, one under the other."""
+        y = grid.widest_gap()
+        areas = grid.area._replace(bottom=y), grid.area._replace(top=y)
+        halves = [self._grid(area, is_ruled) for area in areas]
+        certain = [half for half in halves if half and not is_in_doubt(half)]
+        return certain if certain == halves else []
+
+    def _grid(self, area: Rect, is_ruled: bool) -> Grid | None:
         levels = levels_of(lines_in(area, self.free), self._page.verticals)
         if len(levels) < 2 or sum(len(level) > 1 for level in levels) < (1 if is_ruled else 2):
             return None
@@ -73,7 +73,8 @@ class _Found:
 
     def add(self, lines: list[Line], rows: list[Row], in_doubt: bool = False) -> None:
         if header := header_above(rows, self.free):
-            lines, rows = [*header[0], *lines], [header[1], *rows]
+            titles, row = header
+            lines, rows = [*titles, *lines], [row, *rows]
         cells = _spread(rows)
         if min(len(cells), len(cells[0])) < 2 or is_list(cells) or is_contents(cells, self._page):
             return
@@ -83,27 +84,28 @@ class _Found:
         taken = set(lines)
         self.free = [line for line in self.free if line not in taken]
 
-    def with_boxed_header(self, area: Box) -> Box:
+    def with_boxed_header(self, area: Rect) -> Rect:
         """Where only the header has vertical rules, it was taken for a table by itself."""
         for table in self.tables:
-            box, size = table.box, table.style.size
-            is_over = (
-                0 < area.top - box.bottom < 2.5 * size and area.left < box.middle[0] < area.right
-            )
-            if (
-                is_over
-                and len(table.rows) < 4
-                and not any(is_number(line.text) for line in table.rows[-1][1])
-            ):
+            if _heads(table, area):
                 self.tables.remove(table)
                 self.free += table.lines
-                return Box.around((area, box))
+                return Rect.around((area, table.box))
         return area
+
+
+def _heads(table: Block, area: Rect) -> bool:
+    box = table.box
+    is_over = 0 < area.top - box.bottom < 2.5 * table.style.size
+    has_values = any(is_number(line.text) for line in table.rows[-1][1])
+    is_short = len(table.rows) <= _MOST_HEADER_ROWS
+    return is_over and is_short and not has_values and area.left < box.middle[0] < area.right
 
 
 def _cells_of(line: Line, page: PdfPage, is_typewritten: bool) -> list[Line]:
     """Dots or typed spaces hold a row of figures together as one line."""
-    if is_typewritten if line.style.mono else LEADER in line.text:
+    may_hold_cells = is_typewritten if line.style.mono else LEADER in line.text
+    if may_hold_cells:
         phrases = [phrase for level in levels_of([line], page.verticals) for phrase in level]
         figures = sum(is_figure(phrase.text) for phrase in phrases[1:])
         if not phrases or figures > 1 or (line.style.mono and figures == len(phrases) - 1):
@@ -111,17 +113,17 @@ def _cells_of(line: Line, page: PdfPage, is_typewritten: bool) -> list[Line]:
     return [line]
 
 
-def _united(areas: Sequence[Box]) -> list[Box]:
-    united: list[Box] = []
+def _united(areas: Sequence[Rect]) -> list[Rect]:
+    united: list[Rect] = []
     for area in areas:
         while met := [each for each in united if _adjoin(each, area)]:
             united = [each for each in united if each not in met]
-            area = Box.around((area, *met))
+            area = Rect.around((area, *met))
         united.append(area)
     return united
 
 
-def _adjoin(one: Box, other: Box) -> bool:
+def _adjoin(one: Rect, other: Rect) -> bool:
     common = one.cut_to(other)
     return common.height > -_ADJOINING and common.width > min(one.width, other.width) / 2
 

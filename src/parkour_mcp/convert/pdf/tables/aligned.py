@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from parkour_mcp.convert.pdf.model import CAPTION, Box, Line
+from parkour_mcp.convert.pdf.model import CAPTION, Line
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.tables.columns import MOST_COLUMNS
 
 _Cell = list[Line]
@@ -17,10 +18,10 @@ _TALLEST_CELL = 10  # lines; a taller one is a column of the page
 _TIGHT = 1.45  # the pitch of lines within a cell, in font sizes
 
 
-def aligned_areas(lines: list[Line]) -> list[Box]:
-    areas: list[Box] = []
+def aligned_areas(lines: list[Line]) -> list[Rect]:
+    areas: list[Rect] = []
     for run in filter(_is_aligned, _runs(_rows(lines))):
-        areas.append(Box.around(line.box for row in run for cell in row for line in cell))
+        areas.append(Rect.around(line.box for row in run for cell in row for line in cell))
     return areas
 
 

@@ -5,24 +5,25 @@ from __future__ import annotations
 from bisect import insort
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise
+from statistics import fmean
 
-from parkour_mcp.convert.pdf.model import CAPTION, Box, Line, PdfPage, lines_in
+from parkour_mcp.convert.pdf.model import CAPTION, Line, PdfPage, lines_in
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.rules import Rule
 from parkour_mcp.convert.pdf.tables.phrases import Level, is_figure, is_number, levels_of
 
 _MOST_RULES = 300  # a page with more is a drawing
-_LEAST_WIDTH = 90
-_SAME_END = 5
-_DOUBLE_RULE = 5
+_LEAST_WIDTH, _SAME_END, _DOUBLE_RULE = 90, 5, 5  # points
 _WIDEST_PITCH = 4  # in font sizes
+_LONGEST_TITLE = 3  # lines
 _PROSE = 12  # the least width of a line of it, in font sizes
 
 
-def barred_areas(lines: Sequence[Line], page: PdfPage) -> Iterator[Box]:
+def barred_areas(lines: Sequence[Line], page: PdfPage) -> Iterator[Rect]:
     """Neighbouring bands between rules of one width, if cells stand side by side in them."""
     for family in _families(page):
         bands = [
-            Box(upper.start - _SAME_END, upper.at, upper.end + _SAME_END, lower.at)
+            Rect(upper.start - _SAME_END, upper.at, upper.end + _SAME_END, lower.at)
             for upper, lower in pairwise(family)
             if lower.at - upper.at > _DOUBLE_RULE
         ]
@@ -34,10 +35,8 @@ def barred_areas(lines: Sequence[Line], page: PdfPage) -> Iterator[Box]:
             # A title stands at the left, and a heading over the columns does not.
             while run and not _has_columns(run[0][1]) and _is_title(*run[0]):
                 run.pop(0)
-            if run and not _is_listing(
-                [phrase for _, levels in run for level in levels for phrase in level]
-            ):
-                yield Box.around(band for band, _ in run)
+            if run and not _is_listing([level for _, levels in run for level in levels]):
+                yield Rect.around(band for band, _ in run)
 
 
 def _families(page: PdfPage) -> list[list[Rule]]:
@@ -65,39 +64,34 @@ def _family_of(rule: Rule, families: list[list[Rule]]) -> list[Rule] | None:
     return None
 
 
-def _cells_in(band: Box, lines: Sequence[Line], page: PdfPage) -> list[Level]:
-    """None if the band holds something else than a part of a table."""
+def _cells_in(band: Rect, lines: Sequence[Line], page: PdfPage) -> list[Level]:
+    """Nothing if the band holds something else than a part of a table."""
     inside = lines_in(band, lines)
-    if not inside or any(
-        CAPTION.match(line.text)
-        or line.right > band.right + _SAME_END
-        or line.left < band.left - _SAME_END
-        for line in inside
-    ):
-        return []
-    size = max(line.style.size for line in inside)
-    heights = [band.top - size, *sorted(line.y for line in inside), band.bottom + size]
-    if any(lower - upper > _WIDEST_PITCH * size for upper, lower in pairwise(heights)):
+    if not inside or not _fills(band, inside) or any(CAPTION.match(each.text) for each in inside):
         return []
     levels = levels_of(inside, page.verticals)
-    if not levels:
+    if not levels or _is_set_in_columns(list(chain(*levels)), band):
         return []
-    prose = sum(_is_prose(level, band) for level in levels)
-    if (
-        3 * prose > len(levels)
-        or _is_set_in_columns(list(chain(*levels)), band)
-        or (len(levels) > 3 and not _has_columns(levels))
-    ):
-        return []
-    return levels
+    is_prose = 3 * sum(_is_prose(level, band) for level in levels) > len(levels)
+    is_one_column = len(levels) > _LONGEST_TITLE and not _has_columns(levels)
+    return [] if is_prose or is_one_column else levels
 
 
-def _is_prose(level: Level, band: Box) -> bool:
+def _fills(band: Rect, lines: list[Line]) -> bool:
+    """From top to bottom, and without running over its sides."""
+    size = max(line.style.size for line in lines)
+    heights = [band.top - size, *sorted(line.y for line in lines), band.bottom + size]
+    left, _, right, _ = band.grown(_SAME_END)
+    is_dense = all(lower - upper <= _WIDEST_PITCH * size for upper, lower in pairwise(heights))
+    return is_dense and all(left <= line.left and line.right <= right for line in lines)
+
+
+def _is_prose(level: Level, band: Rect) -> bool:
     widths = [phrase.right - phrase.left for phrase in level]
     return sum(widths) > 0.7 * band.width and min(widths) > _PROSE * level[0].style.size
 
 
-def _is_set_in_columns(lines: list[Line], band: Box) -> bool:
+def _is_set_in_columns(lines: list[Line], band: Rect) -> bool:
     """Running text in a box, or between the rules at the head and the foot of a page."""
     long = [line for line in lines if line.right - line.left > _PROSE * line.style.size]
     leftmost = sum(line.left < band.left + band.width / 6 for line in long)
@@ -110,14 +104,14 @@ def _has_columns(levels: list[Level]) -> bool:
     return 4 * sum(len(level) > 1 for level in levels) >= max(len(levels), 1)
 
 
-def _is_listing(phrases: list[Line]) -> bool:
-    return sum(phrase.style.mono for phrase in phrases) > 0.9 * len(phrases)
+def _is_listing(levels: list[Level]) -> bool:
+    return fmean(phrase.style.mono for phrase in chain(*levels)) > 0.9
 
 
 def _is_total(levels: list[Level]) -> bool:
     return len(levels) == 1 and is_number(levels[0][0].text)
 
 
-def _is_title(band: Box, levels: list[Level]) -> bool:
+def _is_title(band: Rect, levels: list[Level]) -> bool:
     left, right = levels[0][0].left - band.left, band.right - levels[0][0].right
     return left < right + _SAME_END

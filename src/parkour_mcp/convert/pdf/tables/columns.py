@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from parkour_mcp.convert.pdf.lines import line_of
-from parkour_mcp.convert.pdf.model import Box, Line
+from parkour_mcp.convert.pdf.model import Line
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.rules import Rules
 from parkour_mcp.convert.pdf.tables.phrases import Level, is_figure
 
@@ -32,7 +33,7 @@ class _Strip(NamedTuple):
 
 
 class Columns:
-    def __init__(self, levels: Sequence[Level], area: Box, verticals: Rules) -> None:
+    def __init__(self, levels: Sequence[Level], area: Rect, verticals: Rules) -> None:
         self.ruled = _ruled_borders(levels, area, verticals)
         self.borders = _with_gaps(self.ruled, levels)
         self.are_ruled = 2 * len(self.ruled) > len(self.borders)
@@ -96,7 +97,7 @@ class Columns:
         return min(*map(abs, offsets), abs(sum(offsets)) / 2) < 0.2 * phrase.style.size
 
 
-def _ruled_borders(levels: Sequence[Level], area: Box, verticals: Rules) -> list[float]:
+def _ruled_borders(levels: Sequence[Level], area: Rect, verticals: Rules) -> list[float]:
     """Of rules with no text between them, the longest."""
     middles = sorted(phrase.middle[0] for level in levels for phrase in level)
     heights = [level[0].middle[1] for level in levels]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from parkour_mcp.convert.pdf.model import Box, Line, PdfPage
+from parkour_mcp.convert.pdf.model import Line, PdfPage
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.tables.columns import Columns
 from parkour_mcp.convert.pdf.tables.phrases import Level, is_figure
 from parkour_mcp.convert.pdf.tables.rows import (
@@ -17,18 +18,18 @@ from parkour_mcp.convert.pdf.tables.rows import (
     stacked_figures,
     unruled_rows,
 )
-from parkour_mcp.convert.pdf.tables.ruling import Ruling
+from parkour_mcp.convert.pdf.tables.ruling import TableRules
 
 _MOST_HEADER_LINES = 8
 _LEAST_RULED_BANDS = 3  # with fewer under its header, a table does not rule off its rows
 
 
 class Grid:
-    def __init__(self, levels: Sequence[Level], area: Box, page: PdfPage) -> None:
+    def __init__(self, levels: Sequence[Level], area: Rect, page: PdfPage) -> None:
         self.area = area
         self.columns = Columns(levels, area, page.verticals)
         self._levels = list(map(self.columns.parted, levels))
-        self._ruling = Ruling(self._levels, self.columns, area, page)
+        self._ruling = TableRules(self._levels, self.columns, area, page)
         length = self._header_length()
         above, below = self._bands(self._levels[:length], True), self._bands(self._levels[length:])
         is_ruled = self.columns.are_ruled or len(below) >= _LEAST_RULED_BANDS

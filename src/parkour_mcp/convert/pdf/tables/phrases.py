@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, pairwise
 
 from parkour_mcp.convert.pdf.lines import is_apart, line_of
-from parkour_mcp.convert.pdf.model import Line, Word
+from parkour_mcp.convert.pdf.model import Line, PdfWord
 from parkour_mcp.convert.pdf.rules import Rules
 
 Level = list[Line]
 
 _BULLETS = frozenset("•◦▪▫■●○‣⁃∙·➢►")
 _NUMBER = re.compile(r"[-−–+±<>≤≥~≈(\[$€£¥ ]*\.?\d[\d.,]*(?: \d{3}[\d.,]*)*[ %‰)\]*†‡]*(?:\^\S+)?")
+_FIGURE = re.compile(r"[\W_]*+\d[\W\d_₀-₉]*?(?:\^.*)?", re.DOTALL)  # letters only when raised
+_LONGEST_FIGURE = 30
 _LEADER = re.compile(r"[.·…_]{5,}|…{2,}")
 _MAY_LEAD = re.compile(r"…|[-=.·_] ?[-=.·_] ?[-=.·_]")
 _CURRENCIES = frozenset("$€£¥")
@@ -29,11 +31,7 @@ def is_number(text: str) -> bool:
 
 def is_figure(text: str) -> bool:
     """A number, a range, or a number with its error."""
-    return (
-        len(text) < 30
-        and any(map(str.isdigit, text))
-        and not any(map(str.isalpha, text.partition("^")[0]))
-    )
+    return len(text) < _LONGEST_FIGURE and bool(_FIGURE.fullmatch(text))
 
 
 def holds_two_numbers(text: str) -> bool:
@@ -76,7 +74,7 @@ def _left(line: Line) -> float:
     return line.left
 
 
-def _divides(before: Word, word: Word, opens: bool, verticals: Rules) -> bool:
+def _divides(before: PdfWord, word: PdfWord, opens: bool, verticals: Rules) -> bool:
     gap = (word.left - before.right) / word.style.size
     if _belong_together(before.text, word.text, gap, opens):
         return verticals.between(before.right, word.left, word.y - 0.3 * word.style.size)
@@ -96,7 +94,7 @@ def _belong_together(before: str, word: str, gap: float, opens: bool) -> bool:
     )
 
 
-def _without_leaders(words: Sequence[Word]) -> Iterator[Word]:
+def _without_leaders(words: Sequence[PdfWord]) -> Iterator[PdfWord]:
     """Dots that lead the eye, and rules that are typed."""
     runs = (list(run) for _, run in groupby(words, lambda word: word.text == "."))
     kept = (run for run in runs if run[0].text != "." or len(run) < _LEAST_DOTS)

@@ -5,16 +5,29 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from parkour_mcp.convert.pdf.model import BREAK, Box, Line
+from parkour_mcp.convert.pdf.model import BREAK, Line
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.tables.columns import Columns
 from parkour_mcp.convert.pdf.tables.phrases import is_figure
 
 _TIGHT = 1.5  # the greatest pitch of lines within a cell, in font sizes
+_STAGGERED = 0.9  # lines that are closer belong to cells that are centred on one row
+_NOTICED = 0.15  # a difference in pitch
 _UNFINISHED = re.compile(rf"(?:\w[-{BREAK}–/]|[,&=]| (?:of|and|or|the|for|in|to|with|by))$")
+
+
+class _Sign(Enum):
+    """Of whether a line is the rest of the one above it."""
+
+    RESTYLED = auto()
+    FULL = auto()
+    """The upper one had no room for another word."""
+    RUNS_ON = auto()
 
 
 class Cell(NamedTuple):
@@ -23,15 +36,18 @@ class Cell(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "\n".join(line.text for line in self.lines)
+        return "\n".join([line.text for line in self.lines])
 
     @property
     def is_figure(self) -> bool:
-        return is_figure(self.text) and not _UNFINISHED.search(self.text)
+        text = self.text
+        return is_figure(text) and not _UNFINISHED.search(text)
 
 
 Row = dict[int, Cell]
 """By first column."""
+Extents = dict[int, tuple[float, float]]
+"""How far the text of each column reaches."""
 
 
 def merged(rows: Sequence[Row]) -> Row:
@@ -45,17 +61,26 @@ def merged(rows: Sequence[Row]) -> Row:
     return result
 
 
-def extents_of(cells: Iterable[Cell]) -> dict[int, tuple[float, float]]:
-    """How far the text of each column reaches."""
-    boxes: dict[int, list[Box]] = defaultdict(list)
+def extents_of(cells: Iterable[Cell]) -> Extents:
+    boxes: dict[int, list[Rect]] = defaultdict(list)
     for cell in cells:
         if len(cell.columns) == 1:
             boxes[cell.columns.start] += (line.box for line in cell.lines)
-    return {column: Box.around(own)[::2] for column, own in sorted(boxes.items())}
+    return {column: Rect.around(own)[::2] for column, own in sorted(boxes.items())}
 
 
-def stacked_figures(above: Row, below: Row) -> int:
-    return sum(n in above and above[n].is_figure and cell.is_figure for n, cell in below.items())
+def column_at(left: float, right: float, extents: Extents, span: int = 1) -> int:
+    """The first of the neighbouring columns that this stretch lies over, or is nearest to."""
+
+    def overlap(first: int) -> float:
+        low, high = extents[first][0], extents.get(first + span - 1, extents[first])[1]
+        return min(high, right) - max(low, left)
+
+    return max(extents, key=overlap)
+
+
+def stacked_figures(above: Row, below: Row) -> bool:
+    return any(n in above and above[n].is_figure and cell.is_figure for n, cell in below.items())
 
 
 def header_rows(levels: Sequence[Row]) -> list[Row]:
@@ -105,7 +130,7 @@ def unruled_rows(levels: Sequence[Row], columns: Columns) -> list[Row]:
     row_pitch = median(starts) if starts else 0
     rows = [levels[0]]
     for level, pitch in zip(levels[1:], pitches, strict=True):
-        if _continues(rows[-1], level, pitch, pitch < row_pitch - 0.15, columns):
+        if _continues(rows[-1], level, pitch, pitch < row_pitch - _NOTICED, columns):
             rows[-1] = merged([rows[-1], level])
         else:
             rows.append(level)
@@ -126,33 +151,33 @@ def _continues(row: Row, level: Row, pitch: float, is_close: bool, columns: Colu
         return False
     shared = [n for n in level if n in row]
     if not shared:
-        return pitch < 0.9 or (0 in row and len(row) == 1) or (is_close and 0 not in level)
+        return pitch < _STAGGERED or (0 in row and len(row) == 1) or (is_close and 0 not in level)
     if any(row[n].is_figure and not level[n].text.startswith("(") for n in shared):
         return False
     signs = [set(_signs_of_wrapping(row[n], level[n], columns)) for n in shared]
-    if any("restyled" in each for each in signs):
+    if any(_Sign.RESTYLED in each for each in signs):
         return False
     is_partial = len(shared) < max(len(row), len(level))
-    if any("runs on" in each for each in signs):
+    if any(_Sign.RUNS_ON in each for each in signs):
         return is_partial or all(signs)
-    if not all("full" in each for each in signs):
+    if not all(_Sign.FULL in each for each in signs):
         return is_close and is_partial and 0 not in level
     hangs = 0 in shared and level[0].lines[0].left > row[0].lines[0].left + 1 and len(level) == 1
     return is_partial and (is_close or 0 not in level or hangs)
 
 
-def _signs_of_wrapping(above: Cell, below: Cell, columns: Columns) -> Iterator[str]:
+def _signs_of_wrapping(above: Cell, below: Cell, columns: Columns) -> Iterator[_Sign]:
     last, line = above.lines[-1], below.lines[0]
     if last.style.bold != line.style.bold or last.text.endswith(":"):
-        yield "restyled"
+        yield _Sign.RESTYLED
     if last.style.mono and line.style.mono and above.columns.start == 0:
         return  # commands and names are not wrapped
     left, right = columns.extents[above.columns[0]][0], columns.extents[above.columns[-1]][1]
     word = (len(line.text.partition(" ")[0]) + 1) * (line.right - line.left) / len(line.text)
     needed = last.right - last.left + word
     if needed > 0.9 * (right - left) and " " in last.text:
-        yield "full"
+        yield _Sign.FULL
     is_phrase = not above.text[0].islower() or above.text.count(" ") > 1
     goes_on = (line.text[0].islower() or line.text[0] == "(") and is_phrase
     if _UNFINISHED.search(last.text) or (goes_on and needed > 0.6 * (right - left)):
-        yield "runs on"
+        yield _Sign.RUNS_ON

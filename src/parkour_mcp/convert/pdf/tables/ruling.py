@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from parkour_mcp.convert.pdf.model import Box, Line, PdfPage
+from parkour_mcp.convert.pdf.model import Line, PdfPage
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.rules import TOUCHING, Rule
 from parkour_mcp.convert.pdf.tables.columns import Columns
 from parkour_mcp.convert.pdf.tables.phrases import Level
@@ -14,8 +15,10 @@ _MOST_OF = 0.8
 _OFF_CENTRE = 2  # in font sizes
 
 
-class Ruling:
-    def __init__(self, levels: Sequence[Level], columns: Columns, area: Box, page: PdfPage) -> None:
+class TableRules:
+    def __init__(
+        self, levels: Sequence[Level], columns: Columns, area: Rect, page: PdfPage
+    ) -> None:
         self._columns, self._area, self._verticals = columns, area, page.verticals
         heights = [level[0].y for level in levels]
         inner = page.horizontals.within(levels[0][0].middle[1], levels[-1][0].middle[1])

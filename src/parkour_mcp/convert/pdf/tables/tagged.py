@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from parkour_mcp.convert.pdf.model import Box, Line, Seat
+from parkour_mcp.convert.pdf.model import Line, Seat
+from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.convert.pdf.tables.phrases import holds_two_numbers
-from parkour_mcp.convert.pdf.tables.rows import Cell, Row, extents_of
+from parkour_mcp.convert.pdf.tables.rows import Cell, Extents, Row, column_at, extents_of
 
 _Cells = dict[Seat, list[Line]]
-_Extents = dict[int, tuple[float, float]]
 
 
 def tagged_tables(lines: Sequence[Line]) -> Iterator[tuple[list[Line], list[Row]]]:
@@ -22,10 +22,7 @@ def tagged_tables(lines: Sequence[Line]) -> Iterator[tuple[list[Line], list[Row]
             tables[seat.table][seat].append(line)
     for cells in tables.values():
         if not any(map(_lays_out_a_page, cells.values())):
-            crowded = any(
-                holds_two_numbers(" ".join(line.text for line in own)) and own[1:]
-                for own in cells.values()
-            )
+            crowded = any(map(_holds_a_column, cells.values()))
             yield [line for own in cells.values() for line in own], [] if crowded else _rows(cells)
 
 
@@ -45,29 +42,25 @@ def _rows(cells: _Cells) -> list[Row]:
         return []
     rows: dict[int, Row] = {seat.rows.start: {} for seat in seated}
     for seat, own in seated.items():
-        for number in filter(rows.__contains__, seat.rows):
-            if (
-                rows[number].setdefault(seat.columns.start, Cell(own, seat.columns)).lines
-                is not own
-            ):
+        for row in (rows[number] for number in seat.rows if number in rows):
+            if seat.columns.start in row:
                 return []
+            row[seat.columns.start] = Cell(own, seat.columns)
     return [rows[number] for number in sorted(rows)]
 
 
-def _extents(cells: _Cells) -> _Extents:
+def _extents(cells: _Cells) -> Extents:
     return extents_of(Cell(lines, seat.columns) for seat, lines in cells.items())
 
 
-def _reseated(seat: Seat, lines: list[Line], extents: _Extents) -> Seat:
-    left, _, right, _ = Box.around(line.box for line in lines)
-    span = len(seat.columns)
-
-    def overlap(first: int) -> float:
-        low, high = extents[first][0], extents.get(first + span - 1, extents[first])[1]
-        return min(high, right) - max(low, left)
-
-    first = max(extents, key=overlap)
+def _reseated(seat: Seat, lines: list[Line], extents: Extents) -> Seat:
+    box, span = Rect.around(line.box for line in lines), len(seat.columns)
+    first = column_at(box.left, box.right, extents, span)
     return seat._replace(columns=range(first, first + span))
+
+
+def _holds_a_column(cell: list[Line]) -> bool:
+    return len(cell) > 1 and holds_two_numbers(" ".join(line.text for line in cell))
 
 
 def _lays_out_a_page(cell: list[Line]) -> bool:
