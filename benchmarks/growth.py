@@ -11,6 +11,8 @@ from statistics import median
 from benchmarks.harness import Site, peak_memory, print_table, started
 from benchmarks.walk import walk
 
+_Maker = Callable[[Site, int], tuple[str, str]]
+
 _PROSE = "Rivers carry <em>silt</em> to the <a href='#s1'>delta</a>, where it settles. " * 6
 _SILT = "Rivers carry silt to the delta, where it settles. " * 4
 _BRACKISH = "The estuary is brackish."
@@ -165,12 +167,49 @@ def _pdf(site: Site, size: int) -> tuple[str, str]:
     return site.add(f"/pdf{size}", content.encode(), "application/pdf"), "Estuary"
 
 
-_KINDS: dict[str, tuple[Callable[[Site, int], tuple[str, str]], int]] = {
+def _repeating(name: str, unit: str, last: str, first: str = "") -> _Maker:
+    """A text file of one unit, numbered where it has `{n}`."""
+
+    def make(site: Site, size: int) -> tuple[str, str]:
+        text = first + "".join(unit.replace("{n}", str(n)) for n in range(size)) + last
+        return site.add(f"/{size}{name}", text.encode(), "application/octet-stream"), "Estuary"
+
+    return make
+
+
+_markdown = _repeating(
+    ".md", f"## Part {{n}}\n\n- [A](a.md)\n\n> {_SILT}\n\n", "## Estuary\n\nSalt."
+)
+_asciidoc = _repeating(
+    ".adoc", f"== Part {{n}}\n\nterm{{n}}::\n\t{_SILT}\n\n", "== Estuary\n\nSalt."
+)
+_commented = _repeating(".py", "    # old({n})\n", "def Estuary(): pass\n", "def f():\n    pass\n")
+_definitions = _repeating(".html", f"<dt>--gauge{{n}}<dd>{_SILT}", f"</dl>{_TARGET}", "<html><dl>")
+_openapi = _repeating(
+    ".yaml",
+    "  /gauges/{n}:\n    get:\n      $ref: '#/paths/~1gauges~1{n}'\n",
+    "  /estuary:\n    get:\n      operationId: Estuary\n",
+    "openapi: 3.1.0\npaths:\n",
+)
+_feed = _repeating(
+    ".rss",
+    f"<item><title>Part {{n}}</title><description>{_SILT}</description></item>",
+    "<item><title>Estuary</title></item></channel></rss>",
+    "<rss><channel>",
+)
+
+_KINDS: dict[str, tuple[_Maker, int]] = {
     "page, kB": (_prose, 1_500),
     "table, rows": (_table, 1_000),
     "headings": (_headings, 5_000),
     "links": (_links, 5_000),
     "hidden labels": (_styled, 1_500),
+    "definitions": (_definitions, 1_000),
+    "Markdown, sections": (_markdown, 1_000),
+    "AsciiDoc, sections": (_asciidoc, 1_000),
+    "Python, commented lines": (_commented, 5_000),
+    "OpenAPI, operations": (_openapi, 1_000),
+    "feed, entries": (_feed, 500),
     "thread, comments": (_thread, 500),
     "PDF, pages": (_pdf, 30),
     "DOCX, paragraphs": (_word, 3_000),

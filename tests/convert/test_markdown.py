@@ -72,7 +72,7 @@ def test_prose_between_two_rules_is_no_front_matter(prose):
 
 @pytest.mark.parametrize(("name", "indent"), [("a.mdx", " "), ("a.md", "")])
 async def test_headings_inside_components_count(titles, origin, name, indent):
-    page = f"<Steps>\n\n    ## Fill\n\n    ```\n    # no\n    ```\n    ## Light\n{indent}</Steps>\n"
+    page = f"<Tab>\n    # Fill\n    So:\n    ```\n    # no\n    ```\n    # Light\n{indent}</Tab>\n"
     assert await titles(origin.serve(f"/{name}", page, content_type=None)) == ["Fill", "Light"]
 
 

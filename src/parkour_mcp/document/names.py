@@ -230,7 +230,7 @@ class Names:
         return None
 
     def _opened_at(self, offset: int) -> list[Section] | Span | int:
-        """The section, definition or box whose opening holds an anchor."""
+        """The section or definition whose opening holds an anchor."""
         document = self._document
         section = document.section_at(offset)
         if section and document.text.find("\n", section.own.start, offset) < 0:
@@ -238,10 +238,7 @@ class Names:
         for definition in document.definitions:
             if definition.start <= offset < definition.meaning:
                 return definition.span
-        box = document.regions.at(Role.NOTE, offset)
-        if box is None or document.text.startswith("[^", box.start):  # a footnote is no box
-            return offset
-        return offset if "\n" in document.text[box.start : offset] else box.span
+        return offset
 
     def _by_title(
         self, name: str, tiers: Iterable[tuple[_Key, Callable[[str], str]]]

@@ -26,6 +26,7 @@ FILLINGS = (
     f"<p>Before.<!-- <h2>No</h2>{PROSE}<h2>No</h2> --><p>After.",
     f"<p>Before.<script>'<h2>No</h2>{PROSE}<h2>No</h2>'</script><p>After.",
     f"<p>Before.<div hidden><h2>No</h2>{PROSE}<h2>No</h2></div><p>After.",
+    f"<div hidden><h1>Secret</h1>{PROSE * 9}</div>",
     f"<ol><li>First<h3>Inner</h3>{PROSE}<li>Second<h3>Inner</h3></ol>",
     f"<table><tr><td>Cell</tr><h3>Stray</h3><tr><td>Last{PROSE}</table>",
     "<div class=tip><h3>Oil it</h3><p>Often.</div><div class=tip><h3>Rest it</h3><p>Too.</div>",

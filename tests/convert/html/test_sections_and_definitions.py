@@ -56,7 +56,6 @@ PARTS = [
     ("-m", "-m <mode>", "A mode."),
     ("Valve", "Valve", "Says nothing."),
     ("In a frost", "In a frost", "Drain it."),
-    ("#cold", "In a frost", "Drain it."),
     ("Priming", "Priming", "```"),
 ]
 
@@ -81,6 +80,10 @@ async def test_a_sections_own_text_goes_on_after_its_boxes_and_subsections(parko
     assert "Fill it." not in body
     assert "Between the entries." in (await parkour.read(url, section="API")).body
     assert "Check the seals." in (await parkour.read(f"{url}#late")).body
+
+
+async def test_a_link_to_a_very_short_definition_lands_among_its_neighbours(parkour, url):
+    assert "Metres." in (await parkour.read(f"{url}#GUC-RATE")).body
 
 
 async def test_every_definition_of_a_name_is_given(parkour, url):

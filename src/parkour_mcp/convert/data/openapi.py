@@ -27,7 +27,7 @@ class _Operation(NamedTuple):
     shared: list[tuple[str, Span]]
 
 
-class _Tree:
+class _Description:
     """Finds members by name, and scans each part only once."""
 
     def __init__(self, text: str, scanner: Scanner) -> None:
@@ -79,38 +79,38 @@ def described(text: str, scanner: Scanner) -> tuple[list[Heading], Schemas] | No
     """The outline, with operations in place of paths, if the text describes an API."""
     if not _VERSION.search(text):
         return None
-    tree = _Tree(text, scanner)
-    top = tree.members(tree.root)
-    if top.keys().isdisjoint(("openapi", "swagger")) or not (operations := list(_operations(tree))):
+    api = _Description(text, scanner)
+    top = api.members(api.root)
+    if top.keys().isdisjoint(("openapi", "swagger")) or not (operations := list(_operations(api))):
         return None
 
     def children(_: str, node: Node) -> Iterator[Node]:
-        return iter(() if node in map(top.get, _HOLDERS) else tree.members(node).values())
+        return iter(() if node in map(top.get, _HOLDERS) else api.members(node).values())
 
-    keys, _ = outline(text, tree.root, children, _LEVELS)
+    keys, _ = outline(text, api.root, children, _LEVELS)
     headings = sorted([*keys, *(each.heading for each in operations)], key=lambda h: h.start)
-    nodes = {name: tree.resolve(name) for name in set(_references(text, Span(0, len(text))))}
+    nodes = {name: api.resolve(name) for name in set(_references(text, Span(0, len(text))))}
     targets = {name: node.span for name, node in nodes.items() if node}
     return headings, Schemas(targets, {each.heading.start: each.shared for each in operations})
 
 
-def _operations(tree: _Tree) -> Iterator[_Operation]:
-    for holder in map(tree.members(tree.root).get, _HOLDERS):
-        for path, item in tree.members(holder).items():
-            members = tree.members(item)
+def _operations(api: _Description) -> Iterator[_Operation]:
+    for holder in map(api.members(api.root).get, _HOLDERS):
+        for path, item in api.members(holder).items():
+            members = api.members(item)
             shared = [(f"{key} of {path}", members[key].span) for key in _SHARED if key in members]
             for method, node in members.items():
                 if method in _METHODS:
-                    yield _Operation(_heading(tree, f"{method.upper()} {path}", node), shared)
+                    yield _Operation(_heading(api, f"{method.upper()} {path}", node), shared)
             if "$ref" in members:  # its operations stand elsewhere
-                yield _Operation(_heading(tree, path, members["$ref"]), shared)
+                yield _Operation(_heading(api, path, members["$ref"]), shared)
 
 
-def _heading(tree: _Tree, title: str, node: Node) -> Heading:
-    title, name = one_line(title), one_line(tree.value(node, "operationId"))
-    summary = tree.value(node, "summary") or tree.value(node, "description")
+def _heading(api: _Description, title: str, node: Node) -> Heading:
+    title, name = one_line(title), one_line(api.value(node, "operationId"))
+    summary = api.value(node, "summary") or api.value(node, "description")
     entry = title + (f" — {one_line(summary, _LONGEST_SUMMARY)}" if summary else "")
-    entry += " [deprecated]" * (tree.value(node, "deprecated") == "true")
+    entry += " [deprecated]" * (api.value(node, "deprecated") == "true")
     return Heading(title, 2, node.start, name, entry + (f" (#{name})" if name else ""), node.end)
 
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _RAW_HTML = re.compile(r"<!--|<(?:pre|script|style|textarea)[\s>]", re.IGNORECASE)
 _NO_TITLE = re.compile(r"^\s*(?:\||\$\$|:::|</?[a-zA-Z][\w-]*[\s/>]|\[[^\]\n]*\]:)", re.MULTILINE)
 _COMPONENT_END = re.compile(r"^</[A-Z][a-z]\w*>$", re.MULTILINE)
+# The parser lets no line that is indented so far interrupt a paragraph.
+_DEEPLY_INDENTED = re.compile(r"^(?: {4}| *\t)[ \t]*+(?=#|```|~~~)", re.MULTILINE)
 _SETEXT_LINES = 3  # above more lines than these, the author meant a rule
 _DEEPEST = 100
 
@@ -48,9 +50,9 @@ _KINDS = {
 
 def blocks(text: str, is_mdx: bool = False) -> Iterator[MarkdownBlock]:
     """MDX has no indented code. Sites publish it as `.md` too, so its components tell it."""
-    tokens = _parser(is_mdx).parse(text)
-    if not is_mdx and any(t.type == "inline" and _COMPONENT_END.search(t.content) for t in tokens):
-        tokens = _parser(True).parse(text)
+    tokens = [] if is_mdx else _parser(False).parse(text)
+    if is_mdx or any(t.type == "inline" and _COMPONENT_END.search(t.content) for t in tokens):
+        tokens = _parser(True).parse(_DEEPLY_INDENTED.sub("   ", text))
     quotations = 0
     for index, token in enumerate(tokens):
         quotations += token.nesting if token.tag == "blockquote" else 0
