@@ -111,8 +111,8 @@ def _part_readings(payload: Payload) -> Iterator[_Reading]:
 
 def _rare_passes(source: bytes) -> list[_Pass]:
     """Those that this page needs, by its source: far quicker to search than the tree."""
-    signs = ((b"selflink", lift_headings), (b"shadowrootmode", shadow.flatten))
-    return [rewrite for sign, rewrite in signs if sign in source]
+    signs = ((b"selflink" in source, lift_headings), (shadow.is_declared(source), shadow.flatten))
+    return [rewrite for is_needed, rewrite in signs if is_needed]
 
 
 def fragment(html: str, base_url: str) -> Document:

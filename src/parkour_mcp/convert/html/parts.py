@@ -29,8 +29,10 @@ PIECE = 1_000_000  # characters
 _PLAIN = f":is(html,body,div,main):not([hidden],[style],{outline.SECTION})"
 # What these show depends on their neighbours.
 _WIDGET = "nav,aside,details,[hidden],[role],[style],[class*=tab],[class*=toc],[class*=contents]"
-_POINTING = "[aria-controls],a[role=doc-noteref],a.footnote-reference,a.footnote-ref"
-_POINTING_SIGNS = (b"aria-controls", b"noteref", b"footnote-ref")
+_FAR_REACHING = (
+    "style,base,[aria-controls],"
+    "a:is(sup > [href*='#'],[role=doc-noteref],.footnote-reference,.footnote-ref)"
+)
 
 
 class Indivisible(Exception):
@@ -53,10 +55,10 @@ def cut(utf8: bytes) -> Iterator[Part]:
     if not wrappers or not all(each.matches(_PLAIN) for each in wrappers):
         raise Indivisible
     opening, depth = "<!doctype html>" + "".join(map(_start_tag, wrappers)), len(wrappers)
-    begun, may_point = False, any(sign in utf8 for sign in _POINTING_SIGNS)
+    begun = False
     while more := stream.read(max(PIECE // 2, len(source) // 2)):
         if (start := _cut_off_the_end(wrappers, source)) is not None:
-            yield _standing_alone(Part(wrappers[1], wrappers[-1], metadata), may_point)
+            yield _standing_alone(Part(wrappers[1], wrappers[-1], metadata))
             source, begun = opening + source[start:], True
         elif not begun:
             raise Indivisible
@@ -65,18 +67,17 @@ def cut(utf8: bytes) -> Iterator[Part]:
         wrappers += _reopened(turbohtml.parse(source), depth)
         if manual.holder_of_all_chapters(wrappers[-1]) != wrappers[-1]:
             raise Indivisible  # what seemed to be the whole text was its first chapter
-    yield _standing_alone(Part(wrappers[1], wrappers[-1], metadata), may_point)
+    yield _standing_alone(Part(wrappers[1], wrappers[-1], metadata))
 
 
-def _standing_alone(part: Part, may_point: bool) -> Part:
+def _standing_alone(part: Part) -> Part:
     """It must not style the other parts, nor refer to a footnote or a panel in one."""
-    pointers = part.body.select(_POINTING) if may_point else []
-    for element in part.body.iter_elements(("style", "base", "sup")):
-        if element.tag == "sup":
-            pointers += element.select(":scope > a[href*='#']")
+    wanted: set[str] = set()
+    for element in part.body.select(_FAR_REACHING):
+        if element.tag not in ("style", "base"):
+            wanted.update(_pointed_at(element))
         elif element.text not in part.metadata.styles and not element.closest("svg"):
             raise Indivisible
-    wanted = {name for each in pointers for name in _pointed_at(each)}
     if wanted and not wanted <= {each.attr("id") for each in part.body.select("[id]")}:
         raise Indivisible
     return part

@@ -2,7 +2,22 @@
 
 from __future__ import annotations
 
+import re
+
 from turbohtml import Element, Node
+
+_TAG = re.compile(rb"[^>]*+>")
+
+
+def is_declared(source: bytes) -> bool:
+    """The attribute's name alone is no sign: a page may only speak of it."""
+    at = 0
+    while (at := source.find(b"<template", at)) >= 0:
+        tag = _TAG.match(source, at)
+        if tag is None or b"shadowrootmode" in tag[0].lower():
+            return tag is not None
+        at = tag.end()
+    return False
 
 
 def flatten(body: Element) -> None:
