@@ -131,9 +131,7 @@ async def test_a_401_says_what_to_do_about_it(parkour, origin, give_headers, fil
 
 
 async def test_the_file_may_be_saved_in_any_usual_way_and_renewed(parkour, origin, give_headers):
-    typed = (
-        '# Work\r\n\r\n[ HTTPS://Wiki.Example.org/ ]\r\n  x-a=1\r\n    authorization = "B a:b=%"'
-    )
+    typed = '# Work\r\n[ HTTPS://Wiki.Example.org/ ]\r\n x=1\r\n  authorization = "B a:b=%" # new'
     for text, encoding in ((FILE, "utf-8-sig"), (typed, "utf-16")):
         give_headers(text, encoding)
         await parkour.read(WIKI)

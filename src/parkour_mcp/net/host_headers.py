@@ -41,7 +41,7 @@ class HeadersFile(NamedTuple):
 
 @lru_cache(maxsize=1)
 def parse_headers(text: str) -> HeadersFile:
-    parser = configparser.RawConfigParser(default_section="")
+    parser = configparser.RawConfigParser(default_section="", inline_comment_prefixes=("#",))
     try:  # an indented line would continue the value above it
         parser.read_string("\n".join(line.strip() for line in text.splitlines()))
     except configparser.Error as error:
@@ -53,7 +53,9 @@ def parse_headers(text: str) -> HeadersFile:
         if host is None or host.wildcard:
             faults.append(say("section {} does not name one host", number))
         elif not all(_is_sendable(name, value) for name, value in headers.items()):
-            faults.append(say("section {} has a header that is empty or cannot be sent", number))
+            faults.append(
+                say("section {} has a header that is empty, not ASCII or reserved", number)
+            )
         else:
             entries.append(HostHeaders(host, headers))
     entries.sort(key=lambda each: each.host.port is not None)  # so that the more exact one wins

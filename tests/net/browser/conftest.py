@@ -2,12 +2,11 @@
 
 import asyncio
 import os
-from dataclasses import replace
 from ipaddress import ip_address
 
 import psutil
 import pytest
-from support import Origin, connect
+from support import FakeClock, Origin, connect
 
 from parkour_mcp.app import Seams
 from parkour_mcp.net.browser.engines import Engine, installed
@@ -46,24 +45,47 @@ def names():
     return Names()
 
 
+def server(home, names, env, **seams):
+    listed = Guard.configured(Settings(env, home, home)).listed
+    guard = Guard(allows=lambda address: address == ALLOWED, resolver=names, listed=listed)
+    needed = ("PATH", "PLAYWRIGHT_", "PROGRAMFILES", "LOCALAPPDATA", "XDG_CACHE_HOME")
+    inherited = {name: value for name, value in os.environ.items() if name.startswith(needed)}
+    variables = inherited | {"PLAYWRIGHT_BROWSER": "chromium"} | env
+    return connect(home, variables, Seams(guard=guard, **seams))
+
+
 @pytest.fixture
 def start(clock, names, tmp_path, idle_workers):
     def new_server(deadline=60, **env):
-        guard = Guard(allows=lambda address: address == ALLOWED, resolver=names)
-        guard = replace(guard, listed=Guard.configured(Settings(env, tmp_path, tmp_path)).listed)
-        needed = ("PATH", "PLAYWRIGHT_", "PROGRAMFILES", "LOCALAPPDATA", "XDG_CACHE_HOME")
-        inherited = {name: value for name, value in os.environ.items() if name.startswith(needed)}
-        variables = inherited | {"PLAYWRIGHT_BROWSER": "chromium"} | env
-        seams = Seams(guard=guard, clock=clock, deadline=deadline, idle_workers=idle_workers)
-        return connect(tmp_path, variables, seams)
+        return server(
+            tmp_path, names, env, clock=clock, deadline=deadline, idle_workers=idle_workers
+        )
 
     return new_server
 
 
+@pytest.fixture(scope="module")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="module")
+async def _warm(anyio_backend, tmp_path_factory):
+    async with server(tmp_path_factory.mktemp("warm"), Names(), {}, clock=FakeClock()) as parkour:
+        yield parkour
+
+
 @pytest.fixture
-async def parkour(chromium, start):
-    async with start() as server:
-        yield server
+async def _fresh(anyio_backend, start):
+    async with start() as parkour:
+        yield parkour
+
+
+@pytest.fixture
+def parkour(chromium, request):
+    """A file's tests share a browser, but for those that watch it or change its surroundings."""
+    is_particular = {"browsers", "clock", "monkeypatch", "names"} & {*request.fixturenames}
+    return request.getfixturevalue("_fresh" if is_particular else "_warm")
 
 
 @pytest.fixture
