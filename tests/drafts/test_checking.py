@@ -66,6 +66,7 @@ async def test_a_cut_that_turns_the_sense_is_shown(check):
         (Response(status=302, headers={"Location": "/"}), (0, 2, 0)),
         (Response("<h1>Tides</h1><p>They turn. Subscribe to continue reading.</p>"), (0, 1, 1)),
         (Response("<div id=app></div><script src=app.js></script>"), (0, 1, 1)),
+        (Response("<title>Page not found | News</title><p>Sorry about that.</p>"), (1, 1, 0)),
         (Response("Gone", 410), (1, 1, 0)),
     ],
 )

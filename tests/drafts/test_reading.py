@@ -41,6 +41,8 @@ def quoted(text):
         f"See [b]({B}):\n\n> {WORDS}.\n> — [Meer]({A})",
         f"See [b]({B}):\n\n> “{WORDS}” ([Meer]({A}))",
         f"See [b]({B}).\n\n> {WORDS}\n\n— Meer, {A}",
+        f"Roe ({B}) errs. Meer ({A}) writes:\n\n{WORDS}. (p. 4)",
+        f"“{WORDS}”^1\n\n## References\n\n1.{ROE}\n\n2.{ROE}\n\n1 {MEER}",
         f"Meer ({A}) writes:\n\n    {WORDS}.",
         f"\\citet{{roe}} doubts that ``the water \\emph{{rises}}\n% so?\nfastest at night''"
         f"~\\citep[see][4]{{meer}}.\n{BIB}",
@@ -80,7 +82,7 @@ def test_each_of_two_quotations_in_a_sentence_has_its_own_source():
 
 def test_what_is_cited_keeps_its_line():
     draft = read_draft(
-        "---\ntitle: x\n---\n```\nhttps://code.example/\n```\n![a](https://img.example/a.png)\n"
+        "--- \ntitle: x\n--- \n```\nhttps://code.example/\n```\n![a](https://img.example/a.png)\n"
         "(https://a.example/T_(sea)), [m](mailto:a@b.example),\n"
         "www.b.example/x. doi:10.1234/a(1),\n"
         "[Tides of the North Sea](https://arxiv.org/abs/2401.01234) (PMID: 5)"
@@ -107,6 +109,7 @@ def test_what_is_cited_keeps_its_line():
         (f"So (Roe, 2019), in (May, 2020).\n\n{ROE}", [("citation Roe 2019", "PROBLEM")]),
         ("So, say Doe et al. (2020).", [("citation Doe et al. 2020", "NOT_CHECKED")]),
         (f"\\cite{{doe}} on $[1,2]$ % \\cite{{x}}\n{BIB}", [("citation doe", "PROBLEM")]),
+        (f"{ROE}\n\n50% of \\cite{{doe}}", [("citation doe", "NOT_CHECKED")]),
         ("\\cite{doe}", [("citation doe", "NOT_CHECKED")]),
         ("\\begin{document}\\input{two}", [("\\input{two}", "NOT_CHECKED")]),
         ("See [the guide][gone].", [("link [the guide][gone]", "PROBLEM")]),

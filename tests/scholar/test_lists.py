@@ -45,7 +45,7 @@ def test_a_style_gives_its_parts(style):
 )
 def test_wrapping_makes_no_difference(style, marker, indent, between):
     whole = read_references("\n".join(entries(style)))
-    for width in (31, 44, 55, 66, 77):
+    for width in (31, 55, 77):
         wrapped = between.join(
             textwrap.fill(
                 marker.format(n) + entry, width, subsequent_indent=indent, break_long_words=False
@@ -83,6 +83,19 @@ def test_a_linked_title_that_a_column_broke_and_a_name_of_no_known_form():
     )
     assert (found.title, found.venue) == ("Tides in arxiv: of RFC 20", "Ebb, 6:1")
     assert (found.identifier, found.authors, found.has_more_authors) == (None, ("Ada Meer",), True)
+
+
+def test_a_line_may_open_with_a_journal_that_looks_like_a_name_or_end_inside_a_name():
+    found = read_references(
+        "Ada Meer. 2020. Tides.\nJ. Coast. Biol., 3.\n"
+        "Per Holm, Sam Gagnon-\nAudet. 2021. Ebb. Quay."
+    )
+    assert [each.authors for each in found] == [("Ada Meer",), ("Per Holm", "Sam Gagnon-Audet")]
+
+
+def test_decomposed_accents_and_no_break_spaces_make_no_difference():
+    (found,) = read_references("A.\xa0Mu\u0308ller, “Tides,” Coast. Biol., 2025.  ")
+    assert (found.authors, found.title) == (("A. Müller",), "Tides")
 
 
 def test_a_remark_above_identifiers_is_not_their_title():

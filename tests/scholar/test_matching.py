@@ -101,6 +101,11 @@ async def test_a_reply_of_another_shape_is_no_proof_of_absence(shelf, origin, ro
     assert (await shelf("verify", CITED)).front["result"] == "1 not checked"
 
 
+async def test_a_notice_of_another_shape_is_no_proof_that_a_work_stands(shelf, origin):
+    origin.routes |= registered(updated_by=[{"kind": "retraction"}])
+    assert (await shelf("verify", DOI)).front["result"] == "1 not checked"
+
+
 async def test_a_spent_allowance_is_named_and_does_not_void_the_search(shelf, origin):
     origin.routes |= indexes() | {OPENALEX: Response("", 429, {"Retry-After": "9000"})}
     answer = await shelf("verify", CITED)

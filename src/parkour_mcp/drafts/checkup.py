@@ -20,7 +20,8 @@ from parkour_mcp.scholar.page_tags import declared_paper
 from parkour_mcp.scholar.references import Reference
 from parkour_mcp.scholar.references.reference import identifiers_in
 from parkour_mcp.scholar.verify import Status, Verdict, Verifier
-from parkour_mcp.scholar.versions import doi_rank
+from parkour_mcp.scholar.versions import is_preprint
+from parkour_mcp.scholar.work import Work
 
 T = TypeVar("T")
 _AT_ONCE = 4
@@ -105,8 +106,8 @@ class Checkup:
             return
         if isinstance(opened, UnknownHost):
             self._unknown_hosts.add(url)
-        known = {each.identifier for each in self._references}
-        if (paper := _paper_at(url, opened)) and paper.identifier not in known:
+        paper = _paper_at(url, opened)
+        if paper and all(each.identifier != paper.identifier for each in self._references):
             self._references[paper] = self._links[url]
 
     async def _verify(self, references: Iterable[Reference]) -> None:
@@ -132,13 +133,12 @@ class Checkup:
 
     async def _sight(self, quoted: Quoted, source: Cited) -> Sighting:
         verdict = self._verdicts.get(source.reference) if source.reference else None
-        address, is_unconfirmed = _address(source, verdict), verdict and verdict.needs_a_look
+        address = _address(source, verdict)
         if not address:
             return Sighting(Nearness.UNKNOWN, "its source has no address that could be found")
-        named = parse_identifier(address)
-        is_article = named and named.scheme is not Scheme.ARXIV and doi_rank(named.value) > 2
-        is_preprint = not (is_article or is_unconfirmed)
-        return await look_for(quoted.text, address, is_preprint, self._opener)
+        return await look_for(
+            quoted.text, address, _means_the_article(address, verdict), self._opener
+        )
 
 
 async def _side_by_side(check: Callable[[T], Awaitable[None]], items: Iterable[T]) -> None:
@@ -181,6 +181,16 @@ def _address(source: Cited, verdict: Verdict | None) -> str:
         return str(identifier)
     work = verdict and verdict.work
     return str(next(iter(work.identifiers), "")) if work else ""
+
+
+def _means_the_article(address: str, verdict: Verdict | None) -> bool:
+    """As opposed to a preprint, which is then the very text that is cited."""
+    if verdict and verdict.needs_a_look and verdict.reference.identifier is None:
+        return True  # it names a venue, and only a preprint was found
+    named = parse_identifier(address)
+    return bool(
+        named and named.scheme is not Scheme.ARXIV and not is_preprint(Work("", doi=named.value))
+    )
 
 
 def _grade(verdict: Verdict, is_strict: bool) -> Grade:

@@ -153,7 +153,7 @@ class Citations:
             return self._marked[f"@{key.lower()}"]
         if re.match(r"(?:fig|tbl|eq|sec|lst)[:-]", key):  # Pandoc's cross-references
             return ()
-        is_given = bool(self._bibliography) or any(mark[0] == "@" for mark in self._marked)
+        is_given = bool(self._bibliography) or any(mark.startswith("@") for mark in self._marked)
         why = "the bibliography has no such key" if is_given else "its .bib file was not given"
         return self._dangling(line, f"citation {key}", why, is_given)
 

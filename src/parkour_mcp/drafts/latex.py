@@ -11,7 +11,7 @@ from parkour_mcp.scholar.tex import unescaped
 SIGNS = (
     r"\\(?:documentclass|begin\{(?:document|quote|thebibliography)\}|(?:\w*cite\w*|href|url)[\[{])"
 )
-COMMENT = r"(?<!\\)%.*"
+COMMENT = r"(?<![\\0-9])%.*"  # `50% of` was not meant as one, and Markdown may have a \cite
 _NO_BREAK = "\u200b"  # keeps a line that is left empty from ending its paragraph
 
 
@@ -26,7 +26,7 @@ _HIDDEN = (
     r"verbatim|Verbatim|lstlisting|minted|comment|equation|align|gather|tikzpicture|filecontents"
 )
 _NOT_TEXT = (
-    r"(?P<address>\\(?:url|href)\{[^{}\n]*\})"
+    r"(?P<address>\\(?:url|href)\{[^{}\n]*\}|https?://[^\s{}]+)"
     rf"|\\begin\{{(?P<name>{_HIDDEN})\*?\}}[\s\S]*?(?:\\end\{{(?P=name)\*?\}}|\Z)"
     rf"|\\(?:verb|lstinline)\*?(?P<bar>[^\w\s{{\[]).{{0,500}}?(?P=bar)|{COMMENT}"
     r"|\\iffalse\b[\s\S]*?(?:\\fi\b|\Z)"

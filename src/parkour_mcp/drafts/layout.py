@@ -34,6 +34,9 @@ _OPENS_A_BLOCK = rf"\s*(?:[-*+•] |[0-9]{{1,3}}[.)] |\||#{{1,6}} )|{LISTED}"
 _AFTER_THE_LIST = (
     r"(?i)(?:[A-Z] )?(?:appendi(?:x|ces)|supplementa|acknowledge?ment|figure legends).{0,60}"
 )
+_NAMES_THE_LIST = r"(?i)^#.*(?:references|bibliography|cited)"
+AFTER_A_BLOCK_QUOTE = r"(?<=[.!?])\s\((?=[^()]*[0-9])[^()]{1,80}\)\.?\s*$"
+"""`… for ever. (p. 4)`"""
 _CITES = r"https?://|\b10\.[0-9]{4}|\b(?:19|20)[0-9]{2}\b|(?i:arxiv|pmid|ibid)"
 
 
@@ -97,7 +100,8 @@ def lay_out(text: str) -> DraftLayout:
         notes = [line if re.match(_PAGE_NOTE, line) else "" for line in lines[start:end]]
         rest = (line.removeprefix(note) for line, note in zip(lines[start:end], notes, strict=True))
         listed = items_in("\n".join(rest))
-        if 2 * sum(map(_is_an_entry, listed)) >= len(listed):
+        is_surely_one = re.search(_NAMES_THE_LIST, lines[start - 1])
+        if is_surely_one or 2 * sum(map(_is_an_entry, listed)) >= len(listed):
             layout.entries += moved(listed, start + 1)
             lines[start:end] = notes
     layout.chunks += _chunks(lines)
@@ -157,6 +161,8 @@ def _chunks(lines: list[str]) -> Iterator[Chunk]:
             yield Chunk(start + 1, text[note.end() :], Shape.NOTE, note[1] or note[2])
         elif text.lstrip().startswith(">"):
             yield Chunk(start + 1, re.sub(r"(?m)^[ \t>]*", "", text), Shape.BLOCK_QUOTE)
+        elif before.endswith(":") and re.search(AFTER_A_BLOCK_QUOTE, text[-100:]):
+            yield Chunk(start + 1, text, Shape.BLOCK_QUOTE)  # its indent was lost, as in a PDF
         elif not text.startswith(("    ", "\t")) or is_nested:
             yield Chunk(start + 1, text)
         elif _reads_as_prose(text):

@@ -9,14 +9,11 @@ from urllib.parse import urlsplit
 from parkour_mcp.document import Format
 from parkour_mcp.document.indexed import work_on
 from parkour_mcp.drafts.draft import Grade
-from parkour_mcp.drafts.opening import is_gone, may_lack_text, stands_in
+from parkour_mcp.drafts.opening import is_gone, may_lack_text, says_it_is_gone, stands_in
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, ParkourError, TooLarge, Unreadable
 from parkour_mcp.library import Opened
 
-_SAYS_IT_IS_GONE = (
-    r"(?i)(?:(?:error )?404\W*)?(?:page |file )?not found(?: [|–—:·-] .*|\W*)|(?:error )?404"
-)
 _READ_BY_A_SCRIPT = r"[/!?]|(?!page=)\w+="
 
 
@@ -25,9 +22,7 @@ async def judge_link(url: str, opened: Opened | ParkourError) -> tuple[Grade, st
         return _unopened(url, opened)
     title = one_line(opened.document.title, 120)
     if why := stands_in(url, opened):
-        return Grade.NOT_CHECKED, why
-    if not opened.from_source and re.fullmatch(_SAYS_IT_IS_GONE, title) and "404" not in url:
-        return Grade.PROBLEM, f"the page is titled “{title}”"
+        return Grade.PROBLEM if says_it_is_gone(url, opened) else Grade.NOT_CHECKED, why
     exists = f"it exists: “{title}”" if title else "it exists"
     if not (urlsplit(url).fragment and opened.focus):
         return Grade.PASSED, exists

@@ -9,10 +9,14 @@ from urllib.parse import urldefrag, urlsplit
 from parkour_mcp.convert.challenge import is_challenge
 from parkour_mcp.document.scans import unread_scans
 from parkour_mcp.envelope import say
+from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import HttpError, NotFound, ParkourError, Unreachable
 from parkour_mcp.library import Library, Need, Opened
 
 _GONE = (404, 410)
+_SAYS_IT_IS_GONE = (
+    r"(?i)(?:(?:error )?404\W*)?(?:page |file )?not found(?: [|–—:·-] .*|\W*)|(?:error )?404"
+)
 _LOGIN = r"(?i)(?:^|[/.])(?:log-?in|sign-?in|sso|auth|subscribe|paywall|consent|cookieabsent)\b"
 _PAYWALL = (
     r"(?i)(?:subscribe|(?:sign|log) ?in|register|create a free account)[\w ,]{0,40} to "
@@ -53,12 +57,19 @@ def is_gone(error: ParkourError) -> bool:
     return isinstance(error, NotFound) or (isinstance(error, HttpError) and error.status in _GONE)
 
 
+def says_it_is_gone(url: str, opened: Opened) -> bool:
+    """Some sites send their error page as if all were well."""
+    return "404" not in url and bool(re.fullmatch(_SAYS_IT_IS_GONE, opened.document.title[:200]))
+
+
 def stands_in(url: str, opened: Opened) -> str:
     """Why what came is not the page that was asked for, if it is not."""
     if opened.from_source or opened.work:
         return ""
     document, asked, reached = opened.document, urlsplit(url), urlsplit(opened.url)
     body = document.original.body if document.original else b""
+    if says_it_is_gone(url, opened):
+        return f"the page is titled “{one_line(document.title, 120)}”"
     if is_challenge(f"{document.title} {document.text[:_TEASER]}", body):
         return "the site answered with a bot challenge"
     places = (f"{each.hostname}{each.path}" for each in (asked, reached))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from parkour_mcp.drafts.draft import Cited, Mark, Quoted
-from parkour_mcp.drafts.layout import Chunk
+from parkour_mcp.drafts.layout import AFTER_A_BLOCK_QUOTE, Chunk
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.references.prose import is_title_case
 
@@ -28,7 +28,7 @@ _IN_MARKS = re.compile(
 _NOT_WORDING = r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?(?:\s+\"[^\"]*\")?\)|<[a-z][^<>]*>"
 _SENTENCE_END = re.compile(
     r"(?<!\bal)(?<!\b[A-Zp])(?<!\bpp)(?<!\b[ei]\.[ge])(?<!\bcf)(?<!\b[DM]r)(?<!\bvs)[.!?]"
-    r"""["”’')*_]*+(?:[ (,;]{0,3}\x01++\)?){0,20}[\s\u200b]++(?=[*_(]*[A-Z“"‘\x01])|。"""
+    r"""["”’')*_]*+(?:[ (,;]{0,3}\x01++\)?){0,20}[\s\u200b]++(?=[*_(]*+[^a-z0-9])|。"""
 )
 _REPORTS = re.compile(
     r"(?i)\b(?:sa(?:ys?|id|ying)|writ(?:es?|ing)|wrote|according to|words|puts? it|reads|told"
@@ -41,7 +41,7 @@ _NAMES_A_TERM = re.compile(
     r"|the (?:term|word|phrase)|click|press|select|type|search(?:ed|ing)? for),?\s+[*_\[]*$"
 )
 _CALLOUT = r"(?i)\s*(?:\[!\w+\]|\W{0,4}(?:note|tip|warning|caution|important|todo|tl;dr)\b\**[:!.])"
-_SIGNATURE = r"(?m)(?:^\s*|(?<=[.!?\"”]) )(?:—|–|--|Source:)[^\n]{0,400}\s*\Z"
+_SIGNATURE = r"(?:(?<![^\n])\s*|(?<=[.!?\"”]) )(?:—|–|--|Source:)[^\n]{0,400}\s*\Z"
 _BETWEEN_MARKS = r"[\W_]{0,6}(?:(?:see|in|from|source|and|pp?\. ?[0-9–-]+)\W{1,3})?"
 
 
@@ -154,7 +154,9 @@ def _chained(chunk: Chunk, marks: Sequence[Mark], end: int) -> Iterator[Mark]:
 def _end_of_wording(chunk: Chunk, marks: Sequence[Mark]) -> int:
     """Before a block quote's signature, and the citations that close it."""
     text = chunk.masked
-    signature = re.compile(_SIGNATURE).search(text, max(0, len(text) - 2 * _REACH))
+    signature = re.compile(f"{_SIGNATURE}|{AFTER_A_BLOCK_QUOTE}").search(
+        text, max(0, len(text) - 2 * _REACH)
+    )
     end = signature.start() if signature else len(text.rstrip())
     for mark in (each for each in reversed(marks) if each.start < end):
         is_a_word = text[max(0, mark.start - 2) : mark.start].strip().isalpha()

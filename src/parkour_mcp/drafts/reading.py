@@ -20,10 +20,10 @@ from parkour_mcp.drafts.layout import (
     moved,
     without_code,
 )
-from parkour_mcp.envelope.fence import visible
 from parkour_mcp.scholar.references import Reference, bibtex
 from parkour_mcp.scholar.references.lists import references_in
 from parkour_mcp.scholar.references.prose import described
+from parkour_mcp.scholar.references.text import as_typed
 from parkour_mcp.scholar.references.wrapping import ListItem, items_in
 
 MAX_DRAFT = 2_000_000  # characters
@@ -38,7 +38,7 @@ _BESIDE_A_CITATION = 15  # characters, such as a page number
 def read_draft(text: str, bibliography: Sequence[Reference] = ()) -> Manuscript:
     """BibTeX entries in the text count as its bibliography too."""
     draft = Manuscript()
-    text, pasted = _without_bibtex(visible(text))
+    text, pasted = _without_bibtex(as_typed(text))
     if re.search(latex.SIGNS, Chunk(1, without_code(text)).masked):
         draft.settled += _not_included(text)
         text = latex.as_markdown(text)
@@ -102,8 +102,11 @@ class _Reader:
                 entries += listed
             else:
                 body.append(chunk)
+        marks: set[str] = set()
         for item in entries:
-            self._define(item.mark, Chunk(item.line, item.text), is_listed=True)
+            mark = f"^{item.mark}" if item.mark in marks else item.mark  # a PDF's footnote
+            marks.add(item.mark)
+            self._define(mark, Chunk(item.line, item.text), is_listed=True)
         for note in notes:
             self._define(f"^{note.label}", note, is_listed=False)
         self._text(body)

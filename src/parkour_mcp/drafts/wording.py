@@ -55,8 +55,8 @@ class Sighting:
         return grades.get(self.nearness, Grade.PROBLEM), self.remark
 
 
-async def look_for(text: str, address: str, is_preprint: bool, opener: Opener) -> Sighting:
-    """`is_preprint` says that the draft cites the preprint, and not the article."""
+async def look_for(text: str, address: str, means_article: bool, opener: Opener) -> Sighting:
+    """With `means_article`, an earlier version of a paper cannot refute the quotation."""
     if len(text) > MAX_QUOTE:
         return Sighting(Nearness.UNKNOWN, f"it is over {MAX_QUOTE} characters; quote it in parts")
     readings = [Quote(each) for each in _readings(text)]
@@ -70,7 +70,7 @@ async def look_for(text: str, address: str, is_preprint: bool, opener: Opener) -
     view = View(opened.indexed, opened.url, address=NextCall(FETCH))
     found = await work_on([opened.indexed], partial(_best, readings, view))
     doubt = stands_in(address, opened) or may_lack_text(opened)
-    if opened.version in _EARLY and not is_preprint:
+    if opened.version in _EARLY and means_article:
         doubt = doubt or "only a version from before publication is open"
     return _sighted(found, view, doubt, opened)
 

@@ -86,7 +86,7 @@ class Crossref:
         response = await self.list_works(asked)
         works = [item.work() for item in response.json(_ListReply).message.items]
         if not all(work.doi for work in works):
-            raise BadReply(say("Crossref answered in an unexpected shape"), say("try again later"))
+            raise _unexpected()
         return works
 
     async def list_works(self, asked: Mapping[str, str | int | None]) -> Response:
@@ -141,7 +141,13 @@ class Crossref:
         item = response.json(_Reply).message
         if not (item.doi or item.title or item.updated_by):
             raise BadReply(say("Crossref answered without a record"), say("try again later"))
+        if not all(update.type for update in item.updated_by):  # one may be a retraction
+            raise _unexpected()
         return item.work(doi)
+
+
+def _unexpected() -> BadReply:
+    return BadReply(say("Crossref answered in an unexpected shape"), say("try again later"))
 
 
 def _next_doi(work: Work, asked: list[str]) -> str | None:

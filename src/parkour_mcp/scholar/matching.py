@@ -52,8 +52,8 @@ class TitleHits:
 
     def nearest(self, title: str) -> Work | None:
         def likeness(work: Work) -> float:
-            pair = (folded(each[:_LONGEST_QUERY]) for each in (title, work.title))
-            return difflib.SequenceMatcher(None, *pair, autojunk=False).ratio()
+            ours, theirs = (folded(each[:_LONGEST_QUERY]) for each in (title, work.title))
+            return difflib.SequenceMatcher(None, ours, theirs, autojunk=False).ratio()
 
         return max((work for work in self.others if work.title), key=likeness, default=None)
 

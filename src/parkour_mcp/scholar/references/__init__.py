@@ -9,7 +9,7 @@ from parkour_mcp.errors import BadInput
 from parkour_mcp.scholar.references import bibtex, lists, records
 from parkour_mcp.scholar.references.reference import Reference
 from parkour_mcp.scholar.references.tagged import DIALECTS
-from parkour_mcp.scholar.references.text import unwrapped
+from parkour_mcp.scholar.references.text import as_typed, unwrapped
 
 __all__ = ["MAX_SIZE", "Reference", "read_references"]
 
@@ -21,7 +21,7 @@ _FORMS = say(
 
 
 def read_references(text: str) -> list[Reference]:
-    references = _read(unwrapped(text))
+    references = _read(as_typed(unwrapped(text)))
     if not references:
         raise BadInput(say("there are no references in it"), _FORMS)
     return references

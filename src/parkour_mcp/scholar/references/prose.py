@@ -85,7 +85,7 @@ def described(text: str) -> Reference:
 
 def opens_a_reference(text: str) -> bool:
     """Not `Marine Biology, 12(3)`, with which a wrapped line may open too."""
-    text = text[:_LONGEST].replace(BREAK, "")
+    text = plain(text[:_LONGEST].replace(BREAK, "")).rstrip("-")
     names, end = _authors(text)
     if len(names) != 1 or re.match(rf"[.,]? (?:{_DATE})(?!;)", text[end:]):
         return bool(names)

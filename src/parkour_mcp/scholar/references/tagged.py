@@ -109,7 +109,7 @@ DIALECTS = (
         pmid="PMID",
     ),
     Dialect(
-        start=r"(?mi)^[ \t]{0,20}(?:TY|TI|T1|ER)[ \t\xa0]{1,4}[-–—](?!\S)",
+        start=r"(?mi)^[ \t]{0,20}(?:TY|TI|T1|ER)[ \t]{1,4}[-–—](?!\S)",
         tag=r"\s*([A-Z][A-Z0-9]|[a-z][a-z0-9](?=\s\s))\s{1,4}[-–—](?!\S)",
         opening="TY",
         closing="ER",

@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from parkour_mcp.envelope.fence import CLOSE, OPEN, visible
+
+
+def as_typed(text: str) -> str:
+    """Line for line, with accents composed, and without no-break and trailing spaces."""
+    text = unicodedata.normalize("NFC", visible(text)).replace("\xa0", " ")
+    return "\n".join(line.rstrip(" ") for line in text.split("\n"))
 
 
 def unwrapped(text: str) -> str:

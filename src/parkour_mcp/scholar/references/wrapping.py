@@ -15,13 +15,15 @@ HEADING = (
     r"|literature(?: cited)?|sources|citations|(?:end|foot)?notes|literatur(?:verzeichnis)?"
     r"|r[eé]f[eé]rences|referencias|bibliograf[ií]a|bibliographie|参考文献):?"
 )
+_NAME_NEXT = f"(?={CAPITAL}|{PARTICLE})"
 _MARKER = (
     r"(?:[-*•+] +)?(?:\\?\[(?P<key>[^\s\[\]\\]{1,80})\\?\](?![(\[]):? *(?=\S)"
-    rf"|\(?(?P<number>[0-9]{{1,4}})(?:\\?[.)](?: +|(?=[A-Z]))| +(?={CAPITAL}|{PARTICLE})))|[-*•+] +"
+    rf"|\(?(?P<number>[0-9]{{1,4}})(?:\\?[.)](?: +|{_NAME_NEXT})| +{_NAME_NEXT}))|[-*•+] +"
 )
 _ENDS = r"""(?:[.)\]>0-9][*_”"]?|https?://\S+|\b10\.[0-9]{4}\S+)$"""
 _ADDRESS_AT_END = r"(?i)(?:https?:|\bdoi[:.]|\b10\.)\S*$"
 _VENUE_AND_NUMBERS = r"[^0-9(]{2,80}(?:[0-9]{4}(?: \w{3}(?: [0-9]+)?)?[;.]?$|[0-9]+[\w ]{0,7}[;:(])"
+_ABBREVIATED_JOURNAL = r"[A-Z]\. (?:[A-Z][a-z]{1,8}\.[ .,]*){2,5}(?:[0-9(]|$)"  # not a Dr J. Chem
 _MOST_LINES = 80  # of one entry
 _LONGEST_GAP = 20  # in the numbering
 
@@ -71,7 +73,7 @@ def items_in(text: str) -> list[ListItem]:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Text from a PDF may have `[1] … [2] …` in one line."""
     expected = 1
-    for number, line in enumerate(text.expandtabs(4).replace("\xa0", " ").split("\n")):
+    for number, line in enumerate(text.expandtabs(4).split("\n")):
         start = 0
         for found in re.finditer(r"(?:^ *|(?<=[.0-9)/] ))\\?\[([0-9]{1,4})\\?\] ", line):
             if not found.start():
@@ -93,8 +95,8 @@ def _starts_an_item(marker: re.Match[str], last: ListItem | None) -> bool:
     if not last.mark.isdigit():
         return number == 1 and bool(re.search(_ENDS + "|:$", last.text[-500:]))
     step, is_bare = number - int(last.mark), marker[0].strip().isdigit()
-    if step == 1 or is_bare:
-        return step == 1
+    if step == 1 or is_bare:  # a footnote at the end of a PDF's page starts the count again
+        return step == 1 or (step <= 0 and bool(described(marker.string[marker.end() :]).year))
     is_near = number == 1 or 0 <= step <= _LONGEST_GAP
     return is_near and not last.text.endswith(("-", "–", ",", ":", "pp."))
 
@@ -120,6 +122,8 @@ def _continues(last: ListItem, line: str, indent: int, after_blank: bool) -> boo
         _VENUE_AND_NUMBERS, line
     )
     if is_cut_short and not (so_far.year or after_blank):
+        return True
+    if re.match(_ABBREVIATED_JOURNAL, line) and not after_blank:
         return True
     if opens_a_reference(line) or line.startswith(("———", "---", "___")):
         return False
