@@ -74,10 +74,12 @@ async def _check(app: App, options: argparse.Namespace) -> int:
     entries = [each for path in paths for each in read_references(files.read_text(path))]
     checkup = app.check_draft.start(read_draft(whole.text, entries))
     await _to_the_end(checkup)
-    rulings = checkup.rulings(options.strict)
-    reply = Reply(report.counts(rulings) + cautions, "\n".join(report.rows(rulings, whole.place)))
+    assessments = checkup.assessments(options.strict)
+    reply = Reply(
+        report.counts(assessments) + cautions, "\n".join(report.rows(assessments, whole.place))
+    )
     print(app.toolbox.answer(reply).text, flush=True)
-    grades = {each.grade for each in rulings}
+    grades = {each.grade for each in assessments}
     if Grade.PROBLEM in grades:
         return 1
     return 3 if options.strict and Grade.NOT_CHECKED in grades else 0

@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import TypeVar
 
-from parkour_mcp.drafts.draft import Cited, Grade, Manuscript, Quoted, Ruling
+from parkour_mcp.drafts.draft import Assessment, Cited, Grade, Manuscript, Quoted
 from parkour_mcp.drafts.links import judge_link
 from parkour_mcp.drafts.opening import Opener
 from parkour_mcp.drafts.wording import Nearness, Sighting, look_for
@@ -66,27 +66,29 @@ class Checkup:
         await self._verify(self._references)
         await self._quote()
 
-    def rulings(self, is_strict: bool = False) -> list[Ruling]:
+    def assessments(self, is_strict: bool = False) -> list[Assessment]:
         """Of what is done, by grade and line. `is_strict` makes any unmatched entry a problem."""
         is_online = any(grade is Grade.PASSED for grade, _ in self._judged.values()) or any(
             verdict.work for verdict in self._verdicts.values()
         )
-        rulings = list(
+        assessments = list(
             {(each.subject, each.grade): each for each in self._draft.settled[::-1]}.values()
         )
         for url, (grade, remark) in self._judged.items():
             is_invented = is_online and url in self._unknown_hosts
             lines = self._links[url]
-            rulings.append(
-                _ruling(lines, f"link {url}", Grade.PROBLEM if is_invented else grade, remark)
+            assessments.append(
+                _assessment(lines, f"link {url}", Grade.PROBLEM if is_invented else grade, remark)
             )
         for reference, verdict in self._verdicts.items():
             grade, lines = _grade(verdict, is_strict), self._references[reference]
-            rulings.append(_ruling(lines, f"reference {verdict.name}", grade, verdict.outcome))
+            assessments.append(
+                _assessment(lines, f"reference {verdict.name}", grade, verdict.outcome)
+            )
         for quoted, sighting in self._sightings.items():
             subject = f"quotation “{one_line(quoted.text, _SUBJECT)}”"
-            rulings.append(Ruling(quoted.line, subject, *sighting.graded(quoted)))
-        return sorted(rulings, key=lambda each: (list(Grade).index(each.grade), each.line))
+            assessments.append(Assessment(quoted.line, subject, *sighting.graded(quoted)))
+        return sorted(assessments, key=lambda each: (list(Grade).index(each.grade), each.line))
 
     def _drop_bare_mentions(self) -> None:
         """A DOI in the text and its entry in the list are one reference."""
@@ -203,6 +205,6 @@ def _grade(verdict: Verdict, is_strict: bool) -> Grade:
     return Grade.CAUTION if is_doubted else Grade.PASSED
 
 
-def _ruling(lines: Iterable[int], subject: str, grade: Grade, remark: str) -> Ruling:
+def _assessment(lines: Iterable[int], subject: str, grade: Grade, remark: str) -> Assessment:
     first, *others = dict.fromkeys(lines)
-    return Ruling(first, one_line(subject, 4 * _SUBJECT), grade, remark, tuple(others))
+    return Assessment(first, one_line(subject, 4 * _SUBJECT), grade, remark, tuple(others))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from parkour_mcp.drafts.draft import Cited, Grade, Manuscript, Mark, Ruling
+from parkour_mcp.drafts.draft import Assessment, Cited, Grade, Manuscript, Mark
 from parkour_mcp.drafts.layout import Chunk
 from parkour_mcp.scholar.authors import name_words
 from parkour_mcp.scholar.identifiers import parse_identifier, shown_doi
@@ -175,7 +175,7 @@ class Citations:
     def _dangling(self, line: int, subject: str, why: str, is_problem: bool) -> Sources:
         """It still stands between a quotation and any other citation."""
         grade = Grade.PROBLEM if is_problem else Grade.NOT_CHECKED
-        self._draft.settled.append(Ruling(line, subject, grade, why))
+        self._draft.settled.append(Assessment(line, subject, grade, why))
         return (Cited(line),)
 
 

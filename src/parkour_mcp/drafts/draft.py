@@ -46,7 +46,7 @@ class Grade(Enum):
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Assessment:
     line: int
     subject: str
     grade: Grade
@@ -58,5 +58,5 @@ class Ruling:
 class Manuscript:
     cited: list[Cited] = field(default_factory=list)
     quoted: list[Quoted] = field(default_factory=list)
-    settled: list[Ruling] = field(default_factory=list)
+    settled: list[Assessment] = field(default_factory=list)
     """What needs no source to be opened, such as a footnote that is not defined."""

@@ -40,7 +40,7 @@ AFTER_A_BLOCK_QUOTE = r"(?<=[.!?])\s\((?=[^()]*[0-9])[^()]{1,80}\)\.?\s*$"
 _CITES = r"https?://|\b10\.[0-9]{4}|\b(?:19|20)[0-9]{2}\b|(?i:arxiv|pmid|ibid)"
 
 
-class Shape(Enum):
+class ChunkKind(Enum):
     PROSE = auto()
     BLOCK_QUOTE = auto()
     NOTE = auto()
@@ -52,7 +52,7 @@ class Chunk:
 
     line: int
     text: str
-    shape: Shape = Shape.PROSE
+    kind: ChunkKind = ChunkKind.PROSE
     label: str = ""
 
     @cached_property
@@ -120,7 +120,7 @@ def _with_notes_apart(text: str, notes: list[Chunk]) -> str:
 
     def mark(found: re.Match[str]) -> str:
         label = f"inline-{len(notes)}"
-        notes.append(Chunk(whole.line_at(found.start()), found[1], Shape.NOTE, label))
+        notes.append(Chunk(whole.line_at(found.start()), found[1], ChunkKind.NOTE, label))
         return f"[^{label}]" + "\n\u200b" * found[1].count("\n")
 
     return re.sub(_INLINE_NOTE, mark, text)
@@ -158,16 +158,16 @@ def _chunks(lines: list[str]) -> Iterator[Chunk]:
         text = "\n".join(lines[start:end])
         is_nested = re.match(_OPENS_A_BLOCK, text) or re.match(r"\s|[-*+0-9]", before)
         if note := re.match(_NOTE, text):
-            yield Chunk(start + 1, text[note.end() :], Shape.NOTE, note[1] or note[2])
+            yield Chunk(start + 1, text[note.end() :], ChunkKind.NOTE, note[1] or note[2])
         elif text.lstrip().startswith(">"):
-            yield Chunk(start + 1, re.sub(r"(?m)^[ \t>]*", "", text), Shape.BLOCK_QUOTE)
+            yield Chunk(start + 1, re.sub(r"(?m)^[ \t>]*", "", text), ChunkKind.BLOCK_QUOTE)
         elif before.endswith(":") and re.search(AFTER_A_BLOCK_QUOTE, text[-100:]):
-            yield Chunk(start + 1, text, Shape.BLOCK_QUOTE)  # its indent was lost, as in a PDF
+            yield Chunk(start + 1, text, ChunkKind.BLOCK_QUOTE)  # its indent was lost, as in a PDF
         elif not text.startswith(("    ", "\t")) or is_nested:
             yield Chunk(start + 1, text)
         elif _reads_as_prose(text):
             is_set_off = before.endswith(":") and not re.match(r'\s*["“]', text)
-            yield Chunk(start + 1, text, Shape.BLOCK_QUOTE if is_set_off else Shape.PROSE)
+            yield Chunk(start + 1, text, ChunkKind.BLOCK_QUOTE if is_set_off else ChunkKind.PROSE)
         else:
             continue
         before = text

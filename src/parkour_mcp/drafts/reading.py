@@ -10,12 +10,12 @@ from parkour_mcp.convert.markdown import from_markdown
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.drafts import latex, quotations
 from parkour_mcp.drafts.citations import Citations, Sources, entry, linked
-from parkour_mcp.drafts.draft import Grade, Manuscript, Mark, Ruling
+from parkour_mcp.drafts.draft import Assessment, Grade, Manuscript, Mark
 from parkour_mcp.drafts.layout import (
     LISTED,
     Chunk,
+    ChunkKind,
     DraftLayout,
-    Shape,
     lay_out,
     moved,
     without_code,
@@ -63,11 +63,13 @@ def _without_bibtex(text: str) -> tuple[str, list[tuple[int, Reference]]]:
     return rest, [(keys.get(each.label, 1), each) for each in references]
 
 
-def _not_included(source: str) -> list[Ruling]:
+def _not_included(source: str) -> list[Assessment]:
     whole = Chunk(1, re.sub(latex.COMMENT, "", source))
     body = max(0, whole.text.find("\\begin{document}"))
     return [
-        Ruling(whole.line_at(each.start()), each[0], Grade.NOT_CHECKED, "its text was not given")
+        Assessment(
+            whole.line_at(each.start()), each[0], Grade.NOT_CHECKED, "its text was not given"
+        )
         for each in re.compile(INCLUDED).finditer(whole.text, body)
     ]
 
@@ -81,7 +83,7 @@ def _settle_local_links(draft: Manuscript, text: str) -> None:
             exists = link.url in ("#", "#top") or own.find(link.url) is not None
             grade = Grade.PASSED if exists else Grade.PROBLEM
             remark = "it is in the draft" if exists else "the draft has no such heading"
-        draft.settled.append(Ruling(link.line, f"link {link.url}", grade, remark))
+        draft.settled.append(Assessment(link.line, f"link {link.url}", grade, remark))
     settled = set(local)
     draft.cited = [each for each in draft.cited if each not in settled]
 
@@ -95,9 +97,9 @@ class _Reader:
     def read(self, layout: DraftLayout) -> None:
         """The reference list first, then the footnotes, which may cite it, and then the text."""
         body: list[Chunk] = []
-        notes = sorted((c for c in layout.chunks if c.shape is Shape.NOTE), key=lambda c: c.line)
+        notes = sorted((c for c in layout.chunks if c.kind is ChunkKind.NOTE), key=lambda c: c.line)
         entries = list(layout.entries)
-        for chunk in (each for each in layout.chunks if each.shape is not Shape.NOTE):
+        for chunk in (each for each in layout.chunks if each.kind is not ChunkKind.NOTE):
             if listed := _as_entries(chunk):
                 entries += listed
             else:
@@ -145,7 +147,7 @@ class _Reader:
         marked = [list(self._citations.marks(chunk)) for chunk in chunks]
         for at, (chunk, marks) in enumerate(zip(chunks, marked, strict=True)):
             earlier = marked[at - 1] if at else []
-            if chunk.shape is not Shape.BLOCK_QUOTE or quotations.is_callout(chunk):
+            if chunk.kind is not ChunkKind.BLOCK_QUOTE or quotations.is_callout(chunk):
                 self._draft.quoted += quotations.in_marks(chunk, marks, earlier)
                 continue
             is_signed = at + 1 < len(chunks) and _is_a_signature(chunks[at + 1], marked[at + 1])
@@ -159,7 +161,7 @@ class _Reader:
 
 def _as_entries(chunk: Chunk) -> list[ListItem]:
     """Entries of a reference list that has no heading."""
-    if chunk.shape is not Shape.PROSE or chunk.text.startswith(("#", "|")):
+    if chunk.kind is not ChunkKind.PROSE or chunk.text.startswith(("#", "|")):
         return []
     first = described(re.sub(r"^\s*(?:[-*+•]|[0-9]+[.)]) ", "", chunk.text))
     has_initials = bool(first.authors and re.search(r"\b[A-Z]{1,2}\b", first.authors[0]))
@@ -174,5 +176,7 @@ def _is_a_signature(chunk: Chunk, marks: Sequence[Mark]) -> bool:
     rest = len(chunk.text) - sum(mark.end - mark.start for mark in marks)
     opens_so = re.match(r"\s*(?:—|–|--|[*_]*Source)", chunk.text)
     return (
-        bool(marks) and chunk.shape is Shape.PROSE and bool(opens_so or rest < _BESIDE_A_CITATION)
+        bool(marks)
+        and chunk.kind is ChunkKind.PROSE
+        and bool(opens_so or rest < _BESIDE_A_CITATION)
     )

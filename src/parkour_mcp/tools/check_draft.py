@@ -13,7 +13,7 @@ from pydantic import Field
 from parkour_mcp.calls import step, time_left
 from parkour_mcp.drafts import report
 from parkour_mcp.drafts.checkup import Checkup
-from parkour_mcp.drafts.draft import Grade, Manuscript, Ruling
+from parkour_mcp.drafts.draft import Assessment, Grade, Manuscript
 from parkour_mcp.drafts.opening import Opener
 from parkour_mcp.drafts.reading import MAX_DRAFT, read_draft
 from parkour_mcp.envelope import Front, NextCall, Reply, echo, say
@@ -61,18 +61,20 @@ class CheckDraft:
     async def _run(self, given: DraftArguments) -> Reply:
         name, checkup = await self._checkup(given)
         await _advance(checkup)
-        again, rulings = NextCall(TOOL, text=echo(name)), checkup.rulings()
+        again, assessments = NextCall(TOOL, text=echo(name)), checkup.assessments()
         done, total = checkup.progress
         if done == total:
-            return _page(rulings, given.offset, again)
+            return _page(assessments, given.offset, again)
         front = Front(
             truncated=say(
                 "{} of {} are not checked yet, so there may be more", total - done, total
             ),
             hint=say("continue with {}", again),
         )
-        problems = report.rows([each for each in rulings if each.grade is Grade.PROBLEM])
-        return Reply(report.counts(rulings, is_partial=True) + front, "\n".join(_fitting(problems)))
+        problems = report.rows([each for each in assessments if each.grade is Grade.PROBLEM])
+        return Reply(
+            report.counts(assessments, is_partial=True) + front, "\n".join(_fitting(problems))
+        )
 
     async def _checkup(self, given: DraftArguments) -> tuple[str, Checkup]:
         text = given.text.strip()
@@ -103,16 +105,18 @@ async def _advance(checkup: Checkup) -> None:
         work.cancel()
 
 
-def _page(rulings: list[Ruling], offset: int, again: NextCall) -> Reply:
-    if offset and offset >= len(rulings):
-        raise BadInput(say("offset {} is past the last of {} rows", offset, len(rulings)), again)
-    shown = _fitting(report.rows(rulings[offset:]))
-    front, end = report.counts(rulings), offset + len(shown)
-    if end < len(rulings):
-        are_fine = rulings[end].grade is Grade.PASSED
+def _page(assessments: list[Assessment], offset: int, again: NextCall) -> Reply:
+    if offset and offset >= len(assessments):
+        raise BadInput(
+            say("offset {} is past the last of {} rows", offset, len(assessments)), again
+        )
+    shown = _fitting(report.rows(assessments[offset:]))
+    front, end = report.counts(assessments), offset + len(shown)
+    if end < len(assessments):
+        are_fine = assessments[end].grade is Grade.PASSED
         rest = say("all passed") if are_fine else say("not all of them passed")
         front += Front(
-            truncated=say("{} more rows; {}", len(rulings) - end, rest),
+            truncated=say("{} more rows; {}", len(assessments) - end, rest),
             next_offset=end,
             hint=say("for them: {}", again.but(offset=end)),
         )
