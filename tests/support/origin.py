@@ -2,6 +2,7 @@
 
 import json
 import socket
+import ssl
 import struct
 import threading
 from collections.abc import Callable, Iterable
@@ -13,6 +14,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 import httpx2
 
 HTML = "text/html; charset=utf-8"
+_UNUSED_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 @dataclass
@@ -36,6 +38,12 @@ class Response:
     content_type: str | None = HTML
     reset: bool = False
     """Break the connection instead of answering."""
+
+    def encoded(self):
+        body, kind = self.body, self.content_type
+        if isinstance(body, dict | list):
+            body, kind = json.dumps(body), "application/json" if kind == HTML else kind
+        return body.encode() if isinstance(body, str) else body, kind
 
 
 class Origin(ThreadingHTTPServer):
@@ -120,10 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_POST = do_GET
 
     def _send(self, response):
-        body, kind = response.body, response.content_type
-        if isinstance(body, dict | list):
-            body, kind = json.dumps(body), "application/json" if kind == HTML else kind
-        body = body.encode() if isinstance(body, str) else body
+        body, kind = response.encoded()
         framing = {"Connection": "close"} if callable(body) else {"Content-Length": len(body)}
         self.send_response_only(response.status)
         for name, value in {"Content-Type": kind, **framing, **response.headers}.items():
@@ -139,7 +144,7 @@ class ToOrigin(httpx2.AsyncHTTPTransport):
     """Dials the Origin whatever the URL's host, so that no test can reach another address."""
 
     def __init__(self, origin):
-        super().__init__(verify=False)
+        super().__init__(verify=_UNUSED_TLS)
         self._host, self._port = origin.server_address
 
     async def handle_async_request(self, request):
@@ -151,3 +156,18 @@ class ToOrigin(httpx2.AsyncHTTPTransport):
             extensions=request.extensions,
         )
         return await super().handle_async_request(local)
+
+
+class InMemory(httpx2.AsyncBaseTransport):
+    """The Origin's answers without a socket, for sweeps in which only the bodies vary."""
+
+    def __init__(self, origin):
+        self._origin = origin
+
+    async def handle_async_request(self, request):
+        asked = Request(request.method, str(request.url), request.headers, request.content)
+        response = self._origin.respond(asked)
+        body, kind = response.encoded()
+        headers = {"Content-Type": kind, **response.headers}
+        sent = {name: str(value) for name, value in headers.items() if value is not None}
+        return httpx2.Response(response.status, headers=sent, stream=httpx2.ByteStream(body))
