@@ -68,19 +68,23 @@ def holder_of_all_chapters(part: Element) -> Element:
     Outside <main>, only the like of a chapter inside it is taken for one.
     """
     whole, left_main = part, False
-    last = next(filter(_is_chapter, reversed(child_elements(part))), None)
     for up in [part, *part.ancestors]:
         if not isinstance(up, Element) or up.tag == "body":
             break
         left_main = left_main or up.matches(MAIN)
-        later = filter(_is_chapter, _elements_after(up))
-        if any(not left_main or (last and _are_alike(each, last)) for each in later):
+        later = list(filter(_is_chapter, _elements_after(up)))
+        if later and (not left_main or _goes_on_in(later, part)):
             whole = parent_of(up) or whole
     return whole
 
 
 def _elements_after(element: Element) -> Iterator[Element]:
     return (each for each in element.next_siblings if isinstance(each, Element))
+
+
+def _goes_on_in(later: list[Element], part: Element) -> bool:
+    last = next(filter(_is_chapter, reversed(child_elements(part))), None)
+    return last is not None and any(_are_alike(each, last) for each in later)
 
 
 def _are_alike(one: Element, other: Element) -> bool:
