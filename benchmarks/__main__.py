@@ -9,7 +9,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from benchmarks import extraction, growth, render, shelf, site_search, walk
+from benchmarks import extraction, growth, render, selections, shelf, site_search, walk
 from benchmarks.harness import Site
 
 
@@ -38,6 +38,7 @@ async def main() -> None:
             await site_search.run(site, servers["parkour"], options.manual, options.rounds)
         if "growth" not in options.skip:
             await growth.run(site, servers["parkour"], options.rounds)
+            await selections.run(site, servers["parkour"], options.rounds)
             await shelf.run(site, servers["parkour"])
         if "render" not in options.skip:
             await render.run(site, servers["parkour"])

@@ -1,5 +1,6 @@
 """Whether time and memory grow linearly: each kind of input at one size, and at ten times that."""
 
+import gzip
 import io
 import json
 import sys
@@ -198,6 +199,25 @@ _feed = _repeating(
     "<rss><channel>",
 )
 
+_json = _repeating(".json", f'"gauge {{n}}": ["{_SILT}", {{n}}],\n', '"Estuary": "salt"}', "{")
+_xml = _repeating(".xml", f"<gauge{{n}}>{_SILT}</gauge{{n}}>\n", "<Estuary/></a>", "<a>\n")
+_rst = _repeating(".rst", f"Part {{n}}\n=============\n\n{_SILT}\n\n", "Estuary\n=======\n\nSalt.")
+_plain = _repeating(".txt", f"Part {{n}}\n----------\n\n{_SILT}\n\n", "Estuary\n-------\n\nSalt.")
+_csv = _repeating(".csv", f'{{n}},"{_SILT}",4.1\n', "0,Estuary,0\n", "No,Estuary,Level\n")
+_notebook = _repeating(
+    ".ipynb",
+    f'{{"cell_type": "markdown", "source": "## Part {{n}}\\n{_SILT}"}},',
+    '{"cell_type": "markdown", "source": "## Estuary"}]}',
+    '{"nbformat": 4, "cells": [',
+)
+
+
+def _compressed(site: Site, size: int) -> tuple[str, str]:
+    url, heading = _markdown(site, size)
+    body, _ = site.pages[url.removeprefix(site.base)]
+    return site.add(f"/{size}.md.gz", gzip.compress(body), "application/gzip"), heading
+
+
 _KINDS: dict[str, tuple[_Maker, int]] = {
     "page, kB": (_prose, 1_500),
     "table, rows": (_table, 1_000),
@@ -209,6 +229,13 @@ _KINDS: dict[str, tuple[_Maker, int]] = {
     "AsciiDoc, sections": (_asciidoc, 1_000),
     "Python, commented lines": (_commented, 5_000),
     "OpenAPI, operations": (_openapi, 1_000),
+    "reStructuredText, sections": (_rst, 1_000),
+    "plain text, sections": (_plain, 1_000),
+    "JSON, keys": (_json, 1_000),
+    "XML, elements": (_xml, 1_000),
+    "CSV, rows": (_csv, 5_000),
+    "notebook, cells": (_notebook, 500),
+    "gzip of Markdown, sections": (_compressed, 1_000),
     "feed, entries": (_feed, 500),
     "thread, comments": (_thread, 500),
     "PDF, pages": (_pdf, 30),

@@ -60,6 +60,7 @@ class Timed:
     seconds: float
     body: str
     failed: bool
+    text: str
 
 
 @dataclass
@@ -73,7 +74,7 @@ class Server:
         seconds = time.perf_counter() - began
         text = result.content[0].text
         body = "\n".join(line[2:] for line in text.split("\n") if line.startswith("│"))
-        return Timed(seconds, body, bool(result.is_error) or text.startswith("Error"))
+        return Timed(seconds, body, bool(result.is_error) or text.startswith("Error"), text)
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""Write docs/reference.md and the README's transcript from the running code.
+"""Write docs/reference.md and the README's transcripts from the running code.
 
 With --check, change nothing and fail if any is out of date.
 """
@@ -10,7 +10,11 @@ import re
 import shlex
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from parkour_mcp.app import KEYS, SETTINGS, App
 from parkour_mcp.cli import build_parser
@@ -24,7 +28,7 @@ the `code` profile's in brackets."""
 KEY_FILES = """A key is read from its variable, else from a file of the same name in lower case in
 `~/.config/parkour/`. An empty value or an unexpanded `${...}` is no key. A key file that others
 can read has its mode tightened."""
-TRANSCRIPT = re.compile(r"(?<=```console\n\$ scripts/run )(.*?)\n.*?(?=```\n)", re.DOTALL)
+TRANSCRIPT = re.compile(r"(?<=```console\n\$ parkour-mcp )(.*?)\n.*?(?=```\n)", re.DOTALL)
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -97,20 +101,39 @@ def reference() -> str:
     return "\n\n".join([*parts, "\n".join(["```text", *commands(build_parser()), "```"])]) + "\n"
 
 
-def rerun(transcript: re.Match[str]) -> str:
+class ExampleSite(SimpleHTTPRequestHandler):
+    """A proxy that plays the example site under any name, so that nothing leaves this machine."""
+
+    def translate_path(self, path: str) -> str:
+        return super().translate_path(urlsplit(path).path)
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def rerun(proxy: str, transcript: re.Match[str]) -> str:
     command = [sys.executable, "-m", "parkour_mcp", *shlex.split(transcript[1])]
-    env = os.environ | {"PARKOUR_SHELF": ":memory:"}
-    done = subprocess.run(
-        command, cwd=ROOT, env=env, capture_output=True, encoding="utf-8", check=True
-    )
-    return f"{transcript[1]}\n{done.stdout.replace(ROOT.as_uri(), 'file:///…')}"
+    env = os.environ | {"PARKOUR_SHELF": ":memory:", "MCP_ALLOW_PRIVATE_IPS": "1"}
+    env |= {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "localhost"}
+    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, encoding="utf-8")
+    return f"{transcript[1]}\n{done.stdout or sys.exit(done.stderr)}"
+
+
+def with_transcripts(page: Path) -> str:
+    handler = partial(ExampleSite, directory=ROOT / "docs" / "examples" / "site")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        proxy = f"http://127.0.0.1:{site.server_port}"
+        text = TRANSCRIPT.sub(partial(rerun, proxy), page.read_text("utf-8"))
+        site.shutdown()
+    return text
 
 
 def main() -> None:
     readme = ROOT / "README.md"
     writers = {
         ROOT / "docs" / "reference.md": reference,
-        readme: lambda: TRANSCRIPT.sub(rerun, readme.read_text("utf-8")),
+        readme: partial(with_transcripts, readme),
     }
     for path, write in writers.items():
         text = write()

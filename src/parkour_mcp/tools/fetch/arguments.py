@@ -88,8 +88,7 @@ class ReadArguments(Arguments):
     )
     scope: Literal["page", "site", "read"] = Field(
         "page",
-        description="site: search url's whole site by its own index, when you do not know the"
-        " page. read: all documents read so far, with no url",
+        description="site: search url's whole site. read: all read so far, with no url",
     )
     find: str | None = Field(
         None,
@@ -98,12 +97,12 @@ class ReadArguments(Arguments):
     )
     slices: int | list[int] | None = Field(None, description="Slice numbers, as search shows them")
     quote: str | None = Field(
-        None, max_length=MAX_QUOTE, description="A sentence to verify before citing it"
+        None, max_length=MAX_QUOTE, description="A sentence to check against the source"
     )
     picture: bool = Field(
         False,
-        description="Also an image of the PDF page, figure or table in section; of an image URL;"
-        " or of a web page",
+        description="Add an image, when text is not enough: of the PDF page, figure or table in"
+        " section, an image URL or a web page",
     )
     max_tokens: int = Field(DEFAULT_TOKENS, ge=1, description="Budget for the whole answer")
     offset: int | None = Field(None, ge=0, description="The next_offset of a cut answer")

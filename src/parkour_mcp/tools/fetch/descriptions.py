@@ -19,11 +19,11 @@ def read_description(sources: Sequence[Source]) -> str:
     formats = _listed([each.traits.advertised for each in Format])
     services = _listed([each.advertised for each in sources])
     return (
-        "Read a URL word for word as Markdown: all of it, a section, the best passages for a"
-        " search, every line with some text, or a check of a quotation. Fetches from the user's"
-        f" device and extracts exactly instead of summarising. {{complement}} Reads {formats};"
-        f" {services} through their APIs. Use one of section, search, find, slices, quote. For a"
-        " long document, search it or start with {web_fetch_sections}."
+        "Read a URL word for word as Markdown. Fetches from the user's device and extracts exactly"
+        f" instead of summarising. {{complement}} Reads {formats}; {services} through their APIs."
+        " For a part, use one of: search for a question (with scope=site if you do not know the"
+        " page), section for a named part, find for all or how many, quote before citing. Outline"
+        " with {web_fetch_sections}."
     )
 
 
