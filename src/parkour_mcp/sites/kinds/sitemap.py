@@ -10,9 +10,11 @@ from collections.abc import Iterator, Sequence
 
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
+from parkour_mcp.sites.addresses import page_key
 from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
 
 _MOST_PARTS = 2
+_MANY_LINKS = 50
 _MOST_UNPACKED = 50 << 20  # the protocol's own limit
 _LOCATION = re.compile(rb"<loc>\s*+(?:<!\[CDATA\[)?([^<\]\s]++)")
 _OF_PAGES = re.compile(r"doc|page|manual|guide")
@@ -20,10 +22,17 @@ _OF_PAGES = re.compile(r"doc|page|manual|guide")
 
 async def _gather(survey: Survey) -> list[Payload]:
     offered = [each.url for each in survey.start.pointers if each.rel == "sitemap"]
-    usual = ("sitemap.xml", "/sitemap.xml", "sitemap.xml.gz", "/sitemap_index.xml")
-    found = await survey.first(*offered[:1], *usual, html=False)
+    found = await survey.first(*offered[:1], "sitemap.xml", "/sitemap.xml", html=False)
+    if not found and not await _front_page_has_many_links(survey):
+        found = await survey.first("sitemap.xml.gz", "/sitemap_index.xml", html=False)
     parts = await asyncio.to_thread(_parts, found[0], survey.root) if found else []
     return await survey.every(*parts) if parts else found
+
+
+async def _front_page_has_many_links(survey: Survey) -> bool:
+    """Then two more pages are a better use of two requests than unlikely guesses are."""
+    pointers = [each for page in await survey.front_page() for each in await survey.pointers(page)]
+    return len({page_key(each.url) for each in pointers}) > _MANY_LINKS
 
 
 def _parts(file: Payload, root: str) -> list[str]:
