@@ -1,4 +1,4 @@
-"""One question to one site: the pages that its index suggests, then those that they point to."""
+"""One question to one site: a few pages at a time, by the index and by the links seen so far."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from parkour_mcp.document.search import Hit, rank
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.library import Library, Need, Opened
+from parkour_mcp.library.library import AT_ONCE
 from parkour_mcp.net.allowance import Allowance
 from parkour_mcp.sites import addresses, ranking
 from parkour_mcp.sites.arrival import Arrival
@@ -20,8 +21,7 @@ from parkour_mcp.sites.leads import leads
 from parkour_mcp.sites.ranking import ReadPage
 
 _MOST_PAGES = 12
-_MOST_PAGES_BY_FULL_TEXT = 9
-_FIRST_ROUND = 0.65  # of the pages
+_MOST_PAGES_BY_FULL_TEXT = 8
 
 
 class Inquiry:
@@ -32,6 +32,7 @@ class Inquiry:
         self._wants_releases = ranking.asks_for_releases(phrasings)
         self._pages: list[ReadPage] = []
         self._candidates: dict[str, Candidate] = {}
+        self._leads: dict[str, float] = {}
         self._tried: set[str] = set()
         self.opened: list[Opened] = []
         self.failed: dict[str, ParkourError] = {}
@@ -51,14 +52,17 @@ class Inquiry:
         if start and addresses.is_within(start.url, self._site.bound):
             unlisted = Candidate(start.url, "", 0.0)
             self._add(start, self._candidates.get(addresses.page_key(start.url), unlisted))
-        await asyncio.to_thread(self._line_up)
         is_name = bool(self._name and not is_plain_word(self._name))
-        first_round = round(most * _FIRST_ROUND)
-        await self._read((is_name and defined) or self.unread[:first_round])
-        self.found_definition = is_name and await asyncio.to_thread(self._has_definition)
-        if not self.found_definition:
+        await asyncio.to_thread(self._line_up)
+        batch = (is_name and defined) or self.unread[: min(most, AT_ONCE)]
+        while batch:
+            await self._read(batch)
+            most -= len(batch)
+            self.found_definition = is_name and await asyncio.to_thread(self._has_definition)
+            if self.found_definition:
+                break
             await asyncio.to_thread(self._follow_leads)
-            await self._read(self.unread[: most - first_round])
+            batch = self.unread[: max(0, min(most, allowance.left, AT_ONCE))]
         await asyncio.to_thread(self._rank)
 
     def _choose(self, names: SiteIndex | None) -> list[Candidate]:
@@ -82,9 +86,13 @@ class Inquiry:
         def order(each: Candidate) -> tuple[bool, bool, bool, float]:
             return not each.score, self._is_last(each), each.defined_at is None, -each.score
 
-        waiting = (each for key, each in self._candidates.items() if key not in self._tried)
         has_text = self._site.index.has_text
-        self.unread = sorted((each for each in waiting if each.score or not has_text), key=order)
+        waiting = (
+            each._replace(score=each.score + self._leads.get(key, 0.0))
+            for key, each in self._candidates.items()
+            if key not in self._tried and (each.score or not has_text)
+        )
+        self.unread = sorted(waiting, key=order)
 
     async def _read(self, candidates: Sequence[Candidate]) -> None:
         candidates = [
@@ -104,23 +112,23 @@ class Inquiry:
         """Unless it is a page that was read under another address."""
         self._tried.add(addresses.page_key(opened.url))
         if all(each.document.fingerprint != opened.document.fingerprint for each in self.opened):
+            listed = listed._replace(score=min(1.0, listed.score))
             self.opened.append(opened)
             self._pages.append(ReadPage(opened.indexed, listed, self._is_last(listed)))
 
     def _follow_leads(self) -> None:
         bound, documents = self._site.bound, [page.indexed for page in self._pages]
         hits = [hit for hit in self._by_words() if not self._pages[hit.document].is_last]
+        self._leads = {}
         editions = {addresses.edition_of(each.url) for each in self.opened}
-        for url, (label, strength) in leads(documents, hits, self._phrasings).items():
+        for url, (label, strength) in leads(documents, hits).items():
             if not addresses.is_page_in(url, bound):
                 continue
             key = addresses.page_key(url)
             if key not in self._candidates and addresses.edition_of(url) in editions:
                 is_notes = addresses.is_release_notes(url, label, bound)
                 self._candidates[key] = Candidate(url, label, 0.0, is_notes)
-            known = self._candidates.get(key)
-            if known and (known.score or not self._site.index.has_text):
-                self._candidates[key] = known._replace(score=min(1.0, known.score + strength))
+            self._leads[key] = max(strength, self._leads.get(key, 0.0))
         self._line_up()
 
     def _rank(self) -> None:

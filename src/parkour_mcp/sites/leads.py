@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import math
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from parkour_mcp.document import Role, Span
 from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.search import Hit
-from parkour_mcp.document.words import STOP_WORDS
 
 _HITS_FOLLOWED = 30
-# Where the index's best page has 1, a page gets this much for a link:
-_ANYWHERE = 0.003  # anywhere on a page, which only breaks ties
-_IN_A_HIT = 0.5  # that is the only one in the best hit
-_NAMED = 0.5  # more, if its text has all the words of the question
-_STEM = 5  # letters
+# Where the index's best page has 1, a page gets this much:
+_IN_A_HIT = 0.15  # for the only link in the best hit
+_CENTRAL = 0.3  # for being the one that most links lead into, as a long reference page is
 
 
 class Lead(NamedTuple):
@@ -26,29 +22,34 @@ class Lead(NamedTuple):
     strength: float
 
 
-def leads(pages: Sequence[Indexed], hits: Sequence[Hit], asked: Sequence[str]) -> dict[str, Lead]:
+def leads(pages: Sequence[Indexed], hits: Sequence[Hit]) -> dict[str, Lead]:
     """By address."""
-    strengths: dict[str, float] = Counter()
-    labels: dict[str, str] = {}
-    for page in pages:
-        for url, label in _links(page).items():
-            strengths[url] += _ANYWHERE
-            labels.setdefault(url, label)
-    words = _stems(" ".join(asked))
+    links = [link for page in pages for link in _links(page).items()]
+    labels = {_page(target): label for target, label in reversed(links)}
+    counts, in_hits = Counter(_page(target) for target, _ in links), _in_hits(pages, hits)
+    most = max(counts.values(), default=1)
+    return {
+        url: Lead(labels[url], _CENTRAL * count / most + _IN_A_HIT * in_hits[url])
+        for url, count in counts.items()
+    }
+
+
+def _in_hits(pages: Sequence[Indexed], hits: Sequence[Hit]) -> dict[str, float]:
+    """A hit's strength is shared among the pages that it links to."""
+    shares: dict[str, float] = defaultdict(float)
     for hit in hits[:_HITS_FOLLOWED]:
         page = pages[hit.document]
-        linked = _links(page, page.slices[hit.slice].span)
-        for url, label in linked.items():
-            shared = words & _stems(f"{label} {url.rpartition('/')[2]}")
-            share = _IN_A_HIT / math.sqrt(len(linked)) + _NAMED * len(shared) / max(1, len(words))
-            strengths[url] += share * (hit.score / hits[0].score) ** 2
-    return {url: Lead(labels[url], strength) for url, strength in strengths.items()}
+        urls = set(map(_page, _links(page, page.slices[hit.slice].span)))
+        for url in urls:
+            shares[url] += (hit.score / hits[0].score) ** 2 / math.sqrt(len(urls))
+    return shares
 
 
 def _links(page: Indexed, within: Span | None = None) -> dict[str, str]:
+    """The text of each that leads to another page, by its target."""
     links = page.document.regions.of(Role.LINK, within)
-    return {link.target.partition("#")[0]: link.label for link in links}
+    return {link.target: link.label for link in links if not link.target.startswith("#")}
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:_STEM] for word in re.findall(r"[^\W_]+", text.lower()) if word not in STOP_WORDS}
+def _page(target: str) -> str:
+    return target.partition("#")[0]

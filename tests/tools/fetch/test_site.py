@@ -103,6 +103,13 @@ async def test_a_link_in_a_hit_leads_to_a_page_that_no_index_has(ask, origin):
     assert "raises the chain" in (await ask("windlass chain")).body
 
 
+async def test_where_the_index_is_silent_the_most_linked_page_is_read(ask, origin):
+    serve_list(origin, [f"p{n}.html" for n in range(30)])
+    origin.serve(f"{ROOT}p0.html", page("Start", '<p>Mind the <a href="p29.html#a">rules</a>.</p>'))
+    origin.serve(f"{ROOT}p29.html", page("Rules", "<p>A windlass raises the chain.</p>"))
+    assert "raises the chain" in (await ask("windlass chain")).body
+
+
 async def test_an_option_leads_to_its_definition_although_no_index_has_it(ask, origin):
     serve_list(origin, ["drop.html"])
     body = f"""<h2>Hints</h2><p>Use --drop-fast, --drop-fast and --drop-fast.</p>
