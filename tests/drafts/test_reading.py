@@ -29,6 +29,7 @@ def quoted(text):
         f'It says "{WORDS}" [1].\n\n[1]: {A}',
         f'Roe differs.[^r] "{WORDS}."[^m]\n\n[^r]: {B}\n[^m]: {MEER}',
         f'Meer agrees.[^1] "{WORDS}."[^2]\n\n[^1]: {MEER}\n[^2]: Ibid., p. 3.',
+        f'Meer agrees.[^1] "{WORDS}."[^2]\n\n[^1]: {MEER}\n[^2]: Van der Meer, *Tides*, 3.',
         f'"{WORDS}"^[See {A}.] and so on [b]({B}).',
         f'Some [2] doubt that "{WORDS}" [1, p. 4].\n\n[1] {MEER}\n[2] {ROE}',
         f'"{WORDS}".^2^\n\n## References\n\n1. {ROE}\n2. {MEER}',
@@ -119,6 +120,13 @@ def test_what_is_cited_keeps_its_line():
 )
 def test_what_leads_nowhere_is_named(text, settled):
     assert [(each.subject, each.grade.name) for each in read_draft(text).settled] == settled
+
+
+def test_an_entry_in_an_unknown_style_is_still_checked():
+    draft = read_draft(
+        "# References\n\nRoe et al. (2020). Sand. Quay.\n\nSlack water by Meer et al."
+    )
+    assert [each.line for each in draft.cited] == [3, 5]
 
 
 def test_prose_under_a_heading_called_notes_is_still_prose():

@@ -98,6 +98,20 @@ def test_decomposed_accents_and_no_break_spaces_make_no_difference():
     assert (found.authors, found.title) == (("A. Müller",), "Tides")
 
 
+def test_entries_in_odd_styles_stay_apart():
+    found = read_references(
+        "Holm, Per. 1974. Ebb. Quay.\n———. 1984. Flood. Quay.\nTideCo. Neap report. Quay, 2023.\n"
+        "**Roe, K.** (2020). Sand. Quay.\nSlack Water — Meer et al. (2017)"
+    )
+    assert [(each.authors, each.title) for each in found[:4]] == [
+        (("Holm, Per",), "Ebb"),
+        (("Holm, Per",), "Flood"),
+        (("TideCo",), "Neap report"),
+        (("Roe, K.",), "Sand"),
+    ]
+    assert len(found) == 5
+
+
 def test_a_remark_above_identifiers_is_not_their_title():
     found = read_references("These are for chapter two\n10.1234/a\n10.1234/b")
     assert [each.line for each in found if each.identifier] == ["", ""]

@@ -34,7 +34,7 @@ _REPORTS = re.compile(
     r"(?i)\b(?:sa(?:ys?|id|ying)|writ(?:es?|ing)|wrote|according to|words|puts? it|reads|told"
     r"|(?:stat|not|argu|conclud|observ|describ|declar|defin|quot|promis|advis|continu)(?:es?|ed|ing)"
     r"|(?:add|claim|report|explain|warn|remark|insist|assert|admit|recommend|suggest)(?:s|ed|ing)?"
-    r"|calls?|f(?:inds?|ound))\b|:\s*$|^\W*\(pp?\. "
+    r"|calls?|called (?:it|this|them)|f(?:inds?|ound))\b|:\s*$|^\W*\(pp?\. "
 )
 _NAMES_A_TERM = re.compile(
     r"(?i)\b(?:so-called|called|termed|dubbed|named|(?:en)?titled|labell?ed|known as|such as|e\.g\."

@@ -119,16 +119,22 @@ class _Reader:
         said = described(text)
         if re.match(r"(?i)\W*(?:ibid|id\.)", text):
             sources = self._last_note
-        elif said.authors and said.title and (said.year or is_listed):
+        elif (said.authors or said.has_more_authors) and said.title and (said.year or is_listed):
             sources = self._entry(chunk.line, text)
         else:
             sources = tuple(each for found in self._prose(chunk, ()) for each in found.cited)
-            sources = sources or self._citations.by_name(text.partition(",")[0])
-            sources = sources or (self._entry(chunk.line, text) if is_listed else ())
+            sources = sources or self._unlinked(chunk.line, text, is_listed)
         self._last_note = sources
         self._citations.define(mark, sources)
         if sources and (is_listed or said.authors):
             self._citations.define_names(text, sources)
+
+    def _unlinked(self, line: int, text: str, is_listed: bool) -> Sources:
+        """A list's entry in an unknown style, or a footnote such as `Holm, Ebb, 23`."""
+        if is_listed:
+            return self._entry(line, text)
+        name = re.match(r"[^\s,]+(?: [^\s,]+){0,2}(?=,)", text)
+        return self._citations.by_name(name[0]) if name else ()
 
     def _entry(self, line: int, text: str) -> Sources:
         references = references_in(text)

@@ -25,6 +25,8 @@ _BYLINE = (
     r"[^\W\d](?:[^\d.()]|(?<!\w{3})\.){1,1500}?"
     rf"(?=\.? \((?:{YEAR}|n\.d\.)[^()]{{0,30}}\)[.,]? [^|]|\. {YEAR}\. [^|]|, “)"
 )
+_ONE_WORD_AUTHOR = rf"[A-Z]\w+(?=\. [A-Z“\"]\S* [^|]*?\w[.,]\W.*{YEAR})"
+_TWO_SMALL_WORDS = r"\b[a-z]{4,} (?!of|for|and)[a-z]"
 _LONGEST_ORGANISATION = 12  # words
 _ENCLOSED = (
     r"""[“"](.+?)[,.]?[”"]|[‘'](.+?)[,.]?[’'](?!\w)|\*([^*]+?)\.?\*|_([^_]+?)\.?_|\[([^\]]+)\]"""
@@ -51,7 +53,7 @@ _OF_A_SENTENCE = (
 def described(text: str) -> Reference:
     """What the text says of its work, but for its identifiers."""
     halved = re.findall(rf"(?<!\w)(\w+){BREAK}(\w+)", text[:_LONGEST])
-    text = plain(text[:_LONGEST].replace(BREAK, ""))
+    text = _bare(text)
     line = re.sub(_NOT_PROSE, _GAP, text.replace("](", "] ("))
     whole = Reference(
         one_line(text, 80),
@@ -60,6 +62,8 @@ def described(text: str) -> Reference:
         broken_words=tuple(map("".join, halved)),
     )
     names, end = _authors(line)
+    if not names and (company := re.match(_ONE_WORD_AUTHOR, line)):
+        names, end = [company[0]], company.end()
     lead = re.compile(_BEFORE_TITLE).match(line, end)
     start = lead.end() if lead and names else 0
     title, rest = _title(line[start:], ends_at_comma=line[:start].endswith(", "))
@@ -85,7 +89,7 @@ def described(text: str) -> Reference:
 
 def opens_a_reference(text: str) -> bool:
     """Not `Marine Biology, 12(3)`, with which a wrapped line may open too."""
-    text = plain(text[:_LONGEST].replace(BREAK, "")).rstrip("-")
+    text = _bare(text).rstrip("-")
     names, end = _authors(text)
     if len(names) != 1 or re.match(rf"[.,]? (?:{_DATE})(?!;)", text[end:]):
         return bool(names)
@@ -98,17 +102,23 @@ def is_title_case(text: str) -> bool:
     return len(long_words) > 1 and all(word[0].isupper() for word in long_words)
 
 
+def _bare(text: str) -> str:
+    return plain(text[:_LONGEST].replace(BREAK, "").replace("**", ""))
+
+
 def _authors(line: str) -> tuple[list[str], int]:
     names, end = opening_names(line)
     byline = re.match(_BYLINE, line)
     if not byline or byline.end() <= end + 1:
         return names, end
-    is_a_list = "," in byline[0] and not re.search(r"\b[a-z]{4,} [a-z]", byline[0])
+    is_a_list = "," in byline[0] and not re.search(_TWO_SMALL_WORDS, byline[0])
     if is_a_list and (names or opening_names(byline[0].partition(", ")[2])[0]):
         return [*names, ET_AL], byline.end()  # the rest is in a style that we do not know
     is_short = len(byline[0].split()) <= _LONGEST_ORGANISATION
     is_dated = not line.startswith(", “", byline.end())
-    is_organisation = is_short and is_dated and not re.search(_OF_A_SENTENCE, byline[0])
+    is_organisation = (
+        is_short and is_dated and not re.search(rf"{_OF_A_SENTENCE}|{_TWO_SMALL_WORDS}", byline[0])
+    )
     return ([byline[0]], byline.end()) if is_organisation else (names, end)
 
 

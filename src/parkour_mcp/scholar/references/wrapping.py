@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from parkour_mcp.scholar.references.names import CAPITAL, PARTICLE
+from parkour_mcp.scholar.references.names import CAPITAL, PARTICLE, YEAR, opening_names
 from parkour_mcp.scholar.references.prose import BREAK, described, opens_a_reference
 from parkour_mcp.scholar.references.reference import identifiers_in
 
@@ -24,6 +24,11 @@ _ENDS = r"""(?:[.)\]>0-9][*_”"]?|https?://\S+|\b10\.[0-9]{4}\S+)$"""
 _ADDRESS_AT_END = r"(?i)(?:https?:|\bdoi[:.]|\b10\.)\S*$"
 _VENUE_AND_NUMBERS = r"[^0-9(]{2,80}(?:[0-9]{4}(?: \w{3}(?: [0-9]+)?)?[;.]?$|[0-9]+[\w ]{0,7}[;:(])"
 _ABBREVIATED_JOURNAL = r"[A-Z]\. (?:[A-Z][a-z]{1,8}\.[ .,]*){2,5}(?:[0-9(]|$)"  # not a Dr J. Chem
+_SAME_AUTHORS = r"[—_-]{2,}(?=[.,] | \()"
+_AFTERTHOUGHT = (
+    r"[^A-Z*“\"]|(?:In|Proc\w*|Retrieved|Accessed|Available|Epub|Erratum|Published|Reprinted"
+    r"|Original|Last|Conf\w*|Int\w*|Annual|Workshop|IEEE|ACM)\b"
+)
 _MOST_LINES = 80  # of one entry
 _LONGEST_GAP = 20  # in the numbering
 
@@ -65,7 +70,7 @@ def items_in(text: str) -> list[ListItem]:
         ):
             last.text = _joined(last.text, line)
         else:
-            items.append(ListItem(number, line, indent=indent))
+            items.append(ListItem(number, _with_authors(line, last), indent=indent))
         after_blank = False
     return items
 
@@ -82,6 +87,12 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
                 yield number, line[start : found.start()]
                 start, expected = found.start(), expected + 1
         yield number, line[start:]
+
+
+def _with_authors(line: str, last: ListItem | None) -> str:
+    """`———. 1984.` repeats those of the entry before."""
+    dash = re.match(_SAME_AUTHORS, line)
+    return last.text[: opening_names(last.text)[1]] + line[dash.end() :] if dash and last else line
 
 
 def _starts_an_item(marker: re.Match[str], last: ListItem | None) -> bool:
@@ -125,7 +136,11 @@ def _continues(last: ListItem, line: str, indent: int, after_blank: bool) -> boo
         return True
     if re.match(_ABBREVIATED_JOURNAL, line) and not after_blank:
         return True
-    if opens_a_reference(line) or line.startswith(("———", "---", "___")):
+    if opens_a_reference(line) or re.match(_SAME_AUTHORS, line):
+        return False
+    # Two entries must not pass as one because the second is in a style that we do not know.
+    has_its_own_year = re.search(YEAR, described(line).line) and not re.match(_AFTERTHOUGHT, line)
+    if so_far.year and so_far.venue and has_its_own_year and indent <= last.indent:
         return False
     is_closed = re.search(_ADDRESS_AT_END, last.text[-500:]) and not _is_broken(last.text, line)
     return not after_blank and (indent > last.indent or not is_closed)
