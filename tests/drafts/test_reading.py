@@ -124,7 +124,7 @@ def test_what_leads_nowhere_is_named(text, settled):
 
 def test_an_entry_in_an_unknown_style_is_still_checked():
     draft = read_draft(
-        "# References\n\nRoe et al. (2020). Sand. Quay.\n\nSlack water by Meer et al."
+        "# References\n\nRoe et al. (2020). Sand. Quay.\n\nSlack water — Roe et al. (2020)"
     )
     assert [each.line for each in draft.cited] == [3, 5]
 

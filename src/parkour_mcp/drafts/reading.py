@@ -32,6 +32,8 @@ _BIBTEX_ENTRY = (
     r"(?m)^[ \t]*@[A-Za-z]{2,30}\s?\{.*(?:\n(?![ \t]*@|\n|```).*|\n+(?=\n\s*(?:\w+ *=|\})))*"
 )
 _BY_KEY = r"\\\w*cite|\[-?@\w"
+_LINK = r"https?://|www\.|\][(\[]"
+_SHORT_FORM = r"[^\s,]+(?: [^\s,]+){0,2}(?=,)"  # `Holm, Ebb, 23` in a later footnote
 _BESIDE_A_CITATION = 15  # characters, such as a page number
 
 
@@ -117,24 +119,20 @@ class _Reader:
         text = re.sub(r"^(?:See(?: also)?|Cf\.) ", "", " ".join(chunk.text.split()))
         text = re.sub(r"\\(?=[^\w\s]|_)|\u200b", "", text)
         said = described(text)
+        has_byline = (said.authors or said.has_more_authors) and said.title
+        is_a_link = re.search(_LINK, text) and not has_byline
         if re.match(r"(?i)\W*(?:ibid|id\.)", text):
             sources = self._last_note
-        elif (said.authors or said.has_more_authors) and said.title and (said.year or is_listed):
+        elif (has_byline and said.year) or (is_listed and not is_a_link):
             sources = self._entry(chunk.line, text)
         else:
             sources = tuple(each for found in self._prose(chunk, ()) for each in found.cited)
-            sources = sources or self._unlinked(chunk.line, text, is_listed)
+            short_form = re.match(_SHORT_FORM, text)
+            sources = sources or (self._citations.by_name(short_form[0]) if short_form else ())
         self._last_note = sources
         self._citations.define(mark, sources)
         if sources and (is_listed or said.authors):
             self._citations.define_names(text, sources)
-
-    def _unlinked(self, line: int, text: str, is_listed: bool) -> Sources:
-        """A list's entry in an unknown style, or a footnote such as `Holm, Ebb, 23`."""
-        if is_listed:
-            return self._entry(line, text)
-        name = re.match(r"[^\s,]+(?: [^\s,]+){0,2}(?=,)", text)
-        return self._citations.by_name(name[0]) if name else ()
 
     def _entry(self, line: int, text: str) -> Sources:
         references = references_in(text)
