@@ -52,3 +52,9 @@ def test_the_spellings_of_one_page():
 )
 def test_release_notes_are_told_by_the_path_below_the_root(path, is_notes):
     assert is_release_notes(SITE + path, "", f"{SITE}/releases/") == is_notes
+
+
+def test_a_generators_index_may_hold_other_languages_but_no_other_version():
+    paths = ("/a/", "/fr/a/", "/releases/", "/releases/3.2/")
+    found = other_editions([SITE + path for path in paths], f"{SITE}/a/", is_one_version=True)
+    assert found == {f"{SITE}/fr/a/"}

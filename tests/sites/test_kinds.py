@@ -1,3 +1,5 @@
+import pickle
+import tracemalloc
 from urllib.parse import urljoin
 
 import pytest
@@ -152,3 +154,14 @@ def test_half_a_surrogate_pair_reaches_no_address_and_no_title():
     files = [Payload(data, f"{ROOT}search/search_index.json")]
     [listed] = build([(mkdocs.KIND.entries, files)], Start(ROOT), ROOT, True).pages
     assert listed.url == f"{ROOT}b" and listed.title.isprintable()
+
+
+def test_an_index_weighs_what_it_takes_in_memory():
+    listed = "".join(f"- [Topic {n}](guide/topic-{n}.md): about {n}\n" for n in range(500))
+    files = [Payload(listed.encode(), f"{ROOT}llms.txt")]
+    sent = pickle.dumps(build([(llms.KIND.entries, files)], Start(ROOT), ROOT, False))
+    tracemalloc.start()
+    index = pickle.loads(sent)
+    taken, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 0.8 * taken < index.weight < 1.25 * taken

@@ -11,10 +11,10 @@ from parkour_mcp.net.allowance import site_of
 from parkour_mcp.net.urls import is_web
 
 _LANGUAGES = "ar|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|vi|zh"
+_LANGUAGE = re.compile(rf"(?:{_LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?", re.IGNORECASE)
 _EDITION = re.compile(
     r"v?\d{1,3}(?:\.(?:\d+|x))*(?:-?(?:alpha|beta|rc|dev)[\d.]*)?|(?:\d{4}|v\d+)(?:\.\d+)+"
-    r"|latest|stable|current|next|nightly|devel"
-    rf"|(?:{_LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?",
+    rf"|latest|stable|current|next|nightly|devel|{_LANGUAGE.pattern}",
     re.IGNORECASE,
 )
 _USUAL_EDITION = re.compile(r"en(?:[-_]\w+)?|stable|current|latest", re.IGNORECASE)
@@ -81,16 +81,18 @@ def folders_between(url: str, bound: str) -> list[str]:
     return [bound + "".join(f"{name}/" for name in names[:n]) for n in range(len(names) + 1)]
 
 
-def other_editions(urls: Iterable[str], own: str) -> set[str]:
+def other_editions(urls: Iterable[str], own: str, is_one_version: bool = False) -> set[str]:
     """Those in another version or language than `own`.
 
     A folder named `v1` or `it` is only taken for an edition if it repeats a page of ours.
+    A generator's index is of one version, but may hold its translations.
     """
+    marks = _LANGUAGE if is_one_version else _EDITION
     editions: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for url in urls:
-        edition, rest = _edition(url)
+        edition, rest = _edition(url, marks)
         editions[edition][rest] = url
-    ours = edition_of(own)
+    ours = _edition(own, marks)[0]
     if len(editions.get(ours, ())) <= 1 < len(editions):  # a page that only offers the editions
         ours = max(editions, key=lambda each: (_usualness(each), len(editions[each])))
     our_pages = editions.get(ours, {})
@@ -103,13 +105,13 @@ def other_editions(urls: Iterable[str], own: str) -> set[str]:
 
 
 def edition_of(url: str) -> tuple[str, ...]:
-    return _edition(url)[0]
+    return _edition(url, _EDITION)[0]
 
 
-def _edition(url: str) -> tuple[tuple[str, ...], str]:
+def _edition(url: str, marks: re.Pattern[str]) -> tuple[tuple[str, ...], str]:
     """The names in its path that look like a version or a language, and the rest."""
     names = page_key(url).split("/")
-    edition = tuple(name for name in names[1:] if _EDITION.fullmatch(name))
+    edition = tuple(name for name in names[1:] if marks.fullmatch(name))
     return edition, "/".join(name for name in names if name not in edition)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import sqlite3
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -84,23 +84,23 @@ def _places(
         around = set(re.split(r"\W+", f"{term} {page.url} {page.title}".lower()))
         is_prose = " " in term.partition("(")[0].strip() and is_plain_word(name)
         if around.issuperset(qualifiers) and not (is_prose or page.is_release_notes):
-            spelling = (name not in term, name[-len(last) :] not in term)
-            found.append(
-                ((*spelling, is_title, len(name_parts(term)), -page.entries), page, anchor)
-            )
+            misspelt = (name not in term, name[-len(last) :] not in term)
+            distance = (*misspelt, is_title, len(name_parts(term)), -page.entries)
+            found.append((distance, page, anchor))
     return [(page, anchor) for _, page, anchor in sorted(found, key=lambda each: each[0])]
 
 
 def _terms(phrasings: Sequence[str]) -> dict[str, float]:
     """Words and phrases with their weights. One that several phrasings use counts for each."""
-    terms: Counter[str] = Counter()
+    terms: dict[str, float] = defaultdict(float)
     for phrasing in phrasings:
         words = wanted_words(phrasing)
         own = {" ".join(pair): _PAIR for pair in pairwise(words) if not all(map(_is_idle, pair))}
         own |= {"".join(pair): _JOINED for pair in pairwise(words) if not any(map(_is_idle, pair))}
         for word in [word for word in words if not _is_idle(word)] or words:
             own |= {part: _PART for part in _parts(word) if part not in own} | {word: 1.0}
-        terms.update(own)
+        for term, weight in own.items():
+            terms[term] += weight
     return terms
 
 
@@ -124,29 +124,29 @@ class _Scorer:
 
     def scores(self, terms: dict[str, float]) -> dict[int, float]:
         """By the page's number."""
-        pages: Counter[int] = Counter()
-        entries: Counter[int] = Counter()
+        pages: Weights = defaultdict(float)
+        entries: Weights = defaultdict(float)
         for term, weight in terms.items():
             forms = self._forms(term)
             in_titles, in_pages, in_entries = (self._match(table, forms) for table in self._sizes)
             weight *= rarity(len(in_titles.keys() | in_pages.keys()), len(self._pages))
-            pages.update({page: _TITLE * weight * each for page, each in in_titles.items()})
-            pages.update({page: _PAGE * weight * each for page, each in in_pages.items()})
-            entries.update({entry: _ENTRY * weight * each for entry, each in in_entries.items()})
-        ascending = reversed(entries.most_common())
-        pages.update({entry >> ENTRY_BITS: score for entry, score in ascending})
+            _add(pages, in_titles, _TITLE * weight)
+            _add(pages, in_pages, _PAGE * weight)
+            _add(entries, in_entries, _ENTRY * weight)
+        ascending = sorted(entries, key=entries.__getitem__)
+        best_entries = {entry >> ENTRY_BITS: entries[entry] for entry in ascending}
+        _add(pages, best_entries, 1.0)
         for page in pages:
             pages[page] *= 1 + _SIZE * math.log(self._pages[page].entries)
         return pages
 
     def _match(self, table: str, forms: dict[str, float]) -> Weights:
-        """In a whole page a word only counts as being there, which is all that Sphinx says."""
         weights: Weights = {}
         for form, share in forms.items():
             found = weights_in(self._db, table, form, self._sizes[table])
-            weights |= {
-                row: share * (1 if table == "pages" else each) for row, each in found.items()
-            }
+            if table == "pages":  # a word only counts as being there, which is all that Sphinx says
+                found = dict.fromkeys(found, 1.0)
+            weights |= {row: share * weight for row, weight in found.items()}
         return weights
 
     def _forms(self, term: str) -> dict[str, float]:
@@ -161,3 +161,8 @@ class _Scorer:
         stems = [stem for (stem,) in self._db.execute("SELECT term FROM stem")]
         begun = {f"{phrase(term)}*": _START} if len(term) >= _LEAST_START else {}
         return begun | dict.fromkeys(map(phrase, [*stems, term.lower()]), 1.0)
+
+
+def _add(total: Weights, part: Weights, factor: float) -> None:
+    for row, weight in part.items():
+        total[row] += factor * weight

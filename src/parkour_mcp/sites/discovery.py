@@ -105,16 +105,15 @@ class Surveyor:
         for url in [self.start.url] if is_start else [self.root, self.start.url]:
             if url not in self._fetched:
                 opened = await optional(self._library.open(url, self._need), _patience())
-                self._fetched[url] = opened and opened.document.original
+                self._fetched[url] = opened.document.original if opened else None
             if page := self._fetched[url]:
                 return [page]
         return []
 
     async def pointers(self, page: Payload) -> Sequence[Pointer]:
-        is_start = page.url == self.start.url
-        start = (
-            self.start if is_start else await optional(self._context.workers.run(start_of, page))
-        )
+        if page.url == self.start.url:
+            return self.start.pointers
+        start = await optional(self._context.workers.run(start_of, page))
         return start.pointers if start else ()
 
     def _known_site(self) -> Site | None:
@@ -133,14 +132,13 @@ class Surveyor:
             cut = say("the index is too large to use whole, so pages late in it cannot be chosen")
             self._trouble += Front(warning=cut)
         root = stale.url if stale else self.root
-        return Site(
-            root, self.bound, index, kinds, self._allowance.spent + was_cached, self._trouble
-        )
+        cost = self._allowance.spent + was_cached
+        return Site(root, self.bound, index, kinds, cost, self._trouble)
 
     async def _own_index(self) -> tuple[SiteIndex, list[IndexKind]] | None:
         for kind in self._generators:
             if files := await kind.gather(self):
-                index = await self._built([(kind.entries, files)], is_one_edition=True)
+                index = await self._built([(kind.entries, files)], is_one_version=True)
                 if index.pages:
                     return index, [kind]
                 self._trouble += Front(warning=say("the {} is not in a known form", kind.name))
@@ -151,17 +149,17 @@ class Surveyor:
         for kind in KINDS:
             if not kind.root and (files := await kind.gather(self)):
                 readings[kind] = (kind.entries, files)
-                index = await self._built(list(readings.values()), is_one_edition=False)
+                index = await self._built(list(readings.values()), is_one_version=False)
                 # A sitemap has no titles, which the front page has for some of its pages.
                 if sum(bool(page.title) for page in index.pages) >= _ENOUGH_PAGES:
                     break
         if not readings:
-            index = await self._built([], is_one_edition=False)
+            index = await self._built([], is_one_version=False)
         return index, [kind for kind, count in zip(readings, index.counts, strict=True) if count]
 
-    async def _built(self, readings: list[Reading], is_one_edition: bool) -> SiteIndex:
+    async def _built(self, readings: list[Reading], is_one_version: bool) -> SiteIndex:
         run = self._context.workers.run
-        return await run(build, readings, self.start, self.bound, is_one_edition)
+        return await run(build, readings, self.start, self.bound, is_one_version)
 
     async def _file(self, address: str) -> Payload | None:
         url = resolve(self.root, address)

@@ -75,10 +75,10 @@ class SiteIndex:
             yield db
 
 
-def build(readings: Sequence[Reading], start: Start, bound: str, is_one_edition: bool) -> SiteIndex:
+def build(readings: Sequence[Reading], start: Start, bound: str, is_one_version: bool) -> SiteIndex:
     read = [list(islice(_sound_entries(each, start, bound), MOST_ENTRIES)) for each in readings]
     pages = _by_page(chain.from_iterable(read))
-    others = set() if is_one_edition else addresses.other_editions(pages, start.url)
+    others = addresses.other_editions(pages, start.url, is_one_version)
     # A list of pages is no answer. The first file may be the front page, which can be one.
     others |= {each.url for _, files in readings for each in files[1:] if each.extension == ".html"}
     ours = [(url, entries) for url, entries in pages.items() if url not in others]

@@ -48,7 +48,7 @@ class Inquiry:
         # No more than when the index had to be found, so that an offset counts in the same hits.
         requests = min(allowance.most - (names or site).cost, allowance.left)
         most = min(requests, _MOST_PAGES_BY_FULL_TEXT if site.index.has_text else _MOST_PAGES)
-        defined = await asyncio.to_thread(self._choose, names and names.index)
+        defined = await asyncio.to_thread(self._choose, names.index if names else None)
         if start and addresses.is_within(start.url, self._site.bound):
             unlisted = Candidate(start.url, "", 0.0)
             self._add(start, self._candidates.get(addresses.page_key(start.url), unlisted))

@@ -22,7 +22,7 @@ _INVENTORY_LINE = re.compile(r"(.{1,300}?) (\S+:\S+) -?\d+ (\S*) (.*)")
 def _root(start: Start) -> str | None:
     stated = start.stated(r"""(?:data-(?:content|url)_root=|URL_ROOT:\s*)["']([./]*)["']""")
     own = start.folder_with(r"_static/(?:documentation_options|doctools|pygments)\.")
-    return own or stated or start.folder_with(r"genindex(?:\.html|/)$")
+    return stated or own or start.folder_with(r"genindex(?:\.html|/)$")
 
 
 async def _gather_search_index(survey: Survey) -> list[Payload]:
