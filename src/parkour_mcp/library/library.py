@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from collections.abc import Awaitable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -110,14 +111,18 @@ class Library:
         return await self._scans.read(opened, need)
 
     async def open_all(
-        self, addresses: Sequence[Address | str], need: Need, at_once: int = AT_ONCE
+        self,
+        addresses: Sequence[Address | str],
+        need: Need,
+        at_once: int = AT_ONCE,
+        patience: float = math.inf,
     ) -> list[Opened | ParkourError]:
-        """Side by side, in the order given. One that fails gives its error."""
+        """Side by side, in the order given. One that fails or is too slow gives its error."""
         places = asyncio.Semaphore(at_once)
 
         async def attempt(address: Address | str) -> Opened | ParkourError:
             async with places:
-                return await _outcome(self.open(address, need))
+                return await _outcome(self.open(address, need), patience)
 
         return await asyncio.gather(*map(attempt, addresses))
 
@@ -231,10 +236,10 @@ class Library:
         return full if need.full_page or await _suffices(full, need) else opened
 
 
-async def _outcome(opening: Awaitable[Opened]) -> Opened | ParkourError:
+async def _outcome(opening: Awaitable[Opened], patience: float) -> Opened | ParkourError:
     """A slow one among several ends a little before the call does, and so costs only itself."""
     try:
-        async with asyncio.timeout(max(time_left() - _TO_ANSWER, time_left() / 2)):
+        async with asyncio.timeout(min(patience, max(time_left() - _TO_ANSWER, time_left() / 2))):
             return await opening
     except ParkourError as error:
         return error

@@ -17,7 +17,7 @@ from parkour_mcp.library.library import AT_ONCE
 from parkour_mcp.net.allowance import Allowance, site_of
 from parkour_mcp.net.urls import resolve
 from parkour_mcp.sites import addresses
-from parkour_mcp.sites.index import Reading, SiteIndex, build, name_parts
+from parkour_mcp.sites.index import Gathered, SiteIndex, build, name_parts
 from parkour_mcp.sites.kind import HOME, IndexKind, Pointer, Start
 from parkour_mcp.sites.kinds import KINDS
 from parkour_mcp.sites.markup import start_of
@@ -145,21 +145,21 @@ class Surveyor:
         return None
 
     async def _general_index(self) -> tuple[SiteIndex, list[IndexKind]]:
-        readings: dict[IndexKind, Reading] = {}
+        gathered: dict[IndexKind, Gathered] = {}
         for kind in KINDS:
             if not kind.root and (files := await kind.gather(self)):
-                readings[kind] = (kind.entries, files)
-                index = await self._built(list(readings.values()), is_one_version=False)
+                gathered[kind] = (kind.entries, files)
+                index = await self._built(list(gathered.values()), is_one_version=False)
                 # A sitemap has no titles, which the front page has for some of its pages.
                 if sum(bool(page.title) for page in index.pages) >= _ENOUGH_PAGES:
                     break
-        if not readings:
+        if not gathered:
             index = await self._built([], is_one_version=False)
-        return index, [kind for kind, count in zip(readings, index.counts, strict=True) if count]
+        return index, [kind for kind, count in zip(gathered, index.counts, strict=True) if count]
 
-    async def _built(self, readings: list[Reading], is_one_version: bool) -> SiteIndex:
+    async def _built(self, gathered: list[Gathered], is_one_version: bool) -> SiteIndex:
         run = self._context.workers.run
-        return await run(build, readings, self.start, self.bound, is_one_version)
+        return await run(build, gathered, self.start, self.bound, is_one_version)
 
     async def _file(self, address: str) -> Payload | None:
         url = resolve(self.root, address)

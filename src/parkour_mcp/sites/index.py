@@ -19,7 +19,7 @@ from parkour_mcp.document.words import camel_case_parts, indexable
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.sites import addresses
-from parkour_mcp.sites.kind import Entry, Start
+from parkour_mcp.sites.kind import IndexEntry, Start
 
 MOST_ENTRIES = 200_000
 MOST_PAGES = 30_000
@@ -40,7 +40,7 @@ QUALIFIER = re.compile(r"\.|::|#")
 # What reading a file of another shape than its name promises can raise.
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error)
 
-Reading = tuple[Callable[[Sequence[Payload], Start], Iterable[Entry]], Sequence[Payload]]
+Gathered = tuple[Callable[[Sequence[Payload], Start], Iterable[IndexEntry]], Sequence[Payload]]
 """A kind's `entries`, and its files."""
 
 
@@ -58,7 +58,7 @@ class SiteIndex:
     pages: Sequence[ListedPage]
     database: bytes
     counts: Sequence[int]
-    """How many entries each of the readings gave."""
+    """How many entries each kind gave."""
     has_text: bool
     is_cut: bool
     """Whether the files list more than is kept."""
@@ -75,12 +75,14 @@ class SiteIndex:
             yield db
 
 
-def build(readings: Sequence[Reading], start: Start, bound: str, is_one_version: bool) -> SiteIndex:
-    read = [list(islice(_sound_entries(each, start, bound), MOST_ENTRIES)) for each in readings]
+def build(
+    gathered: Sequence[Gathered], start: Start, bound: str, is_one_version: bool
+) -> SiteIndex:
+    read = [list(islice(_sound_entries(each, start, bound), MOST_ENTRIES)) for each in gathered]
     pages = _by_page(chain.from_iterable(read))
     others = addresses.other_editions(pages, start.url, is_one_version)
     # A list of pages is no answer. The first file may be the front page, which can be one.
-    others |= {each.url for _, files in readings for each in files[1:] if each.extension == ".html"}
+    others |= {each.url for _, files in gathered for each in files[1:] if each.extension == ".html"}
     ours = [(url, entries) for url, entries in pages.items() if url not in others]
     listed = [_listed(url, entries, bound) for url, entries in ours[:MOST_PAGES]]
     with closing(sqlite3.connect(":memory:")) as db:
@@ -105,9 +107,9 @@ def name_parts(name: str) -> list[str]:
     return QUALIFIER.split(bare[0].strip(".:!").lower()) if bare else [""]
 
 
-def _sound_entries(reading: Reading, start: Start, bound: str) -> Iterator[Entry]:
+def _sound_entries(gathered: Gathered, start: Start, bound: str) -> Iterator[IndexEntry]:
     """Those that are pages of this site, as far as the files can be read."""
-    entries_in, files = reading
+    entries_in, files = gathered
     is_ours = cache(partial(addresses.is_page_in, folder=bound))
     with suppress(ParkourError, *_MALFORMED):
         for entry in entries_in(files, start):
@@ -115,19 +117,19 @@ def _sound_entries(reading: Reading, start: Start, bound: str) -> Iterator[Entry
                 yield entry
 
 
-def _by_page(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+def _by_page(entries: Iterable[IndexEntry]) -> dict[str, list[IndexEntry]]:
     """Under the first spelling of each page's address."""
-    spellings: dict[str, list[Entry]] = {}
+    spellings: dict[str, list[IndexEntry]] = {}
     for entry in dict.fromkeys(entries):
         spellings.setdefault(entry.url.partition("#")[0], []).append(entry)
     first: dict[str, str] = {}
-    pages: dict[str, list[Entry]] = {}
+    pages: dict[str, list[IndexEntry]] = {}
     for url, alike in spellings.items():
         pages.setdefault(first.setdefault(addresses.page_key(url), url), []).extend(alike)
     return pages
 
 
-def _listed(url: str, entries: list[Entry], bound: str) -> ListedPage:
+def _listed(url: str, entries: list[IndexEntry], bound: str) -> ListedPage:
     """Its title is that of the whole page, or else that of its first part."""
     titles = sorted((each for each in entries if each.title), key=lambda each: "#" in each.url)
     title = one_line(titles[0].title, _LONGEST_TITLE) if titles else ""
@@ -140,7 +142,7 @@ def _path_words(url: str, bound: str) -> str:
     return re.sub(r"(?:\bindex)?\.(?:html?|mdx?)\b", "", unquote(path))
 
 
-def _insert(db: sqlite3.Connection, page: int, title: str, entries: list[Entry]) -> None:
+def _insert(db: sqlite3.Connection, page: int, title: str, entries: list[IndexEntry]) -> None:
     heads = [_searchable(f"{entry.term} {entry.title}") for entry in entries]
     texts = [indexable(entry.text) for entry in entries]
     words = indexable(" ".join(entry.words for entry in entries))
@@ -152,7 +154,7 @@ def _insert(db: sqlite3.Connection, page: int, title: str, entries: list[Entry])
     db.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?)", _names(page, entries))
 
 
-def _names(page: int, entries: list[Entry]) -> Iterator[tuple[str, str, bool, int, str]]:
+def _names(page: int, entries: list[IndexEntry]) -> Iterator[tuple[str, str, bool, int, str]]:
     for entry in entries:
         if term := indexable(entry.term or entry.title)[:_LONGEST_TITLE]:
             anchor = entry.url.partition("#")[2].encode("utf-8", "replace").decode()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Sequence
 
+from parkour_mcp.calls import time_left
 from parkour_mcp.document.query import exact_name
 from parkour_mcp.document.search import Hit, rank
 from parkour_mcp.envelope import say
@@ -22,6 +23,7 @@ from parkour_mcp.sites.ranking import ReadPage
 
 _MOST_PAGES = 12
 _MOST_PAGES_BY_FULL_TEXT = 8
+_SHARE_OF_TIME = 1 / 3  # of what the call has left, for one round of pages
 
 
 class Inquiry:
@@ -98,7 +100,8 @@ class Inquiry:
         candidates = [
             each for each in candidates if addresses.page_key(each.url) not in self._tried
         ]
-        outcomes = await self._library.open_all([each.url for each in candidates], self._need)
+        urls, patience = [each.url for each in candidates], time_left() * _SHARE_OF_TIME
+        outcomes = await self._library.open_all(urls, self._need, patience=patience)
         for candidate, outcome in zip(candidates, outcomes, strict=True):
             self._tried.add(addresses.page_key(candidate.url))
             if isinstance(outcome, ParkourError):

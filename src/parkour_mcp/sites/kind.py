@@ -17,7 +17,7 @@ HOME = ("home", "start", "top")
 """The values of `rel` that name the front page."""
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     """One thing that an index says about a page, or about a place in it."""
 
     url: str
@@ -83,7 +83,7 @@ class Survey(Protocol):
 class IndexKind:
     name: Safe
     gather: Callable[[Survey], Awaitable[list[Payload]]]
-    entries: Callable[[Sequence[Payload], Start], Iterable[Entry]]
+    entries: Callable[[Sequence[Payload], Start], Iterable[IndexEntry]]
     """Runs in a worker, on what `gather` gave."""
     root: Callable[[Start], str | None] | None = None
     """For a generator's own index: the front page's address, if that generator made the page."""

@@ -10,7 +10,7 @@ from parkour_mcp.convert.formats import choose, convert
 from parkour_mcp.convert.markdown.inline import plain
 from parkour_mcp.document import Format, Payload, Role
 from parkour_mcp.net.urls import resolve
-from parkour_mcp.sites.kind import Entry, Pointer, Start
+from parkour_mcp.sites.kind import IndexEntry, Pointer, Start
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -36,23 +36,23 @@ def start_of(page: Payload) -> Start:
     return Start(page.url, ends, list(dict.fromkeys(pointers)))
 
 
-def links_of_all(pages: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def links_of_all(pages: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     for page in pages:
         yield from links_of(page)
 
 
-def links_of(page: Payload) -> Iterator[Entry]:
+def links_of(page: Payload) -> Iterator[IndexEntry]:
     """Each link, with what its line, row or definition says of it."""
     return _html_links(page) if choose(page) is Format.HTML else _written_links(page)
 
 
-def _written_links(page: Payload) -> Iterator[Entry]:
+def _written_links(page: Payload) -> Iterator[IndexEntry]:
     document = convert(page)
     for link in document.regions.of(Role.LINK):
         note = document.text[link.end : link.end + _LONGEST_TEXT].partition("\n")[0]
         section = document.section_at(link.start)
         group = section.heading.title if section and section.depth else ""
-        yield Entry(link.target, link.label, plain(note), words=group)
+        yield IndexEntry(link.target, link.label, plain(note), words=group)
 
 
 def _parsed(page: Payload) -> tuple[str, Element, str]:
@@ -65,7 +65,7 @@ def _parsed(page: Payload) -> tuple[str, Element, str]:
     return source, root, (base and resolve(page.url, base.attr("href") or "")) or page.url
 
 
-def _html_links(page: Payload) -> Iterator[Entry]:
+def _html_links(page: Payload) -> Iterator[IndexEntry]:
     _, root, base = _parsed(page)
     rows: dict[Element, list[Element]] = {}
     for link in root.select("a[href]:not([accesskey], [rel=next], [rel=prev])"):
@@ -78,7 +78,7 @@ def _html_links(page: Payload) -> Iterator[Entry]:
             url = resolve(base, link.attr("href") or "")
             if url and (target := url.partition("#")[0]) not in pages:
                 pages.add(target)
-                yield Entry(url, _label(link), text, term)
+                yield IndexEntry(url, _label(link), text, term)
 
 
 def _said(row: Element) -> tuple[str, str]:

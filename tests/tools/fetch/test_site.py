@@ -63,6 +63,14 @@ async def test_redirects_count_and_nothing_leaves_the_site(ask, origin):
     assert all(cause in failed for cause in ("another site", "410", "redirects out", "used up"))
 
 
+async def test_a_page_that_never_comes_costs_only_its_hits(start, origin):
+    serve_list(origin, ["a.html", "b.html"])
+    origin.handle(f"{ROOT}a.html", lambda _: origin.closing.wait() and Response(reset=True))
+    async with start(deadline=12) as parkour:
+        answer = await parkour.read(ROOT, search="anchors", scope="site")
+    assert "a.html: it did not load in time" in answer.said("failed") and "b.html" in answer.body
+
+
 async def test_four_requests_at_a_time(ask, origin):
     serve_list(origin, [f"p{n}.html" for n in range(30)])
     four, inside, counts = threading.Barrier(4), set(), []

@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin
 
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of
 
 _BEFORE_TOPICS = re.compile(r"Doxygen 1\.(?:[0-8]\.|9\.[0-7]\b)")
@@ -64,7 +64,7 @@ async def _name_lists(survey: Survey, initials: str) -> list[Payload]:
     return files
 
 
-def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def _entries(files: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     for file in files:
         if file.extension != ".js":
             yield from links_of(file)
@@ -72,13 +72,13 @@ def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
             yield from _names(file)
         else:
             nodes = _NODE.findall(file.text())
-            yield from (Entry(urljoin(file.url, path), title) for title, path, _ in nodes)
+            yield from (IndexEntry(urljoin(file.url, path), title) for title, path, _ in nodes)
 
 
-def _names(file: Payload) -> Iterator[Entry]:
+def _names(file: Payload) -> Iterator[IndexEntry]:
     for name, places in _NAME.findall(file.text()):
         for path, scope in _PLACE.findall(places):
-            yield Entry(urljoin(file.url, path), "", html.unescape(scope), html.unescape(name))
+            yield IndexEntry(urljoin(file.url, path), "", html.unescape(scope), html.unescape(name))
 
 
 KIND = IndexKind(say("Doxygen index"), _gather, _entries, _root, _gather_names)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of_all
 
 
@@ -14,12 +14,12 @@ async def _gather(survey: Survey) -> list[Payload]:
     return await survey.front_page()
 
 
-def _entries(pages: Sequence[Payload], start: Start) -> Iterator[Entry]:
-    yield Entry(pages[0].url)
+def _entries(pages: Sequence[Payload], start: Start) -> Iterator[IndexEntry]:
+    yield IndexEntry(pages[0].url)
     yield from links_of_all(pages, start)
     # The guess of the front page may lie above the part of the site that was meant.
     yield from (
-        Entry(each.url, each.label) for each in start.pointers if each.label and not each.rel
+        IndexEntry(each.url, each.label) for each in start.pointers if each.label and not each.rel
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.sites.addresses import folder_of
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of
 from parkour_mcp.sites.scripts import data_in
 
@@ -29,7 +29,7 @@ async def _gather(survey: Survey) -> list[Payload]:
     return classes + await survey.every(_PACKAGES, _MEMBERS)
 
 
-def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def _entries(files: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     scripts = {each.name: each for each in files if each.extension == ".js"}
     for page in files:
         if page.name not in scripts:
@@ -38,14 +38,14 @@ def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
         yield from _members(scripts[_PACKAGES], scripts[_MEMBERS])
 
 
-def _members(packages: Payload, members: Payload) -> Iterator[Entry]:
+def _members(packages: Payload, members: Payload) -> Iterator[IndexEntry]:
     """`m` is a module, `p` a package, `c` a class, `l` a label and `u` an anchor."""
     root = folder_of(members.url)
     modules = {each["l"]: f"{each['m']}/" for each in data_in(packages) if "m" in each}
     for member in data_in(members):
         package, anchor = member["p"], member.get("u") or member.get("url") or member["l"]
         folder = modules.get(package, "") + (package and package.replace(".", "/") + "/")
-        yield Entry(f"{root}{folder}{member['c']}.html#{anchor}", term=member["l"])
+        yield IndexEntry(f"{root}{folder}{member['c']}.html#{anchor}", term=member["l"])
 
 
 KIND = IndexKind(say("Javadoc index"), _gather, _entries, _root)

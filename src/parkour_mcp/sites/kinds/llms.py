@@ -13,7 +13,7 @@ from parkour_mcp.document.words import LINK_TARGET
 from parkour_mcp.envelope import say
 from parkour_mcp.net.urls import resolve
 from parkour_mcp.sites.addresses import folders_between
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of
 
 _LIST, _FULL = "llms.txt", "llms-full.txt"
@@ -36,7 +36,7 @@ async def _gather(survey: Survey) -> list[Payload]:
     return listed + await survey.first(full, html=False)
 
 
-def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def _entries(files: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     listed = [entry for file in files if file.name != _FULL for entry in links_of(file)]
     yield from listed
     by_title: dict[str, list[str]] = {}
@@ -47,7 +47,7 @@ def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
             yield from _full_text(file, by_title)
 
 
-def _full_text(file: Payload, by_title: dict[str, list[str]]) -> Iterator[Entry]:
+def _full_text(file: Payload, by_title: dict[str, list[str]]) -> Iterator[IndexEntry]:
     """A page states its address above or below its title, or has the title that the list gives it.
 
     Text that cannot be placed so is found in the file itself.
@@ -63,7 +63,7 @@ def _full_text(file: Payload, by_title: dict[str, list[str]]) -> Iterator[Entry]
         elif heading.level == 1 and not states_addresses:
             url = (by_title.get(title.casefold()) or [file.url]).pop()
         above = stated[-1] if stated and len(text) - stated[-1].end() < _NEAR_THE_TITLE else None
-        yield Entry(url, title, LINK_TARGET.sub("]", text))
+        yield IndexEntry(url, title, LINK_TARGET.sub("]", text))
 
 
 def _sections(text: str) -> Iterator[tuple[MarkdownBlock, str]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.sites.addresses import folder_of
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of
 from parkour_mcp.sites.scripts import data_in
 
@@ -24,7 +24,7 @@ async def _gather(survey: Survey) -> list[Payload]:
     return index or await survey.every("toc.html")
 
 
-def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def _entries(files: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     if files[0].extension != ".js":
         yield from links_of(files[0])
         return
@@ -33,7 +33,7 @@ def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
     for number, path in enumerate(index["doc_urls"]):
         section = sections[str(number)]
         title, text = html.unescape(section["title"]), html.unescape(section["body"])
-        yield Entry(root + path, title, text, words=section.get("breadcrumbs", ""))
+        yield IndexEntry(root + path, title, text, words=section.get("breadcrumbs", ""))
 
 
 KIND = IndexKind(say("mdBook search index"), _gather, _entries, _root)

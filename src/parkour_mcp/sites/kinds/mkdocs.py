@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.scripts import data_in
 
 
@@ -24,14 +24,18 @@ async def _gather(survey: Survey) -> list[Payload]:
     return await survey.first("search/search_index.json", html=False)
 
 
-def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def _entries(files: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     root, sections = urljoin(files[0].url, ".."), data_in(files[0])["docs"]
     # The standard plugin gives a page's whole text, and then each section's again.
     divided = {each["location"].partition("#")[0] for each in sections if "#" in each["location"]}
     for section in sections:
         location, text = section["location"], _plain(section.get("text", ""))
         url, title = root + location.lstrip("/"), _plain(section.get("title", ""))
-        yield Entry(url, title, words=text) if location in divided else Entry(url, title, text)
+        yield (
+            IndexEntry(url, title, words=text)
+            if location in divided
+            else IndexEntry(url, title, text)
+        )
 
 
 def _plain(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.markup import links_of
 from parkour_mcp.sites.scripts import data_in
 
@@ -38,7 +38,7 @@ async def _gather(survey: Survey) -> list[Payload]:
     return files + await survey.first(script, html=False)
 
 
-def _entries(files: Sequence[Payload], start: Start) -> Iterator[Entry]:
+def _entries(files: Sequence[Payload], start: Start) -> Iterator[IndexEntry]:
     pages: dict[str, str] = {}
     for file in files:
         if file.extension == ".js":
@@ -49,7 +49,7 @@ def _entries(files: Sequence[Payload], start: Start) -> Iterator[Entry]:
             yield entry
 
 
-def _described(crate: dict[str, Any], pages: dict[str, str]) -> Iterator[Entry]:
+def _described(crate: dict[str, Any], pages: dict[str, str]) -> Iterator[IndexEntry]:
     """In columns: `n` names, `d` descriptions, `q` modules where they change, `i` places in `p`."""
     changes = crate["q"]
     modules = dict(changes if changes and isinstance(changes[0], list) else enumerate(changes))
@@ -60,7 +60,9 @@ def _described(crate: dict[str, Any], pages: dict[str, str]) -> Iterator[Entry]:
         page = pages.get(f"{module}::{item}".partition("::")[2])
         if page and said:  # what has no description only implements a trait
             url = f"{page}#method.{name}" if owner else page
-            yield Entry(url, "", re.sub("<[^<>]*>", "", said), f"{item}::{name}" if owner else name)
+            yield IndexEntry(
+                url, "", re.sub("<[^<>]*>", "", said), f"{item}::{name}" if owner else name
+            )
 
 
 KIND = IndexKind(say("rustdoc index"), _gather, _entries, _root)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.sites.addresses import page_key
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 
 _MOST_PARTS = 2
 _MANY_LINKS = 50
@@ -52,9 +52,9 @@ def _words(url: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", url))
 
 
-def _entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def _entries(files: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     for file in files:
-        yield from map(Entry, _locations(_unpacked(file)))
+        yield from map(IndexEntry, _locations(_unpacked(file)))
 
 
 def _unpacked(file: Payload) -> bytes:

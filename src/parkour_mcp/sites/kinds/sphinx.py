@@ -12,7 +12,7 @@ from urllib.parse import quote
 from parkour_mcp.document import Payload
 from parkour_mcp.envelope import say
 from parkour_mcp.sites.addresses import folder_of
-from parkour_mcp.sites.kind import Entry, IndexKind, Start, Survey
+from parkour_mcp.sites.kind import IndexEntry, IndexKind, Start, Survey
 from parkour_mcp.sites.scripts import data_in
 
 _MOST_UNPACKED = 50 << 20
@@ -29,7 +29,7 @@ async def _gather_search_index(survey: Survey) -> list[Payload]:
     return await survey.first("searchindex.js", html=False)
 
 
-def _search_entries(files: Sequence[Payload], start: Start) -> Iterator[Entry]:
+def _search_entries(files: Sequence[Payload], start: Start) -> Iterator[IndexEntry]:
     index, root = data_in(files[0]), folder_of(files[0].url)
     names = index.get("docnames") or index["filenames"]
     as_folders = _has_a_folder_for_each_page(start, root)
@@ -37,17 +37,19 @@ def _search_entries(files: Sequence[Payload], start: Start) -> Iterator[Entry]:
     stems, title_stems = (_by_page(index[key], len(urls)) for key in ("terms", "titleterms"))
     for url, title, own, in_titles in zip(urls, index["titles"], stems, title_stems, strict=True):
         title = html.unescape(re.sub(r"<[^<>]*>", "", title))
-        yield Entry(url, title, words=" ".join(own + in_titles))
+        yield IndexEntry(url, title, words=" ".join(own + in_titles))
     for title, places in index.get("alltitles", {}).items():
-        yield from (Entry(f"{urls[page]}#{anchor}", title) for page, anchor in places if anchor)
+        yield from (
+            IndexEntry(f"{urls[page]}#{anchor}", title) for page, anchor in places if anchor
+        )
     defined = set()
     for name, page, anchor in _objects(index):
         defined.add((page, anchor))
-        yield Entry(f"{urls[page]}#{anchor}", term=name)
+        yield IndexEntry(f"{urls[page]}#{anchor}", term=name)
     for term, places in index.get("indexentries", {}).items():
         for page, anchor, *_ in places:
             if (page, anchor) not in defined:
-                yield Entry(f"{urls[page]}#{anchor}", text=term)
+                yield IndexEntry(f"{urls[page]}#{anchor}", text=term)
 
 
 def _has_a_folder_for_each_page(start: Start, root: str) -> bool:
@@ -85,7 +87,7 @@ async def _gather_inventory(survey: Survey) -> list[Payload]:
     return await survey.first("objects.inv", html=False)
 
 
-def _inventory_entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
+def _inventory_entries(files: Sequence[Payload], _: Start) -> Iterator[IndexEntry]:
     *_header, packed = files[0].body.split(b"\n", 4)
     lines = zlib.decompressobj().decompress(packed, _MOST_UNPACKED).decode("utf-8", "replace")
     root = folder_of(files[0].url)
@@ -93,7 +95,11 @@ def _inventory_entries(files: Sequence[Payload], _: Start) -> Iterator[Entry]:
         name, role, path, title = line.groups()
         url = root + (path[:-1] + name if path.endswith("$") else path)
         is_heading = role in ("std:doc", "std:label")
-        yield Entry(url, name if title == "-" else title) if is_heading else Entry(url, term=name)
+        yield (
+            IndexEntry(url, name if title == "-" else title)
+            if is_heading
+            else IndexEntry(url, term=name)
+        )
 
 
 SEARCH_INDEX = IndexKind(say("Sphinx search index"), _gather_search_index, _search_entries, _root)
