@@ -23,6 +23,7 @@ _SIGN_AFTER = re.compile(rf"\s?{_CURRENCY}(?!\d)")
 _TOUCH = re.compile(rf"[\w)%:!?](?:\w|{_CURRENCY}|\()|[.,][A-Z]")
 _SELDOM_ONE_WORD = re.compile(rf"[a-z\d%)](?:[A-Z]|{_CURRENCY})|[a-z\d]\d")
 _CODE = "pre,code"
+_NAMED_PARTS = frozenset(("span", "a", "b", "strong", "small", "time", "data"))
 _SCRIPTS = ("sup", "sub")
 
 
@@ -54,9 +55,10 @@ def set_apart(looks: Mapping[Look, list[Element]], styled: Iterable[Element]) ->
     for element in looks[Look.APART]:
         _space_around(element)
     for element in styled:
-        before = element.previous_sibling
-        if before is not None and element.tag in INLINE and _seem_apart(before, element):
-            _space_between(before, element)
+        if element.tag in _NAMED_PARTS and not element.closest(_CODE):
+            before = element.previous_sibling
+            if before is not None and _seem_apart(before, element):
+                _space_between(before, element)
 
 
 def _seem_apart(before: Node, element: Element) -> bool:

@@ -220,8 +220,9 @@ def _gap_after(element: Element) -> str:
 
 def _gap_after_blocks(element: Element) -> str:
     """The last block in a link or an emphasis loses the break that ends it."""
-    has_blocks = next(element.iter_elements(("div", "p")), None) is not None
-    return " " if has_blocks and text_after(element)[:1].strip() else ""
+    if not isinstance(element.next_sibling, Element) or not element.select_one("div,p"):
+        return ""
+    return " " if text_after(element)[:1].strip() else ""
 
 
 def _heading(element: Element, inner: str) -> str:
