@@ -13,7 +13,8 @@ _Use = Callable[[Server, str, int], Awaitable[float]]
 def _page(size: int) -> bytes:
     part = (
         "<h2>Gauge {n}</h2><p>Gauge {n} stands where <a href='/river/{n}'>river {n}</a> meets the"
-        " delta, and silt settles there.</p><p><img src='/{n}.png' alt='Gauge {n} in flood'></p>"
+        " delta, and silt settles there.</p>"
+        "<figure><img src='/{n}.png'><figcaption>Gauge {n} in flood</figcaption></figure>"
         "<table><tr><th>Day<th>Level<tr><td>Monday<td>{n} cm</table>"
     )
     parts = "".join(part.format(n=n) for n in range(size))
