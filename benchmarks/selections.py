@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.harness import OUTLINE, READ, Server, Site, print_table, started
 
 _SIZE = 1_000
-_Use = Callable[[Server, str, int], Awaitable[float]]
+_Use = Callable[[Server, str], Awaitable[float]]
 
 
 def _page(size: int) -> bytes:
@@ -22,7 +22,7 @@ def _page(size: int) -> bytes:
 
 
 def _once(tool: str, expected: str, **arguments: object) -> _Use:
-    async def use(server: Server, url: str, _: int) -> float:
+    async def use(server: Server, url: str) -> float:
         answer = await server.call(tool, **{"url": url} | arguments)
         if expected not in answer.text:
             raise SystemExit(f"wrong answer for {arguments}:\n{answer.text[:500]}")
@@ -32,7 +32,7 @@ def _once(tool: str, expected: str, **arguments: object) -> _Use:
 
 
 def _to_the_end(**arguments: object) -> _Use:
-    async def use(server: Server, url: str, _: int) -> float:
+    async def use(server: Server, url: str) -> float:
         seconds, offset = 0.0, None
         while True:
             answer = await server.call(READ, url=url, offset=offset, **arguments)
@@ -44,10 +44,8 @@ def _to_the_end(**arguments: object) -> _Use:
     return use
 
 
-async def _draft(server: Server, url: str, size: int) -> float:
-    claims = (
-        f'It says that "river {n} meets the delta" ([it]({url})).' for n in range(size // 100)
-    )
+async def _draft(server: Server, url: str) -> float:
+    claims = (f'It says that "river {n} meets the delta" ([it]({url})).' for n in range(5))
     answer = await server.call("check_draft", text="\n\n".join(claims))
     if "problems: 0" not in answer.text:
         raise SystemExit(f"wrong answer for a draft:\n{answer.text[:500]}")
@@ -66,7 +64,7 @@ _USES: dict[str, _Use] = {
     "whole, to its end": _to_the_end(),
     "section, to its end": _to_the_end(section="Rivers", auto_expand=True),
     "find, to its end": _to_the_end(find="monday"),
-    "draft, a quotation for each 100": _draft,
+    "draft with five quotations": _draft,
 }
 
 
@@ -77,8 +75,6 @@ async def run(site: Site, command: list[str], rounds: int) -> None:
         async with started(command, site) as server:
             await server.call(READ, url=url, search="silt")
             for name, use in _USES.items():
-                times[name].append(
-                    median([1000 * await use(server, url, size) for _ in range(rounds)])
-                )
+                times[name].append(median([1000 * await use(server, url) for _ in range(rounds)]))
     rows = [[name, small, large, large / small] for name, (small, large) in times.items()]
     print_table("Growth of a selection", [["sections", _SIZE, 10 * _SIZE, "time ×"], *rows])

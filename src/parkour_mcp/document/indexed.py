@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -27,6 +28,8 @@ class Indexed:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.names = Names(document)
+        self.last_find = "", array("I")
+        """A text, and the start and end of each line that holds it."""
         self._building = threading.RLock()
         self._slices: list[Slice] | None = None
         self._terms: TermIndex | None = None

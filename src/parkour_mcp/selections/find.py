@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from parkour_mcp.document import Document, Format, Role, Span
 from parkour_mcp.document.escapes import any_spelling
+from parkour_mcp.document.indexed import Indexed
 from parkour_mcp.document.words import LINK_TARGET
 from parkour_mcp.envelope import Front, echo, say
 from parkour_mcp.errors import BadInput
@@ -27,21 +30,27 @@ class Find:
     """The number of matches that earlier answers have shown."""
 
     def take(self, scope: Scope) -> Matches | Listing:
-        matches = [
-            Match(number, span)
-            for number, view in enumerate(scope.views)
-            for span in self._lines(view.document)
-        ]
-        front = Front(find=echo(self.text), total_matches=len(matches))
+        bounds = [self._bounds(view.indexed) for view in scope.views]
+        total = sum(map(len, bounds)) // 2
+        front = Front(find=echo(self.text), total_matches=total)
         if isinstance(scope, View) and not self.skip:
             front += scope.document.whole_front  # a count is of what was read
-        if not matches:
+        if not total:
             ranked = scope.fetch(search=echo(self.text))
             return Listing(front + Front(hint=say("for other forms of the words: {}", ranked)))
         again = scope.fetch(find=echo(self.text))
-        if self.skip >= len(matches):
-            raise BadInput(say("offset {} is past the {} matches", self.skip, len(matches)), again)
-        return Matches(matches, again, self.skip, front)
+        if self.skip >= total:
+            raise BadInput(say("offset {} is past the {} matches", self.skip, total), again)
+        matches = list(islice(_from(self.skip, bounds), scope.budget))  # each costs a token or more
+        return Matches(matches, total, again, self.skip, front)
+
+    def _bounds(self, indexed: Indexed) -> array[int]:
+        """Each match's start and end. They are kept, or reading on would search again each time."""
+        text, bounds = indexed.last_find
+        if text != self.text:
+            bounds = array("I", chain.from_iterable(self._lines(indexed.document)))
+            indexed.last_find = self.text, bounds
+        return bounds
 
     def _lines(self, document: Document) -> Iterator[Span]:
         pattern = _pattern(self.text, document.format)
@@ -54,6 +63,13 @@ class Find:
             span, is_whole = _around(document.text, Span(*found.span()))
             yield span
             at = span.end if is_whole else found.end()
+
+
+def _from(skip: int, bounds: Sequence[array[int]]) -> Iterator[Match]:
+    for number, each in enumerate(bounds):
+        for at in range(2 * skip, len(each), 2):
+            yield Match(number, Span(each[at], each[at + 1]))
+        skip = max(0, skip - len(each) // 2)
 
 
 def _pattern(text: str, format: Format) -> re.Pattern[str]:

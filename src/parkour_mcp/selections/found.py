@@ -50,6 +50,8 @@ class Match(NamedTuple):
 @dataclass(frozen=True)
 class Matches:
     matches: Sequence[Match]
+    """From the first that earlier answers have not shown, and more than can fit."""
+    total: int
     again: NextCall
     skip: int
     front: Front

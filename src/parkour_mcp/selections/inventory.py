@@ -79,7 +79,9 @@ def _tables(document: Document) -> Iterator[_Item]:
     for number, table in enumerate(document.regions.of(Role.TABLE), 1):
         rows = document.text.count("\n", *table.span) - document.format.is_markdown
         caption = one_line(table.label or f"Table: {_first_row(document, table)}", _LABEL)
-        yield _Item(table.start, f'- {caption} (section="table={number}") {rows} rows')
+        yield _Item(
+            table.start, f'- {caption} (section="table={number}") {rows} row{"s" * (rows != 1)}'
+        )
 
 
 def _first_row(document: Document, table: Region) -> str:

@@ -14,12 +14,12 @@ from parkour_mcp.selections.view import Scope
 
 def write_matches(scope: Scope, found: Matches, room: int) -> Reply:
     blocks: list[str] = []
-    for block in _blocks(scope, found.matches, found.skip):
+    for block in _blocks(scope, found.matches):
         room -= fenced_tokens(block) + 2
         if room < 0 and blocks:
             break
         blocks.append(block)
-    front, reached, total = found.front, found.skip + len(blocks), len(found.matches)
+    front, reached, total = found.front, found.skip + len(blocks), found.total
     if reached < total:
         front += Front(
             truncated=say("showing matches {}-{} of {}", found.skip + 1, reached, total),
@@ -29,10 +29,9 @@ def write_matches(scope: Scope, found: Matches, room: int) -> Reply:
     return Reply(front, scope.titled("\n".join(blocks).lstrip("\n")))
 
 
-def _blocks(scope: Scope, matches: Sequence[Match], skip: int) -> Iterator[str]:
+def _blocks(scope: Scope, matches: Sequence[Match]) -> Iterator[str]:
     last_place, last_table = "", None
-    for index in range(skip, len(matches)):
-        number, span = matches[index]
+    for number, span in matches:
         view = scope.views[number]
         document, section = view.document, view.document.section_at(span.start)
         place = view.place(span, section) if view is scope else view.citation(span, section)
