@@ -108,6 +108,9 @@ class Registries(ThreadingHTTPServer):
         self.by_arxiv = {work.arxiv: work for work in works if work.arxiv}
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    def handle_error(self, *_):
+        """The client hangs up on a side look-up that it no longer needs."""
+
     def answer(self, host, path, query):
         match host, path:
             case "api.crossref.org", "/works":  # as live, there is always a first hit
