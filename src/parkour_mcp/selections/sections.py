@@ -72,7 +72,7 @@ class Sections:
         return Passages(passages, again, self.offset, chosen.front, chosen.footer)
 
     def _is_a_way_in(self, view: View, target: Span) -> bool:
-        """A link to a one-line note or term leads, as in a browser, to what stands there."""
+        """A link to a one-line definition leads, as in a browser, to what stands there."""
         on_a_page = self.address and view.document.format is Format.HTML
         return bool(on_a_page) and target.end - target.start < _ONE_LINE
 

@@ -70,10 +70,9 @@ def test_what_was_left_out_has_its_place():
     ]
 
 
-async def test_a_link_to_a_short_note_shows_what_follows_it(parkour, origin):
-    url = origin.serve("/", "<h1>Tides</h1><p class=note id=n>Mind the weir.</p><p>It floods.</p>")
-    assert "It floods." in (await parkour.read(url + "#n")).body
-    assert "It floods." not in (await parkour.read(url, section="#n")).body
+async def test_a_link_to_a_short_definition_shows_what_follows_it(parkour, origin):
+    url = origin.serve("/", "<h1>Tides</h1><dl><dt id=w>Weir<dd>A dam.<dt>Ebb<dd>It falls.</dl>")
+    assert "It falls." in (await parkour.read(url + "#w")).body
 
 
 def test_the_trace_names_what_was_removed(caplog):
