@@ -55,18 +55,26 @@ async def test_a_stale_copy_serves_through_an_outage_and_says_so(parkour, origin
 
 
 def test_one_off_reads_do_not_evict_a_page_in_use():
-    cache = TwoQueues(capacity=100)
-    cache.put("in use", "kept", 40)
+    cache = TwoQueues(len, capacity=100)
+    cache.put("in use", "x" * 40)
     cache.get("in use")
     for number in range(50):
-        cache.put(number, "once", 20)
-    assert cache.get("in use") == "kept"
+        cache.put(number, "x" * 20)
+    assert cache.get("in use")
     assert [number for number in range(50) if cache.get(number)] == [47, 48, 49]
 
 
 def test_an_entry_larger_than_the_cache_stays_until_the_next():
-    cache = TwoQueues(capacity=100)
-    cache.put("huge", "kept", 500)
-    assert cache.get("huge") == "kept"
-    cache.put("small", "new", 1)
+    cache = TwoQueues(len, capacity=100)
+    cache.put("huge", "x" * 500)
+    assert cache.get("huge")
+    cache.put("small", "x")
     assert cache.get("huge") is None
+
+
+def test_what_an_entry_builds_after_it_was_stored_counts():
+    cache = TwoQueues(len, capacity=100)
+    cache.put("old", [0] * 40)
+    cache.put("growing", growing := [0] * 40)
+    growing += [0] * 40
+    assert cache.get("growing") and cache.get("old") is None

@@ -22,6 +22,9 @@ Target = list[Section] | int | Span
 """The sections of that name, the offset of an anchor, or an exact range."""
 
 _SMALL = 300_000  # characters; work on more than this leaves the event loop
+# Bytes for each, with its names and look-up tables, as tracemalloc counts them.
+_SECTION, _DEFINITION, _ANCHOR, _REGION, _SLICE = 1400, 380, 150, 120, 250
+_ANY_DOCUMENT = 150_000
 
 
 class Indexed:
@@ -84,12 +87,14 @@ class Indexed:
 
     @property
     def weight(self) -> int:
-        """Bytes of memory, estimated as if every index had been built."""
-        document = self.document
-        marks = 1000 * len(document.headings) + 150 * len(document.anchors)
-        marks += 50 * len(document.regions)
+        """Bytes of memory. An index that is not built yet is reckoned as large as the text."""
+        document, (_, found) = self.document, self.last_find
+        parts = _SECTION * len(document.headings) + _DEFINITION * len(document.definitions)
+        parts += _ANCHOR * len(document.anchors) + _REGION * len(document.regions)
+        parts += _SLICE * len(self._slices or ()) + found.itemsize * len(found)
+        index = (self._terms and self._terms.size) or len(document.text)
         original = len(document.original.body) if document.original else 0
-        return sys.getsizeof(document.text) + len(document.text) + marks + original + 150_000
+        return _ANY_DOCUMENT + sys.getsizeof(document.text) + original + parts + index
 
 
 async def work_on(documents: Iterable[Indexed], work: Callable[[], T]) -> T:

@@ -31,6 +31,7 @@ _INSERT = "INSERT INTO slices(rowid, body, head) VALUES "
 _BATCH = 330  # older SQLite takes 999 values in a statement
 _MATCH = "SELECT rowid, -bm25({0}, 1.5, 1.0) FROM {0} WHERE {0} MATCH ?"
 _WORDS_FROM = "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? || char(1114111)"
+_SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 _K1 = 1.2  # how soon repeats stop counting; FTS5's own value
 _FTS5_LEAST_RARITY = 1e-6
 _MOST_LITERALS = 20_000
@@ -45,6 +46,8 @@ class TermIndex:
         weakref.finalize(self, self._db.close)
         self._db.execute(_SCHEMA)
         self._rows = _rows(document, slices)
+        self.size = 0
+        """In bytes, once it is filled."""
 
     def fill(self) -> None:
         """Index the slices now, and not at the first search."""
@@ -52,6 +55,7 @@ class TermIndex:
             # Many rows a statement, since SQLite lets other threads run for all of one.
             while batch := list(islice(self._rows, _BATCH)):
                 self._db.execute(_INSERT + ",".join(["(?, ?, ?)"] * len(batch)), [*chain(*batch)])
+            self.size = self.size or self._db.execute(_SIZE).fetchone()[0]
 
     def match(self, expression: str) -> Weights:
         self.fill()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections import Counter, OrderedDict
-from collections.abc import Callable, Coroutine, Hashable
+from collections import Counter
+from collections.abc import Callable, Coroutine, Hashable, Iterable
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -14,47 +14,51 @@ _PROBATION_SHARE = 0.25
 
 
 class TwoQueues(Generic[T]):
-    """An entry is on probation until it is used again, so one-off reads evict each other."""
+    """An entry is on probation until it is used again, so one-off reads evict each other.
 
-    def __init__(self, capacity: int = CAPACITY) -> None:
+    Entries grow as their indexes are built, so all are weighed again at each use of the cache.
+    """
+
+    def __init__(self, weigh: Callable[[T], int], capacity: int = CAPACITY) -> None:
+        self._weigh = weigh
         self._capacity = capacity
-        self._probation: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
-        self._protected: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+        self._probation: dict[Hashable, T] = {}
+        self._protected: dict[Hashable, T] = {}
 
     def get(self, key: Hashable) -> T | None:
-        entry = self._probation.pop(key, None) or self._protected.pop(key, None)
-        if entry is None:
+        queue = self._probation if key in self._probation else self._protected
+        if key not in queue:
             return None
-        self._protected[key] = entry
-        return entry[0]
+        self._protected[key] = value = queue.pop(key)
+        self._evict(spared=key)
+        return value
 
     def values(self) -> list[T]:
-        return [value for value, _ in (*self._probation.values(), *self._protected.values())]
+        return [*self._probation.values(), *self._protected.values()]
 
-    def put(self, key: Hashable, value: T, weight: int) -> None:
-        """The entry just put is never evicted, so that its follow-up calls find it."""
+    def put(self, key: Hashable, value: T) -> None:
         queue = self._protected if key in self._protected else self._probation
-        queue[key] = (value, weight)
-        queue.move_to_end(key)
-        on_probation, protected = _weight(self._probation), _weight(self._protected)
+        queue.pop(key, None)
+        queue[key] = value
+        self._evict(spared=key)
+
+    def _evict(self, spared: Hashable) -> None:
+        """The entry in use stays however large it is, so that its follow-up calls find it."""
+        on_probation = sum(map(self._weigh, self._probation.values()))
+        protected = sum(map(self._weigh, self._protected.values()))
         while on_probation + protected > self._capacity:
-            new, old = _oldest(self._probation, key), _oldest(self._protected, key)
-            if new is not None and (
-                old is None or on_probation > self._capacity * _PROBATION_SHARE
-            ):
-                on_probation -= self._probation.pop(new)[1]
+            new, old = _oldest(self._probation, spared), _oldest(self._protected, spared)
+            is_crowded = on_probation > self._capacity * _PROBATION_SHARE
+            if new is not None and (old is None or is_crowded):
+                on_probation -= self._weigh(self._probation.pop(new))
             elif old is not None:
-                protected -= self._protected.pop(old)[1]
+                protected -= self._weigh(self._protected.pop(old))
             else:
                 return
 
 
-def _weight(queue: OrderedDict[Hashable, tuple[T, int]]) -> int:
-    return sum(weight for _, weight in queue.values())
-
-
-def _oldest(queue: OrderedDict[Hashable, tuple[T, int]], spared: Hashable) -> Hashable | None:
-    return next((key for key in queue if key != spared), None)
+def _oldest(keys: Iterable[Hashable], spared: Hashable) -> Hashable | None:
+    return next((key for key in keys if key != spared), None)
 
 
 class Flights(Generic[T]):

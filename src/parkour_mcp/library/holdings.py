@@ -71,7 +71,7 @@ Load = Callable[[K | None], Awaitable[K]]
 class Holdings:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._cache: TwoQueues[tuple[Any, float]] = TwoQueues()
+        self._cache: TwoQueues[tuple[Any, float]] = TwoQueues(lambda kept: kept[0].weight)
         self._flights: Flights[Any] = Flights()
 
     def of_type(self, wanted: type[K]) -> Iterator[K]:
@@ -90,7 +90,7 @@ class Holdings:
 
         async def load_and_keep() -> K:
             holding = await load(usable)
-            self._cache.put(key, (holding, self._clock.monotonic()), holding.weight)
+            self._cache.put(key, (holding, self._clock.monotonic()))
             return holding
 
         try:

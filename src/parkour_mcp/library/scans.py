@@ -24,7 +24,6 @@ from parkour_mcp.sources.base import Context
 
 _AT_ONCE = min(4, os.cpu_count() or 1)
 _SHARE = 0.75  # of the time that is left; selecting and answering need the rest
-_PAGE_WEIGHT = 20_000  # bytes of memory for a page's text and its index
 
 
 @dataclass
@@ -32,10 +31,13 @@ class Reading:
     """A document with as many of its scans as have been read."""
 
     url: str
-    weight: int
     indexed: Indexed
     languages: Sequence[str] = ()
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def weight(self) -> int:
+        return self.indexed.weight
 
 
 class Scans:
@@ -84,8 +86,7 @@ class Scans:
 
 
 async def _begin(opened: Opened, _: Reading | None) -> Reading:
-    weight = opened.indexed.weight + _PAGE_WEIGHT * len(unread_scans(opened.document))
-    return Reading(opened.url, weight, opened.indexed)
+    return Reading(opened.url, opened.indexed)
 
 
 async def _wanted(indexed: Indexed, need: Need) -> list[int]:

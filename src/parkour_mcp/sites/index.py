@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -63,7 +63,7 @@ class SiteIndex:
     is_cut: bool
     """Whether the files list more than is kept."""
 
-    @property
+    @cached_property
     def weight(self) -> int:
         listed = sum(2 * len(page.url) + len(page.title) + _BYTES_A_PAGE for page in self.pages)
         return len(self.database) + listed

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from parkour_mcp.document import Payload
@@ -45,7 +46,7 @@ class Start:
     source: str = ""
     pointers: Sequence[Pointer] = ()
 
-    @property
+    @cached_property
     def weight(self) -> int:
         pointed = sum(len(each.url) + len(each.label) + _BYTES_A_POINTER for each in self.pointers)
         return sys.getsizeof(self.source) + pointed
