@@ -2,24 +2,59 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from parkour_mcp.envelope import Front, NextCall, Reply, Safe, Value, joined, link, say
+from parkour_mcp.envelope import FETCH, Front, NextCall, Reply, Safe, Value, echo, joined, link, say
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.envelope.render import render
 from parkour_mcp.envelope.tokens import fenced_tokens, tokens
-from parkour_mcp.errors import ParkourError
-from parkour_mcp.selections import Pool, Sections, View, Whole, write
+from parkour_mcp.errors import BadInput, ParkourError
+from parkour_mcp.library import Opened
+from parkour_mcp.selections import OfSeveral, Pool, Sections, View, Whole, write
+from parkour_mcp.tools.fetch.arguments import MAX_URLS, ReadArguments
+from parkour_mcp.tools.fetch.desk import Desk
+from parkour_mcp.tools.fetch.views import at_its_place
 
 # In a search of many, only what could change a reader's trust in a hit is said of each.
-_CAUTIONS = ("alert", "warning", "note", "full_text", "version")
+_CAUTIONS = ("alert", "warning", "note", "full_text", "version", "ocr")
 _LEAST_SHARE = 60
 
 
+async def read_several(desk: Desk, given: ReadArguments) -> Reply:
+    need, selection = given.need(), given.selection()
+    call = NextCall(FETCH, url=[echo(url) for url in given.urls])
+    call = call.but(full_page=given.full_page or None, requires_js=given.requires_js or None)
+    several, addresses = _Several(call, given.max_tokens), {}
+    for number, typed in enumerate(given.urls, 1):
+        try:
+            addresses[number] = desk.library.address(typed, need)
+        except BadInput as error:
+            several.failed(number, echo(typed), error)
+    outcomes = await desk.library.open_all(list(addresses.values()), need, MAX_URLS)
+    parts: dict[int, Whole | Sections] = {}
+    for (number, address), opened in zip(addresses.items(), outcomes, strict=True):
+        typed = given.urls[number - 1]
+        if isinstance(opened, ParkourError):
+            several.failed(number, echo(typed), opened)
+            continue
+        view = await desk.view(opened, typed, address, need, NextCall(FETCH))
+        several.views[number] = replace(view, max_tokens=given.max_tokens)
+        if isinstance(selection, Whole | Sections):
+            parts[number] = at_its_place(given, opened, typed) or selection
+    if not several.views:
+        cause = say("none of the {} URLs could be read", len(given.urls))
+        raise ParkourError(cause, say("see each one's cause"), front=several.front)
+    if isinstance(selection, OfSeveral):
+        sources = [each for each in outcomes if isinstance(each, Opened)]
+        return await desk.answer_from_all(several.pool(), selection, sources)
+    return await asyncio.to_thread(several.one_by_one, parts)
+
+
 @dataclass
-class Several:
+class _Several:
     """Documents by their number in the caller's list, from 1."""
 
     address: NextCall

@@ -9,8 +9,9 @@ from parkour_mcp.envelope import FETCH, Front, NextCall, Safe, echo, link, say
 from parkour_mcp.envelope.tokens import fenced_tokens
 from parkour_mcp.library import Address, Opened
 from parkour_mcp.library.rendered import arguments_for
-from parkour_mcp.selections import View
+from parkour_mcp.selections import Sections, View
 from parkour_mcp.selections.view import DEFAULT_TOKENS
+from parkour_mcp.tools.fetch.arguments import ReadArguments
 
 _ELEMENTS = "--- interactive elements → selectors for actions ---"
 _UNNAMED = (Format.HTML, Format.MARKDOWN, Format.THREAD)
@@ -42,7 +43,15 @@ def without_place(typed: str, address: Address, member: str = "") -> Safe:
     return echo(typed.strip().partition("#")[0] + address.app_route + member)
 
 
-def with_place(typed: str, opened: Opened) -> Safe:
+def at_its_place(given: ReadArguments, opened: Opened, typed: str) -> Sections | None:
+    """With no other selection, the place that the URL points at is read."""
+    if not opened.focus or given.selections():
+        return None
+    address = _with_place(typed, opened)
+    return Sections((f"#{opened.focus}",), given.auto_expand, given.offset or 0, address)
+
+
+def _with_place(typed: str, opened: Opened) -> Safe:
     return link(f"{opened.url}#{opened.focus}") if opened.had_secret else echo(typed)
 
 

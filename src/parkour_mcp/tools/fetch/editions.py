@@ -16,7 +16,7 @@ _CHANGED = say("the document has changed since that answer, so text may be skipp
 _RELOADED = say("loaded anew: if it has changed since the earlier answer, positions have moved")
 
 
-class Positions:
+class Editions:
     def __init__(self, clock: Clock) -> None:
         self._counted_in: Memo[str] = Memo(clock, _REMEMBERED)
 
