@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import shlex
@@ -8,10 +9,12 @@ from contextlib import contextmanager
 import httpx2
 import mcp
 import pytest
+from PIL import Image
 from support import Answer, Parkour
 from support.files import pdf, text
 
-from parkour_mcp.cli import build_parser
+from parkour_mcp.cli import build_parser, pictures
+from parkour_mcp.envelope import Picture
 
 COMMAND = [sys.executable, "-m", "parkour_mcp"]
 PAGE = "<h1>Tides</h1><p>Intro.</p><h2>Neap</h2><p>The range is small at Søby.</p>"
@@ -145,3 +148,10 @@ def test_read_takes_lists_and_traces_without_credentials(cli, env, origin):
     for fact in ("route", "cache", f"{origin.base}/b", "status=200", "format=html", "ms"):
         assert fact in done.stderr
     assert "SECRET" not in done.stderr
+
+
+def test_a_picture_with_transparency_can_be_written_as_jpeg(tmp_path):
+    png = io.BytesIO()
+    Image.new("RGBA", (4, 4)).save(png, "PNG")
+    assert pictures.write([Picture(png.getvalue(), "image/png", 4, 4)], tmp_path / "a.jpg")
+    assert (tmp_path / "a.jpg").read_bytes().startswith(b"\xff\xd8")

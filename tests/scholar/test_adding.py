@@ -184,3 +184,9 @@ async def test_a_pasted_page_is_not_searched_for_and_keeps_its_description(parko
     await parkour.read(origin.serve(URL, "<h1>Home</h1><p>They turn.</p>"), quote="They turn.")
     kept = (await records(shelf))[URL]
     assert kept["title"].startswith("The tide tables") and len(kept["quotations"]) == 1
+
+
+async def test_a_private_report_s_title_is_never_searched_for(shelf, origin, registries):
+    await shelf("add", REPORT.replace("port.example", "wiki.corp"))
+    assert (await shelf("verify")).front["result"] == "1 not checked"
+    assert not origin.urls

@@ -248,3 +248,26 @@ def test_any_text_is_read_or_refused(text):
             assert (
                 not found.identifier or parse_identifier(str(found.identifier)) == found.identifier
             )
+
+
+@pytest.mark.parametrize("comment", ["// saved", "# saved\n% in May\n", "/* saved\nin May */"])
+def test_json_may_have_comments_above_it(comment):
+    assert [each.title for each in read_references(comment + '\n[{"title": "Tides"}]')] == ["Tides"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title,Year,PMID\nTides,2018.0,9500320.0",
+        '[{"title": "Tides", "issued": {"date-parts": [[2018.0]]}, "PMID": 9500320.0}]',
+    ],
+)
+def test_whole_numbers_may_be_written_as_decimals(text):
+    (read,) = read_references(text)
+    assert (read.year, str(read.identifier)) == ("2018", "PMID:9500320")
+
+
+def test_initials_are_not_taken_for_a_zip_file():
+    assert read_references("PK Singh (2020). Tides. doi:10.1234/a")[0].identifier
+    with pytest.raises(BadInput):
+        read_references("PK\x03\x04\x14 word/document.xml")

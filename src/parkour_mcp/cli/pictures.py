@@ -43,7 +43,9 @@ def write(pictures: Sequence[Picture], file: Path | None) -> bool:
 def _save(picture: Picture, path: Path) -> None:
     from PIL import Image
 
-    Image.open(io.BytesIO(picture.data)).save(path)  # in the format that the name says
+    image = Image.open(io.BytesIO(picture.data))
+    is_jpeg = path.suffix.lower() != ".png"  # it has no palette and no transparency
+    (image.convert("RGB") if is_jpeg else image).save(path)
 
 
 def _image_file(text: str) -> Path:

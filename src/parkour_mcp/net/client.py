@@ -35,6 +35,7 @@ USER_AGENT = f"Parkour/{__version__} (MCP web reader)"
 
 _TIMEOUTS = {"connect": 15.0, "read": 30.0, "write": 30.0, "pool": 30.0}
 _REDIRECTS = (301, 302, 303, 307, 308)
+_FOR_ONE_SITE = ("Cookie", "Authorization", "Referer")
 _PASSING_FAULTS = (502, 503, 504)
 _RETRY_PAUSE = 0.5
 _SHORT_WAIT = 3.0
@@ -221,12 +222,13 @@ def _redirected(request: _Outgoing, status: int, location: str) -> _Outgoing:
     if url is None:
         cause = say("the site redirects to something that is not an http or https URL")
         raise Refused(cause, say("use another source"), detail=location[:300])
-    if host_of(url) != host_of(request.url):
-        kept = {k: v for k, v in request.headers.items() if k not in ("Cookie", "Authorization")}
+    is_elsewhere = host_of(url) != host_of(request.url)
+    if is_elsewhere or (request.url.startswith("https:") and not url.startswith("https:")):
+        kept = {k: v for k, v in request.headers.items() if k not in _FOR_ONE_SITE}
         request = replace(request, headers=kept)
     if request.method == "POST" and status in (301, 302, 303):
         return replace(request, url=url, method="GET", body=b"")
-    if request.body and host_of(url) != host_of(request.url):
+    if request.body and is_elsewhere:
         cause = say("the service redirects a request with a body to another host")
         raise Refused(cause, say("try again later"))
     return replace(request, url=url)

@@ -14,6 +14,8 @@ from parkour_mcp.scholar.references.text import as_typed, unwrapped
 __all__ = ["MAX_SIZE", "Reference", "read_references"]
 
 MAX_SIZE = 20_000_000
+_ZIP = "PK\x03\x04"
+_DOCUMENT = r"<\?xml|<xml|\{\\rtf|%PDF"
 _FORMS = say(
     "give a reference list, BibTeX, RIS, CSL-JSON, or identifiers such as DOIs, arXiv:1706.03762,"
     " PMID:1 or RFC9110"
@@ -21,17 +23,18 @@ _FORMS = say(
 
 
 def read_references(text: str) -> list[Reference]:
-    references = _read(as_typed(unwrapped(text)))
+    typed = as_typed(unwrapped(text))
+    if text.startswith(_ZIP) or re.match(_DOCUMENT, typed):
+        raise BadInput(say("XML and documents cannot be read as a bibliography"), _FORMS)
+    references = _read(typed)
     if not references:
         raise BadInput(say("there are no references in it"), _FORMS)
     return references
 
 
 def _read(text: str) -> list[Reference]:
-    if re.match(r"<\?xml|<xml|\{\\rtf|%PDF|PK", text):
-        raise BadInput(say("XML and documents cannot be read as a bibliography"), _FORMS)
-    if re.match(records.JSON_START, text):
-        return records.read_csl(text)
+    if (items := records.read_csl(text)) is not None:
+        return items
     if (rows := records.read_table(text)) is not None:
         return rows
     readers = {bibtex.read: bibtex.START} | {each.read: each.start for each in DIALECTS}

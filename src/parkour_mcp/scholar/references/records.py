@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
@@ -17,7 +18,8 @@ from parkour_mcp.scholar.references.names import opening_names
 from parkour_mcp.scholar.references.reference import Reference, reference
 from parkour_mcp.scholar.work import WorkKind
 
-JSON_START = r'(?:\[\s*)?\{\s*"'
+_COMMENTS = r"(?:\s*+(?:(?://|[#%;]).*|/\*[\s\S]*?\*/))*+\s*+"
+_BEFORE_JSON = rf'{_COMMENTS}(?=(?:\[\s*)?\{{\s*")'
 _COLUMNS = {
     "title": ("title", "article title", "document title", "ti"),
     "doi": ("doi", "di"),
@@ -30,9 +32,14 @@ _COLUMNS = {
 _ABOVE_THE_HEADER = 10  # lines
 
 
-def read_csl(text: str) -> list[Reference]:
+def read_csl(text: str) -> list[Reference] | None:
+    """None unless it is JSON, which may have comments above it."""
+    above = re.match(_BEFORE_JSON, text)
+    if above is None:
+        return None
+    line_for_line = "\n" * above[0].count("\n") + text[above.end() :]
     try:
-        data = json.loads(text, strict=False)
+        data = json.loads(line_for_line, strict=False, parse_float=_whole)
     except (ValueError, RecursionError) as error:
         cause = say("it is not valid JSON at line {}", getattr(error, "lineno", 1))
         raise BadInput(cause, say("export it as CSL-JSON again")) from None
@@ -43,6 +50,11 @@ def read_csl(text: str) -> list[Reference]:
         hint = say("give CSL-JSON; a shelf's own JSON export is for import")
         raise BadInput(say("this JSON holds no item with a title or a DOI"), hint)
     return references
+
+
+def _whole(number: str) -> str:
+    """A spreadsheet or a data frame turns a year or a PMID into `2018.0`."""
+    return number.removesuffix(".0")
 
 
 def _from_csl(data: object, place: str) -> Reference:
@@ -110,7 +122,7 @@ def _from_row(cells: Mapping[str, str], label: str) -> Reference:
         label,
         title=cells.get("title", ""),
         doi=cells.get("doi", ""),
-        others=[f"PMID:{cells.get('pmid', '')}", cells.get("url", "")],
+        others=["PMID:" + _whole(cells.get("pmid", "")), cells.get("url", "")],
         authors=names,
         date=cells.get("date", ""),
         venue=cells.get("venue", ""),

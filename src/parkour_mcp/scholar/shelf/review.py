@@ -33,6 +33,7 @@ def reference_to(entry: Entry) -> Reference:
         authors=tuple(author.inverted for author in work.authors),
         year=str(work.year or ""),
         venue=work.venue,
+        url=work.url,  # a private one keeps the title from the registries
         is_paper=work.kind in (WorkKind.ARTICLE, WorkKind.CONFERENCE_PAPER),
         is_searchable=True,
     )
