@@ -179,3 +179,22 @@ async def test_a_year_may_be_off_by_one(shelf, origin, year, verdict):
     origin.routes |= registered()
     answer = await shelf("verify", f"{CITED.replace('2025', str(year))} doi:{DOI}")
     assert answer.front["result"] == f"1 {verdict}"
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        {"attributes": {"titles": [{"title": TITLE}]}},
+        {"id": "10.48550/arxiv.2401.01234", "attributes": {"titles": [{"value": TITLE}]}},
+    ],
+)
+async def test_unreadable_copies_at_datacite_are_no_proof_of_absence(shelf, origin, copy):
+    origin.routes |= indexes() | {ARXIV_API: Response("Rate exceeded.", 429)}
+    origin.serve("https://api.datacite.org/dois", {"data": [copy]})
+    assert (await shelf("verify", CITED)).front["result"] == "1 not checked"
+
+
+async def test_hits_that_europe_pmc_counts_and_does_not_list(shelf, origin):
+    europe = next(route for route in indexes() if "europepmc" in route)
+    origin.routes |= indexes() | {europe: Response({"hitCount": 2, "resultList": {"result": []}})}
+    assert (await shelf("verify", CITED)).front["result"] == "1 not checked"

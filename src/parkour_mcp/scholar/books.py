@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from parkour_mcp.envelope import say
-from parkour_mcp.errors import BadReply
+from parkour_mcp.errors import UnexpectedShape
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
@@ -36,7 +36,7 @@ async def book(http: Client, isbn: str) -> Work | None:
     if not editions:
         return None
     if key not in editions:
-        raise BadReply(say("Open Library answered in an unexpected shape"), say("try again later"))
+        raise UnexpectedShape(OPEN_LIBRARY.name, "It lists another ISBN.")
     edition = editions[key]
     return Work(
         plain(": ".join(filter(None, (edition.title, edition.subtitle)))),

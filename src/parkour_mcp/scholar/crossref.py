@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from parkour_mcp.calls import SIDE_DEADLINE, time_left
 from parkour_mcp.clock import Clock
 from parkour_mcp.envelope import Safe, say
-from parkour_mcp.errors import BadReply, NotFound, ParkourError, Unreachable
+from parkour_mcp.errors import BadReply, NotFound, ParkourError, UnexpectedShape, Unreachable
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model, Response
@@ -86,8 +86,13 @@ class Crossref:
         response = await self.list_works(asked)
         works = [item.work() for item in response.json(_ListReply).message.items]
         if not all(work.doi for work in works):
-            raise _unexpected()
+            raise UnexpectedShape(CROSSREF.name, "A hit has no DOI.")
         return works
+
+    async def whole_record(self, doi: str) -> Response | None:
+        """With what a Work does not hold, such as its references. None if there is none."""
+        async with self.one_at_a_time:
+            return await self._get(doi)
 
     async def list_works(self, asked: Mapping[str, str | int | None]) -> Response:
         async with self._one_search_waiting, self.one_at_a_time:
@@ -133,21 +138,22 @@ class Crossref:
             self._faults.put(doi, outcome, _FAILURE_KEPT)
         return outcome
 
+    async def _get(self, doi: str) -> Response | None:
+        response = await self._http.get(
+            f"{_WORKS}/{doi_path(doi)}", service=CROSSREF, tolerate=(404,)
+        )
+        return None if response.status == 404 else response
+
     async def _request(self, doi: str) -> Work:
-        url = f"{_WORKS}/{doi_path(doi)}"
-        response = await self._http.get(url, service=CROSSREF, tolerate=(404,))
-        if response.status == 404:
+        response = await self._get(doi)
+        if response is None:
             raise NotFound(say("Crossref has no such DOI"), say("check the DOI"))
         item = response.json(_Reply).message
         if not (item.doi or item.title or item.updated_by):
             raise BadReply(say("Crossref answered without a record"), say("try again later"))
         if not all(update.type for update in item.updated_by):  # one may be a retraction
-            raise _unexpected()
+            raise UnexpectedShape(CROSSREF.name, "An update has no type.")
         return item.work(doi)
-
-
-def _unexpected() -> BadReply:
-    return BadReply(say("Crossref answered in an unexpected shape"), say("try again later"))
 
 
 def _next_doi(work: Work, asked: list[str]) -> str | None:

@@ -17,6 +17,7 @@ from parkour_mcp.scholar.identifiers import ARXIV_DOI
 from parkour_mcp.scholar.work import Change, Notice, Work
 from parkour_mcp.sources.arxiv import withdrawal
 from parkour_mcp.sources.arxiv.feed import (
+    DATACITE,
     ArxivFeed,
     ArxivPaper,
     DataCiteList,
@@ -28,7 +29,6 @@ from parkour_mcp.sources.base import Context
 
 TOOL = "arxiv"
 _API = Service(say("arXiv"), interval=3.0, throttles_with=(406, 429))
-_DATACITE = Service(say("DataCite"), interval=0.6, wants_contact=True)
 _BATCH = 50
 _CANDIDATES = 10
 _DATACITE_SEARCH = 12.0  # seconds
@@ -124,13 +124,13 @@ class ArxivApi:
 
     async def _from_datacite(self, name: str, version: str) -> ArxivPaper:
         url = f"https://api.datacite.org/dois/{ARXIV_DOI}{name}"
-        response = await self._context.http.get(url, service=_DATACITE)
+        response = await self._context.http.get(url, service=DATACITE)
         return response.json(DataCiteRecord).paper(name, version)
 
     async def _titled_at_datacite(self, words: Sequence[str]) -> list[ArxivPaper]:
         asked = {"query": f"titles.title:({' AND '.join(words)})", "prefix": "10.48550"}
         url = "https://api.datacite.org/dois"
-        response = await self._context.http.get(url, params=asked, service=_DATACITE)
+        response = await self._context.http.get(url, params=asked, service=DATACITE)
         return response.json(DataCiteList).papers()
 
     async def _with_withdrawal(self, paper: ArxivPaper) -> ArxivPaper:

@@ -10,13 +10,16 @@ from pydantic import Field
 
 from parkour_mcp.envelope import say
 from parkour_mcp.envelope.fence import one_line
-from parkour_mcp.errors import BadInput, BadReply
+from parkour_mcp.errors import BadInput, BadReply, UnexpectedShape
 from parkour_mcp.net.response import Model
+from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, split_arxiv
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
+
+DATACITE = Service(say("DataCite"), interval=0.6, wants_contact=True)
 
 
 @dataclass(frozen=True)
@@ -180,4 +183,7 @@ class DataCiteList(Model):
 
     def papers(self) -> list[ArxivPaper]:
         named = ((split_arxiv(each.id.lower().removeprefix(ARXIV_DOI)), each) for each in self.data)
-        return [DataCiteRecord(data=each).paper(name[0], "") for name, each in named if name]
+        papers = [DataCiteRecord(data=each).paper(name[0], "") for name, each in named if name]
+        if self.data and not any(paper.work.title for paper in papers):
+            raise UnexpectedShape(DATACITE.name, "No record has an arXiv id and a title.")
+        return papers

@@ -8,17 +8,17 @@ from dataclasses import replace
 
 from parkour_mcp.calls import optional
 from parkour_mcp.envelope import say
-from parkour_mcp.errors import BadReply, NotFound, ParkourError
+from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.response import Response
+from parkour_mcp.scholar.identifiers import Identifier, Scheme
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Context
-from parkour_mcp.sources.pubmed.europe import Results
+from parkour_mcp.sources.pubmed.europe import EUROPE_API, Results, query_for, search
 from parkour_mcp.sources.pubmed.record import EUROPE, NCBI, Record
 from parkour_mcp.sources.pubmed.summary import Summaries
 
 EUTILS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
-EUROPE_API = "https://www.ebi.ac.uk/europepmc/webservices/rest"
 BATCH = 100
 _CANDIDATES = 5
 _SECOND_TRY = 20.0  # seconds
@@ -57,14 +57,7 @@ class Ncbi:
 
     async def titled(self, title: str) -> list[Work]:
         words = " ".join(re.findall(r"\w+", title))
-        params = {"query": f'TITLE:"{words}"', "format": "json", "resultType": "core"}
-        response = await self._context.http.get(
-            f"{EUROPE_API}/search", service=EUROPE, params={**params, "pageSize": _CANDIDATES}
-        )
-        works = [each.record().work for each in response.json(Results).results]
-        if works and not any(work.title for work in works):
-            raise BadReply(say("Europe PMC answered in an unexpected shape"), say("try later"))
-        return [work if work.pmid else replace(work, url="") for work in works]
+        return [each.work for each in await self._at_europe(f'TITLE:"{words}"')] if words else []
 
     async def _fresh_record(self, pmid: str) -> Record:
         try:
@@ -94,16 +87,17 @@ class Ncbi:
         return (await self._ask("esummary", "pubmed", pmid, "json")).json(Summaries).record(pmid)
 
     async def _ask(self, utility: str, database: str, ids: str, mode: str) -> Response:
-        contact = self._context.settings.text("MCP_CONTACT_EMAIL")
+        contact = self._context.settings.contact
         params = {"db": database, "id": ids, "retmode": mode, "tool": "parkour", "email": contact}
         return await self._context.http.get(f"{EUTILS}/{utility}.fcgi", service=NCBI, params=params)
 
     async def _europe_record(self, pmid: str) -> Record | None:
-        params = {"query": f"EXT_ID:{pmid} AND SRC:MED", "format": "json", "resultType": "core"}
-        response = await self._context.http.get(
-            f"{EUROPE_API}/search", service=EUROPE, params=params
-        )
-        return next((e.record() for e in response.json(Results).results if e.pmid == pmid), None)
+        found = await self._at_europe(query_for(Identifier(Scheme.PMID, pmid)))
+        return next((each for each in found if each.work.pmid == pmid), None)
+
+    async def _at_europe(self, query: str) -> list[Record]:
+        found = await search(self._context.http, query, _CANDIDATES, Results)
+        return [each.record() for each in found.results]
 
     async def _europe_article(self, pmcid: str) -> Record | None:
         response = await self._context.http.get(f"{EUROPE_API}/{pmcid}/fullTextXML", service=EUROPE)

@@ -1,11 +1,16 @@
-"""Europe PMC's copy of a PubMed record."""
+"""Europe PMC's search, which gives its copies of PubMed's records."""
 
 from __future__ import annotations
+
+from typing import TypeVar
 
 from pydantic import AliasPath, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from parkour_mcp.errors import UnexpectedShape
+from parkour_mcp.net.client import Client
 from parkour_mcp.net.response import Model
+from parkour_mcp.scholar.identifiers import Identifier, Scheme
 from parkour_mcp.scholar.text import paragraphs, plain
 from parkour_mcp.scholar.work import Author, Work
 from parkour_mcp.sources.pubmed.record import (
@@ -16,6 +21,13 @@ from parkour_mcp.sources.pubmed.record import (
     pubmed_url,
     whole_pages,
 )
+
+EUROPE_API = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+QUERIES = {
+    Scheme.DOI: 'DOI:"{}"',
+    Scheme.PMID: "EXT_ID:{} AND SRC:MED",
+    Scheme.PMCID: "PMCID:{}",
+}
 
 
 class Shape(Model):
@@ -34,7 +46,7 @@ class Issue(Shape):
     issue: str = ""
 
 
-class Comment(Shape):
+class CommentCorrection(Shape):
     type: str = ""
     reference: str = ""
 
@@ -52,7 +64,7 @@ class Result(Shape):
         default=(), validation_alias=AliasPath("authorList", "author")
     )
     types: tuple[str, ...] = Field(default=(), validation_alias=AliasPath("pubTypeList", "pubType"))
-    comments: tuple[Comment, ...] = Field(
+    comments: tuple[CommentCorrection, ...] = Field(
         default=(), validation_alias=AliasPath("commentCorrectionList", "commentCorrection")
     )
 
@@ -69,7 +81,7 @@ class Result(Shape):
             issue=self.journal_info.issue,
             pages=whole_pages(self.page_info),
             abstract=paragraphs(abstract),
-            url=pubmed_url(self.pmid),
+            url=pubmed_url(self.pmid) if self.pmid else "",
             doi=self.doi,
             pmid=self.pmid,
             pmcid=self.pmcid,
@@ -80,4 +92,20 @@ class Result(Shape):
 
 
 class Results(Shape):
+    hit_count: int = 0
     results: tuple[Result, ...] = Field(validation_alias=AliasPath("resultList", "result"))
+
+
+R = TypeVar("R", bound=Results)
+
+
+async def search(http: Client, query: str, size: int, shape: type[R]) -> R:
+    params = {"query": query, "format": "json", "resultType": "core", "pageSize": str(size)}
+    found = (await http.get(f"{EUROPE_API}/search", service=EUROPE, params=params)).json(shape)
+    if found.hit_count and not any(each.title for each in found.results):
+        raise UnexpectedShape(EUROPE.name, "It counts hits, but lists none with a title.")
+    return found
+
+
+def query_for(paper: Identifier) -> str:
+    return QUERIES[paper.scheme].format(paper.value.replace('"', ""))

@@ -10,10 +10,8 @@ from pydantic import AliasPath, Field
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.net.response import Model
-from parkour_mcp.scholar.crossref import CROSSREF
 from parkour_mcp.scholar.csl import Item
 from parkour_mcp.scholar.hits import PAGE_SIZE, Filters, Listed, Listings
-from parkour_mcp.scholar.identifiers import doi_path
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.work import Author, Work
 from parkour_mcp.sources.base import Context
@@ -68,10 +66,8 @@ async def search(context: Context, query: str, filters: Filters, page: int) -> L
 
 async def references(context: Context, doi: str, filters: Filters, page: int) -> Listings:
     """In the paper's order. The list is the publisher's text, so each DOI is looked up."""
-    url = "https://api.crossref.org/works/" + doi_path(doi)
-    async with context.crossref.one_at_a_time:
-        response = await context.http.get(url, service=CROSSREF, tolerate=(404,))
-    if response.status == 404:
+    response = await context.crossref.whole_record(doi)
+    if response is None:
         raise NotFound(say("Crossref does not know this paper"))
     deposited = [each.work() for each in response.json(_Citing).cited]
     if not deposited:

@@ -10,17 +10,11 @@ from pydantic import AliasPath, Field
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadInput, NotFound
 from parkour_mcp.scholar.hits import PAGE_SIZE, Filters, Listed, Listings
-from parkour_mcp.scholar.identifiers import Identifier, Scheme
+from parkour_mcp.scholar.identifiers import Identifier
 from parkour_mcp.sources.base import Context
-from parkour_mcp.sources.pubmed.api import EUROPE_API
-from parkour_mcp.sources.pubmed.europe import Result, Shape
-from parkour_mcp.sources.pubmed.record import EUROPE
+from parkour_mcp.sources.pubmed import europe
+from parkour_mcp.sources.pubmed.europe import Result, Results
 
-FIELDS = {
-    Scheme.DOI: 'DOI:"{}"',
-    Scheme.PMID: "EXT_ID:{} AND SRC:MED",
-    Scheme.PMCID: "PMCID:{}",
-}
 _LAST_PAGE = 4  # it pages by cursor, so a later page is had by asking for all up to it
 
 
@@ -36,9 +30,9 @@ class _Paper(Result):
         return Listed(work, self.cited_by_count, self.is_open_access == "Y")
 
 
-class _Papers(Shape):
+class _Papers(Results):
     hit_count: int
-    papers: tuple[_Paper, ...] = Field(validation_alias=AliasPath("resultList", "result"))
+    results: tuple[_Paper, ...] = Field(validation_alias=AliasPath("resultList", "result"))
 
 
 async def search(context: Context, query: str, filters: Filters, page: int) -> Listings:
@@ -52,10 +46,10 @@ async def citing(context: Context, paper: Identifier, filters: Filters, page: in
 
 
 async def find(context: Context, paper: Identifier) -> _Paper:
-    found = await _ask(context, FIELDS[paper.scheme].format(paper.value.replace('"', "")), 1)
-    if not found.papers:
+    found = await europe.search(context.http, europe.query_for(paper), 1, _Papers)
+    if not found.results:
         raise NotFound(say("Europe PMC does not know this paper"))
-    return found.papers[0]
+    return found.results[0]
 
 
 async def _page(context: Context, query: str, filters: Filters, page: int) -> Listings:
@@ -66,12 +60,6 @@ async def _page(context: Context, query: str, filters: Filters, page: int) -> Li
         query += f" AND PUB_YEAR:[{filters.first_year or 1000} TO {filters.last_year or 9999}]"
     if filters.open_only:
         query += " AND OPEN_ACCESS:y"
-    found = await _ask(context, query, page * PAGE_SIZE)
-    papers = found.papers[(page - 1) * PAGE_SIZE :]
+    found = await europe.search(context.http, query, page * PAGE_SIZE, _Papers)
+    papers = found.results[(page - 1) * PAGE_SIZE :]
     return Listings(tuple(each.listed() for each in papers), found.hit_count)
-
-
-async def _ask(context: Context, query: str, size: int) -> _Papers:
-    params = {"query": query, "format": "json", "resultType": "core", "pageSize": str(size)}
-    response = await context.http.get(f"{EUROPE_API}/search", service=EUROPE, params=params)
-    return response.json(_Papers)

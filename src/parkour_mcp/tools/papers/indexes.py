@@ -14,6 +14,7 @@ from parkour_mcp.scholar.hits import Filters, Listings
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, RFC_DOI, Identifier, Scheme
 from parkour_mcp.scholar.openalex import OPENALEX
 from parkour_mcp.sources.base import Context
+from parkour_mcp.sources.pubmed.europe import QUERIES
 from parkour_mcp.sources.pubmed.record import EUROPE
 from parkour_mcp.tools.papers import crossref, europe
 
@@ -51,7 +52,7 @@ class Indexes:
             return await self._openalex.citing(await self._key(paper), filters, number)
 
         indexes = [Index(OPENALEX.name, page, _MOST_CITED)]
-        if isinstance(paper, Identifier) and paper.scheme in europe.FIELDS:
+        if isinstance(paper, Identifier) and paper.scheme in QUERIES:
             citing = partial(europe.citing, self._context, paper, filters)
             indexes.append(Index(EUROPE.name, citing, _LIFE_SCIENCES))
         return indexes
@@ -61,7 +62,7 @@ class Indexes:
             return await self._openalex.cited(await self._key(paper), filters, number)
 
         indexes = [Index(OPENALEX.name, page, _INDEXED_ONLY)]
-        if isinstance(paper, Identifier) and paper.scheme in europe.FIELDS:
+        if isinstance(paper, Identifier) and paper.scheme in QUERIES:
             cited = partial(self._deposited, paper, filters)
             indexes += [] if filters.open_only else [Index(CROSSREF.name, cited)]
         return indexes
