@@ -27,10 +27,6 @@ def warnings(pages: Sequence[PdfPage], total: int, damaged: bool, is_xfa: bool) 
         said.append(say("it is an XFA form, whose fields and their values are not read"))
     if failed := _listed([page for page in pages if page.failed]):
         said.append(say("damaged and not read: {}", failed))
-    if scanned := _listed([page for page in pages if page.pictured]):
-        said.append(
-            say("scanned or mostly pictures, which are not read (there is no OCR): {}", scanned)
-        )
     if hidden := _listed([page for page in pages if page.had_hidden_text]):
         said.append(
             say("hidden text, which no reader of the PDF can see, was left out: {}", hidden)
