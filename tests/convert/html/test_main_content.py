@@ -26,6 +26,7 @@ def read(parkour, origin):
 
 SURROUNDINGS = {
     "navigation": '<div role="navigation"><a href="/a">Noise</a></div>',
+    "DocBook": '<div class="navheader"><table><tr><th>Noise<th>Up<tr><td>1<td>2</table></div>',
     "share buttons": '<div class="shareBar"><a href="/x">Noise on social media</a></div>',
     "named list": f'<div class="related-posts">{links("Noise")}</div>',
     "captioned list": f"<div><h2>You may also like</h2>{links('Noise')}</div>",

@@ -12,7 +12,7 @@ from parkour_mcp.convert.html.omissions import Omissions, Why
 from parkour_mcp.convert.html.tree import HEADINGS
 
 MAIN = "main,[role=main]"
-_MENUS = "nav,[role=navigation],[role=search]"
+_MENUS = "nav,[role=navigation],[role=search],.navheader,.navfooter"  # the last two are DocBook's
 _CONTENTS = "#toc,.toc,#contents,.contents,.table-of-contents"
 _DIALOGS = "[role=dialog],[role=alertdialog],[aria-modal=true]"
 _FURNITURE = f"footer,[role=contentinfo],[role=banner],{_DIALOGS}"
