@@ -45,7 +45,7 @@ def read(parkour, origin):
             "<graphic/></alternatives></disp-formula>",
             "\n$a < b^2$ (1)",
         ),
-        (TABLE, "**Table 1**\n\nHeights\n\n| Port | m |\n|---|---|\n| Brest | 7 |\n| Brest | 2 |"),
+        (TABLE, "**Table 1** Heights\n\n| Port | m |\n|---|---|\n| Brest | 7 |\n| Brest | 2 |"),
         (TABLE, "\n\na Mean."),
         ("<table-wrap><label>Table 2</label><graphic/></table-wrap>", "only as an image"),
         ("<p>A<fig><label>Fig 1</label><caption><title>Ebb</title></caption></fig>B</p>", "1 Ebb"),
@@ -112,3 +112,11 @@ def test_no_word_is_lost_however_elements_nest(trees):
     SubElement(root, "body").extend(build(*tree) for tree in trees)
     text = jats.full_text(root, PMC).text
     assert [each for each in words if each not in text] == []
+
+
+async def test_figures_and_tables_are_found_by_their_labels(read):
+    figure = "<fig><label>Fig. 2</label><caption><p>Ebb at Hull</p></caption></fig>"
+    shown = await read(f"<p>Before.</p>{figure}{TABLE}", name="Figure 2")
+    assert "Ebb at Hull" in shown and "Before." not in shown and "Brest" not in shown
+    shown = await read("", name="Table 1")
+    assert "Heights" in shown and "| Brest | 7 |" in shown and "Hull" not in shown

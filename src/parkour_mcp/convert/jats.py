@@ -212,7 +212,12 @@ def _captioned(element: Element) -> str:
     rest = _inner(element, _UNLISTED, element.find("label"), *captions, *pictures)
     if element.tag == "table-wrap" and next(element.iter("table"), None) is None:
         rest = f"<p>[table given only as an image]</p>{rest}"
-    return _wrapped("div", element, f"<p><b>{heading}</b></p>{caption}{rest}")
+    caption = f"<p><b>{heading}</b></p>{caption}"
+    if element.tag == "table-wrap":  # a table's caption is one line
+        caption = re.sub(r"</?(?:p|div)\b[^<>]*>", " ", caption)
+    if element.tag in ("fig", "table-wrap"):
+        return _wrapped("figure", element, f"<figcaption>{caption}</figcaption>{rest}")
+    return _wrapped("div", element, caption + rest)
 
 
 def _citation(element: Element, level: int) -> str:
