@@ -25,3 +25,10 @@ async def test_many_links_come_in_windows(parkour, origin):
     first = await parkour.outline(url, show="links")
     both = first.body + (await parkour.follow(first)).body
     assert re.findall(r"\[Port (\d+)", both) == [str(n) for n in range(150)]
+
+
+async def test_a_missed_table_leads_to_the_list_which_names_it_by_its_caption(parkour, origin):
+    url = origin.serve("/", PAGE.replace("<table>", "<table><caption>Tab. 4: Heights</caption>"))
+    listed = await parkour.follow(await parkour.read(url, section="Table 1"))
+    assert '(section="Table 4")' in listed.body
+    assert "no pages" in (await parkour.read(url, section="page=2")).said("note")

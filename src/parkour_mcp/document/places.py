@@ -42,11 +42,24 @@ def figure_or_table(document: Document, name: str) -> Region | None:
         return next(islice(document.regions.of(Role[nth[1].upper()]), int(nth[2]) - 1, None), None)
     if not (wanted := _CAPTION.fullmatch(name.strip(" .:"))):
         return None
+    return captioned(document).get(_plain_name(wanted))
+
+
+def captioned(document: Document) -> dict[str, Region]:
+    """The figures and tables that their captions name, as `Figure 2` or `Table A1`."""
+    found: dict[str, Region] = {}
     for region in (*document.regions.of(Role.FIGURE), *document.regions.of(Role.TABLE)):
-        caption = _CAPTION.match(region.label)
-        if caption and _kind_and_number(caption) == _kind_and_number(wanted):
-            return region
-    return None
+        if caption := _CAPTION.match(region.label):
+            found.setdefault(_plain_name(caption), region)
+    return found
+
+
+def names_a_figure(name: str) -> bool:
+    return bool(_NTH.fullmatch(name.strip()) or _CAPTION.fullmatch(name.strip(" .:")))
+
+
+def names_pages(name: str) -> bool:
+    return bool(_PAGES.fullmatch(name))
 
 
 def with_caption(document: Document, region: Region) -> Span:
@@ -61,8 +74,8 @@ def with_caption(document: Document, region: Region) -> Span:
     return Span(text.rfind("\n", 0, start) + 1, len(text) if line_end < 0 else line_end)
 
 
-def _kind_and_number(caption: re.Match[str]) -> tuple[str, str]:
-    return caption[1].lower(), caption[2].lower()
+def _plain_name(caption: re.Match[str]) -> str:
+    return f"{'Figure' if caption[1].lower() == 'fig' else 'Table'} {caption[2].upper()}"
 
 
 def _bounds(found: re.Match[str]) -> list[int]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from parkour_mcp.document import Document, Region, Role, Span
+from parkour_mcp.document import Document, Region, Role, Span, places
 from parkour_mcp.envelope import Front, NextCall, Safe, echo, say
 from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.net.urls import is_web
 from parkour_mcp.selections.found import Listing
 from parkour_mcp.selections.misses import missed
 from parkour_mcp.selections.view import View
@@ -51,7 +52,8 @@ class Links(_Inventory):
 class Figures(_Inventory):
     def take(self, view: View) -> Listing:
         document = view.document
-        items = sorted([*_figures(document), *_tables(document)])
+        names = {region: name for name, region in places.captioned(document).items()}
+        items = sorted([*_figures(document, names), *_tables(document, names)])
         listing, total = self._list(view, say("figures"), items)
         way = say("add its section=… to {}; picture=true shows it", view.fetch()) if total else None
         return Listing(Front(total_figures=total) + listing.front + Front(hint=way), listing.lines)
@@ -68,20 +70,20 @@ def _links(document: Document) -> Iterator[_Item]:
             yield _Item(start, f"- [{one_line(label, _LABEL)}]({one_line(target)})")
 
 
-def _figures(document: Document) -> Iterator[_Item]:
+def _figures(document: Document, names: Mapping[Region, str]) -> Iterator[_Item]:
     for number, figure in enumerate(document.regions.of(Role.FIGURE), 1):
         caption = one_line(figure.label, _LABEL) or "(no caption)"
-        line = f'- {caption} (section="figure={number}") {one_line(figure.target)}'
-        yield _Item(figure.start, line.rstrip())
+        name = names.get(figure, f"figure={number}")
+        address = one_line(figure.target) if is_web(figure.target) else ""
+        yield _Item(figure.start, f'- {caption} (section="{name}") {address}'.rstrip())
 
 
-def _tables(document: Document) -> Iterator[_Item]:
+def _tables(document: Document, names: Mapping[Region, str]) -> Iterator[_Item]:
     for number, table in enumerate(document.regions.of(Role.TABLE), 1):
         rows = document.text.count("\n", *table.span) - document.format.is_markdown
         caption = one_line(table.label or f"Table: {_first_row(document, table)}", _LABEL)
-        yield _Item(
-            table.start, f'- {caption} (section="table={number}") {rows} row{"s" * (rows != 1)}'
-        )
+        name = names.get(table, f"table={number}")
+        yield _Item(table.start, f'- {caption} (section="{name}") {rows} row{"s" * (rows != 1)}')
 
 
 def _first_row(document: Document, table: Region) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from parkour_mcp.document import places
 from parkour_mcp.envelope import Front, echo, say
 from parkour_mcp.selections.found import Listing
 from parkour_mcp.selections.view import View, entry, reference
@@ -14,6 +15,10 @@ def missed(view: View, names: list[str]) -> Listing:
     search = view.fetch(search=echo(words)) if words else view.fetch()
     nearest = view.indexed.names.nearest(names[0])
     front = Front(sections_not_found=[echo(name) for name in names]) + view.document.whole_front
+    if places.names_a_figure(names[0]):
+        front += Front(hint=say("its figures and tables: {}", view.outline(show=say("figures"))))
+    elif places.names_pages(names[0]) and not view.document.pages:
+        front += Front(note=say("this copy has no pages; a PDF of it would"))
     if nearest:
         front += Front(hint=say("the nearest: {}", view.fetch(section=reference(nearest[0]))))
     front += Front(hint=say("search the text: {}", search))
