@@ -27,3 +27,9 @@ async def test_the_text_is_literal_and_may_cross_markup(parkour, origin):
 async def test_no_match_leads_to_a_search(parkour, origin):
     answer = await parkour.read(origin.serve("/", PAGE), find="winters")
     assert answer.front["total_matches"] == 0 and "in winter" in (await parkour.follow(answer)).body
+
+
+async def test_a_caption_is_text_and_its_image_s_address_is_not(parkour, origin):
+    figure = "<img src=/metres.png alt=Chart><figcaption>Figure 1: Range (metres)</figcaption>"
+    answer = await parkour.read(origin.serve("/", f"<figure>{figure}</figure>"), find="metres")
+    assert answer.front["total_matches"] == 1 and "Range (metres)" in answer.body

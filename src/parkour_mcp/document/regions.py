@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 MEMBER = "member="
 """Starts a target or a fragment that is a path inside the document's own file."""
+PANELS = " | "
+"""Separates the addresses in the target of a figure that has several images."""
 
 
 class Span(NamedTuple):

@@ -20,6 +20,7 @@ from parkour_mcp.selections.view import Scope, View
 _LONG_LINE = 2000  # in a longer one, such as minified JSON, each match stands for itself
 _CONTEXT = 120
 # A reader sees none of these between two words, so they do not keep the words apart.
+_SPACE = re.compile(r"\s")
 _MARKUP = rf"(?:{LINK_TARGET.pattern}|[*`\[\\])"
 
 
@@ -86,11 +87,8 @@ def _is_in_a_target(document: Document, offset: int) -> bool:
     """Whether the offset is in a link's or an image's address, which the page does not show."""
     for role in (Role.LINK, Role.FIGURE):
         region = document.regions.at(role, offset)
-        if region and 0 <= document.text.rfind("](", *region.span) < offset:
-            return (
-                document.text[region.end - 1] == ")"
-                and region.end - offset <= len(region.target) + 1
-            )
+        if region and (opening := document.text.rfind("](", region.start, offset + 1)) >= 0:
+            return not _SPACE.search(document.text, opening, offset)
     return False
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 from parkour_mcp.convert.pictures import WHOLE_PAGE, Box
 from parkour_mcp.document import Document, Format, Region, Role, Span, places
 from parkour_mcp.document.indexed import Indexed
-from parkour_mcp.document.regions import MEMBER
+from parkour_mcp.document.regions import MEMBER, PANELS
 from parkour_mcp.net.browser import Shot
 from parkour_mcp.net.urls import is_web
 
@@ -32,7 +32,14 @@ class InMember:
     path: str
 
 
-Sight = OnPage | AtAddress | InMember | Shot
+@dataclass(frozen=True)
+class InArchive:
+    """An image in the archive of which the document is a member."""
+
+    path: str
+
+
+Sight = OnPage | AtAddress | InMember | InArchive | Shot
 
 
 def sights(indexed: Indexed, names: Sequence[str], offset: int = 0) -> list[Sight]:
@@ -70,12 +77,16 @@ def _in_span(document: Document, span: Span, is_named: bool = True) -> Iterator[
 
 def _of_region(document: Document, region: Region) -> Iterator[Sight]:
     target = region.target
-    if is_web(target) or document.format is Format.IMAGE:
+    if document.format is Format.IMAGE:
         yield AtAddress(target)
+    elif is_web(target.partition(PANELS)[0]):
+        yield from map(AtAddress, filter(is_web, target.split(PANELS)))
     elif target.startswith(MEMBER):
         yield InMember(target.removeprefix(MEMBER))
     elif document.format is Format.PDF:
         yield _on_page(target, document.page_at(region.start) or 1)
+    elif target and ":" not in target:
+        yield from (InArchive(unquote(path)) for path in target.split(PANELS))
     elif document.format is Format.HTML:
         words = region.label or document.text[region.start : region.end].partition("\n")[0]
         yield Shot(words=words, is_figure=True)

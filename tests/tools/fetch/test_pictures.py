@@ -3,6 +3,7 @@
 import io
 import random
 import struct
+import zipfile
 import zlib
 
 import pytest
@@ -118,3 +119,28 @@ async def test_a_bad_image_is_refused_by_name(parkour, origin, body, cause):
 async def test_a_picture_of_a_search_is_refused_with_the_search(parkour, report):
     refusal = await parkour.read(report, search="neap", picture=True)
     assert refusal.is_error and "Neap" in (await parkour.follow(refusal)).body
+
+
+async def test_each_panel_of_a_figure_is_shown_though_all_are_described_alike(parkour, origin):
+    def figure(number, *colours):
+        for colour in colours:
+            origin.serve(f"/{colour}.png", image(colour=colour))
+        panels = "".join(f'<img src="{each}.png" alt="Refer to caption">' for each in colours)
+        prose = f"<p>{f'Survey {number} found that the tide turns twice a day. ' * 12}</p>"
+        return f"{prose}<figure>{panels}<figcaption>Figure {number}: Ranges.</figcaption></figure>"
+
+    url = origin.serve("/", f"<article>{figure(1, 'white')}{figure(2, 'red', 'blue')}</article>")
+    answer = await parkour.read(url, section="Figure 2", picture=True)
+    assert [middle(each) for each in pictures(answer)] == [RED, BLUE]
+    assert "red.png" in answer.body and "blue.png" in answer.body
+
+
+async def test_a_member_shows_an_image_that_lies_beside_it(parkour, origin):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("kit/README.md", "# Kit\n\n![Range](docs/a%20chart.png)")
+        archive.writestr("kit/docs/a chart.png", image(colour="blue"))
+    url = origin.serve("/kit.zip", packed.getvalue(), content_type="application/zip")
+    assert middle(*pictures(await parkour.read(url, section="README.md", picture=True))) == BLUE
+    alone = await parkour.read(url, section="a chart.png", picture=True)
+    assert alone.images and "see_also" not in alone.front

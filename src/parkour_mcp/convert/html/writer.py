@@ -27,6 +27,7 @@ from parkour_mcp.convert.html.tree import (
     words,
 )
 from parkour_mcp.document import Role, code_block
+from parkour_mcp.document.regions import PANELS
 
 Converter = Callable[[Element, str], str]
 
@@ -121,9 +122,8 @@ class Writer:
         pictures = element.select(f"img,{MARKER}")
         if not (caption and (pictures or is_numbered_figure(caption))):
             return inner
-        target = next(
-            filter(None, (self._source(each) for each in pictures if each.tag == "img")), ""
-        )
+        panels = dict.fromkeys(self._source(each) for each in pictures if each.tag == "img")
+        target = PANELS.join(filter(None, panels))
         return self._positions.region(inner, Role.FIGURE, caption, target)
 
     def _note(self, element: Element, inner: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from parkour_mcp.document import Format
 from parkour_mcp.document.regions import MEMBER
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.library import Opened, member_place
@@ -23,7 +24,8 @@ def addresses(opened: Opened, typed: str, names: Sequence[str]) -> list[str]:
 
 
 def other_selections(opened: Opened, view: View) -> Front:
-    if not opened.member or opened.document.format.traits.has_members:
+    kind = opened.document.format
+    if not opened.member or kind.traits.has_members or kind is Format.IMAGE:
         return Front()
     way = say("its outline: {}; that url takes section, search, find and quote too", view.outline())
     return Front(see_also=way)

@@ -5,17 +5,19 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from parkour_mcp.calls import step
 from parkour_mcp.convert import pictures
 from parkour_mcp.convert.workers import Workers
 from parkour_mcp.document import Format
+from parkour_mcp.document.regions import MEMBER
 from parkour_mcp.envelope import Front, Picture, Safe, joined, say
 from parkour_mcp.errors import ParkourError, Unreadable
 from parkour_mcp.library import Library, Need, Opened
 from parkour_mcp.net.browser import Shot
 from parkour_mcp.selections import View
-from parkour_mcp.selections.sights import AtAddress, InMember, OnPage, Sight
+from parkour_mcp.selections.sights import AtAddress, InArchive, InMember, OnPage, Sight
 
 MOST_PICTURES = 4
 # Clients refuse a result over 1 MiB. In base64 these bytes take 800 kB, and the text the rest.
@@ -66,6 +68,8 @@ class Pictures:
                 return await run(pictures.of_page, _bytes_of(opened), number, box, share)
             case InMember(path):
                 return await run(pictures.of_member, _bytes_of(opened), path, share)
+            case InArchive(path):
+                return await self._draw(opened, AtAddress(_beside(opened, path)), share)
             case AtAddress(url):
                 return await run(pictures.of_image, await self._image_at(opened, url), share)
             case Shot():
@@ -91,6 +95,12 @@ class Pictures:
         if not opened.screenshot:
             raise Unreadable(say("the browser does not show this document"))
         return opened.screenshot
+
+
+def _beside(member: Opened, path: str) -> str:
+    if not member.member:
+        raise Unreadable(say("the figure's address is relative, and leads nowhere"))
+    return f"{member.url.rpartition('#')[0]}#{MEMBER}{quote(path, errors='replace')}"
 
 
 def _bytes_of(opened: Opened) -> bytes:

@@ -26,7 +26,7 @@ def drop_decoration(layout: Layout, kept: set[Box]) -> None:
     for picture in list(layout.root.element.iter_elements(("img", MARKER))):
         if picture.tag == "img" and not images.is_shown(picture):
             continue
-        box, name = layout.box_of(picture), picture.attr("alt") or picture.attr("src") or ""
+        box, name = layout.box_of(picture), _name(picture)
         if _is_a_word(picture, box):
             continue
         if picture.tag == MARKER:
@@ -38,6 +38,12 @@ def drop_decoration(layout: Layout, kept: set[Box]) -> None:
             seen.add(name)
         else:
             picture.extract()
+
+
+def _name(picture: Element) -> str:
+    """What a repeat has in common. A paper's figures may all say "Refer to caption"."""
+    described = None if picture.closest("figure:has(figcaption)") else picture.attr("alt")
+    return described or picture.attr("src") or ""
 
 
 def _is_a_word(image: Element, box: Box) -> bool:
