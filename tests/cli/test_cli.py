@@ -13,6 +13,7 @@ from PIL import Image
 from support import Answer, Parkour
 from support.files import pdf, text
 
+from parkour_mcp import __version__
 from parkour_mcp.cli import build_parser, pictures
 from parkour_mcp.envelope import Picture
 
@@ -66,16 +67,18 @@ def test_the_commands_do_not_import_mcp(cli, origin):
     assert not imported & {"mcp", "playwright", "turbohtml", "yaml", "tree_sitter", "pypdfium2"}
 
 
-@pytest.mark.parametrize("client", ["claude-code", "claude-desktop", "cursor", "vscode"])
-def test_a_config_snippet_starts_this_installation(cli, client):
-    snippet = cli("config", client).stdout
+def configured(snippet, client):
     if client == "claude-code":
-        command = shlex.split(snippet.partition(" -- ")[2], posix=os.name != "nt")
-    else:
-        server = json.loads(snippet)["servers" if client == "vscode" else "mcpServers"]["parkour"]
-        command = [server["command"], *server["args"]]
-    assert os.path.isabs(command[0])
-    assert cli("--version", command=command).stdout == cli("--version").stdout != ""
+        return shlex.split(snippet.partition(" -- ")[2], posix=os.name != "nt")
+    server = json.loads(snippet)["servers" if client == "vscode" else "mcpServers"]["parkour"]
+    return [server["command"], *server["args"]]
+
+
+def test_a_config_snippet_starts_this_installation(cli):
+    clients = ["claude-code", "claude-desktop", "cursor", "vscode"]
+    for command in {tuple(configured(cli("config", each).stdout, each)) for each in clients}:
+        assert os.path.isabs(command[0])
+        assert cli("--version", command=command).stdout == f"{__version__}\n"
 
 
 def test_the_store_build_of_claude_desktop_has_a_file_of_its_own(tmp_path, monkeypatch, capsys):

@@ -14,7 +14,8 @@ SOURCE = Path(parkour_mcp.__file__).parent
 
 def calls(name):
     for path in SOURCE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        text = path.read_text("utf-8")
+        for node in ast.walk(ast.parse(text)) if f"{name}(" in text else ():
             if isinstance(node, ast.Call) and getattr(node.func, "id", None) == name:
                 yield path, node
 

@@ -58,11 +58,12 @@ def socket_pair():
     return [end.detach() for end in socket.socketpair()]
 
 
-@pytest.fixture(params=["pipes", "sockets", "shared with the log"])
+@pytest.fixture
 def wire(request, env):
-    pair = socket_pair if request.param == "sockets" else os.pipe
+    kind = getattr(request, "param", "pipes")
+    pair = socket_pair if kind == "sockets" else os.pipe
     (stdin, requests), (replies, stdout) = pair(), pair()
-    stderr = stdout if request.param == "shared with the log" else None
+    stderr = stdout if kind == "shared with the log" else None
     with ExitStack() as stack:
         process = subprocess.Popen(COMMAND, stdin=stdin, stdout=stdout, stderr=stderr, env=env)
         stack.enter_context(process)
@@ -76,29 +77,22 @@ def wire(request, env):
         yield wire
 
 
-def test_a_request_longer_than_the_pipe_arrives_whole(wire):
-    name = "潮" * 100_000
-    wire.send(message("ping", {}, name))
-    assert wire.receive()["id"] == name
+@pytest.mark.parametrize("wire", ["pipes", "sockets", "shared with the log"], indirect=True)
+def test_a_session_survives_awkward_messages_and_ends_with_its_input(wire, origin):
+    longer_than_the_pipe = "潮" * 100_000
+    wire.send(message("ping", {}, longer_than_the_pipe))
+    assert wire.receive()["id"] == longer_than_the_pipe
 
-
-def test_requests_sent_together_are_all_answered(wire):
     wire.send(b"".join(message("ping", {}, n).replace(b"\n", b"\r\n") for n in range(1, 201)))
     assert sorted(wire.receive()["id"] for _ in range(200)) == list(range(1, 201))
 
-
-def test_a_reply_longer_than_the_pipe_arrives_whole(wire, origin):
     wire.read_whole(origin.serve("/", LONG_PAGE))
     (content,) = wire.receive()["result"]["content"]
     assert Answer(content["text"]).body.count(PARAGRAPH.strip()) == 1000
 
-
-def test_a_byte_that_is_not_utf8_does_not_end_the_session(wire):
     wire.send(message("ping", {}, "a?").replace(b"?", b"\xff"))
     assert wire.receive()["id"] == "a\ufffd"
 
-
-def test_closing_the_input_ends_the_server(wire):
     wire.requests.close()
     assert wire.process.wait(60) == 0
 

@@ -52,11 +52,10 @@ def check_quote(document: Document, quote: str, likely: list[Span]) -> Finding:
     if not parts:
         return Finding(Verdict.NOT_FOUND)
     reach = 3 * len(quote) + 200 + (6 * _LONGEST_ELISION if len(parts) > 1 else 0)
-    windows: list[list[Word]] = []
+    windows = [_around(document, span, reach) for span in likely]
     doubtful = None
-    for span in likely:
-        windows.append(words_in(document.text, _around(document, span, reach), from_pdf))
-        for match in _matches(parts, windows[-1], document):
+    for window in dict.fromkeys([*windows[:1], *_merged(windows)]):
+        for match in _matches(parts, words_in(document.text, window, from_pdf), document):
             if match.caveat is None:
                 return match
             if doubtful is None or match.verdict is Verdict.EXACT:
@@ -64,7 +63,8 @@ def check_quote(document: Document, quote: str, likely: list[Span]) -> Finding:
     if doubtful:
         return doubtful
     wanted = [word.text for part in parts for word in _required(part)]
-    near = (_closely(wanted, _required(words), document.text) for words in windows[:_NEAR_WINDOWS])
+    nearest = (words_in(document.text, window, from_pdf) for window in windows[:_NEAR_WINDOWS])
+    near = (_closely(wanted, _required(words), document.text) for words in nearest)
     score, finding = max(near, key=lambda pair: pair[0], default=(0.0, None))
     return finding if finding and score >= _CLOSE_ENOUGH else Finding(Verdict.NOT_FOUND)
 
@@ -82,6 +82,16 @@ def _around(document: Document, span: Span, reach: int) -> Span:
     low = max(text.rfind(space, max(0, start - 200), start) for space in " \n")
     high = text.find(" ", end, end + 200)
     return Span(low + 1 if low >= 0 else start, high if high >= 0 else end)
+
+
+def _merged(windows: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(windows):
+        if merged and start <= merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(end, merged[-1].end))
+        else:
+            merged.append(Span(start, end))
+    return merged
 
 
 def _required(words: list[Word]) -> list[Word]:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from parkour_mcp.document.regions import Span
-from parkour_mcp.document.words import LINK_TARGET, UNSPACED_RUN
+from parkour_mcp.document.words import LINK_TARGET, UNSPACED
 
 QUOTATION_MARKS = "'\"‘’‚‛‹›“”„‟«»"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -22,7 +22,7 @@ _SAME = str.maketrans(
     | dict(zip("₀₁₂₃₄₅₆₇₈₉" + RAISED, "0123456789" * 2, strict=True))
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\xad": ""}
 )
-_LETTER = rf"(?:(?!{UNSPACED_RUN.pattern.replace('(', '(?:')})[^\W_{RAISED}]|[\u0300-\u036f\xad])"
+_LETTER = rf"(?:[^\W_{RAISED}{UNSPACED}]|[\u0300-\u036f\xad])"
 _KINDS = {
     "note": r"\[\^(?P<mark>[^\]\s]+)\]:?",
     "image": rf"!\[(?P<description>[^\[\]\n]*)(?:{LINK_TARGET.pattern})",
@@ -42,8 +42,8 @@ _KINDS = {
     # A number is one word with its decimals, so that `3.5` is never found in `13.5` or `3.55`.
     "word": rf"(?:(?<![\w.)\]])\.(?=\d))?{_LETTER}+(?:(?<=\d)[.,]\d{_LETTER}*)*|[-‐‑‒–—―−]+|\S",
 }
-_TOKEN = re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()), re.MULTILINE)
-_PLAIN = re.compile(_KINDS["word"])
+# Compiled at the first quotation, since its large classes would take 30 ms of every start.
+_TOKEN = "(?m)" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items())
 _SENTENCE_END = re.compile(r"""[^\W\d_]{2}[)"”’]?[.,;:!?]["”’)]?$""")
 _RUNNING_LINE = re.compile(r"(?![ \t]*(?:[>#|]|[-+*:] |\d{1,3}[.)] )| ).*[^\W\d_]")
 _LONGEST_LINE = 20_000
@@ -66,13 +66,13 @@ def words_in(text: str, span: Span, from_pdf: bool = False) -> list[Word]:
     """In a PDF any hyphen may have ended a line, where viewers drop it."""
     words: list[Word] = []
     end, spaced, before = span.start, True, ""
-    for found in _TOKEN.finditer(text, *span):
+    for found in re.compile(_TOKEN).finditer(text, *span):
         spaced = spaced or found.start() > end or found.lastgroup == "line_start"
         end = found.end()
         for word in _words_of(found, from_pdf):
             joins = not (spaced or (before[-1:].isdigit() and word.text[:1].isdigit()))
             in_brackets = text[word.start - 1 : word.start] == "["
-            words.append(word._replace(attached=not spaced or in_brackets, joins=joins))
+            words.append(Word(*word[:5], not spaced or in_brackets, joins))
             if not word.optional:
                 spaced, before = False, word.text
     return words
@@ -102,10 +102,13 @@ def _words_of(found: re.Match[str], from_pdf: bool) -> Iterator[Word]:
 
 
 def _each(text: str, span: tuple[int, int], optional: bool) -> Iterator[Word]:
-    return (Word(_spelt(each[0]), *each.span(), optional) for each in _PLAIN.finditer(text, *span))
+    found = re.compile(_KINDS["word"]).finditer(text, *span)
+    return (Word(_spelt(each[0]), *each.span(), optional) for each in found)
 
 
 def _spelt(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word
     same = unicodedata.normalize("NFC", word.translate(_SAME))
     return "-" if same.startswith("-") else same
 

@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 # Han, kana, Hangul, Thai, Lao, Myanmar and Khmer: indexed character by character.
-_UNSPACED = (
+UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
 )
-UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 LINK_TARGET = re.compile(r"\]\([^ \n()]*+(?:\([^ \n()]*+\)[^ \n()]*+)*+\)")
 _ASCII = bytes(range(128))
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
