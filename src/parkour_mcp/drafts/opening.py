@@ -25,6 +25,8 @@ _PAYWALL = (
     r"|(?:purchase|buy) (?:access|this article)|preview of subscription content"
 )
 _DECLARED_PAYWALL = rb'(?i)"isAccessibleForFree"\s*:\s*"?false'
+# What no reader can see, nobody has quoted. These are a PDF's and an Office file's words for it.
+_OF_HIDDEN_TEXT = re.compile(r"hidden text, .*|left out: hidden text \(\d+\)")
 _TEASER = 4000  # characters
 
 
@@ -96,5 +98,6 @@ def may_lack_text(opened: Opened) -> str:
         _PAYWALL, shown if is_teaser else shown[-_TEASER:]
     ):
         return "it seems to be behind a paywall"
-    is_cut = "truncated" in opened.front or "warning" in document.front
+    warnings = (str(said) for _, said in document.front.only("warning").entries)
+    is_cut = "truncated" in opened.front or not all(map(_OF_HIDDEN_TEXT.fullmatch, warnings))
     return "only a part of it could be read" if is_cut else ""
