@@ -212,7 +212,7 @@ def _captioned(element: Element) -> str:
     rest = _inner(element, _UNLISTED, element.find("label"), *captions, *pictures)
     if element.tag == "table-wrap" and next(element.iter("table"), None) is None:
         rest = f"<p>[table given only as an image]</p>{rest}"
-    caption = f"<p><b>{heading}</b></p>{caption}"
+    caption = f"<p><b>{heading}</b></p> {caption}"
     if element.tag == "table-wrap":  # a table's caption is one line
         caption = re.sub(r"</?(?:p|div)\b[^<>]*>", " ", caption)
     if element.tag in ("fig", "table-wrap"):
