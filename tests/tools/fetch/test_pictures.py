@@ -144,3 +144,10 @@ async def test_a_member_shows_an_image_that_lies_beside_it(parkour, origin):
     assert middle(*pictures(await parkour.read(url, section="README.md", picture=True))) == BLUE
     alone = await parkour.read(url, section="a chart.png", picture=True)
     assert alone.images and "see_also" not in alone.front
+
+
+async def test_an_img_tag_in_markdown_is_a_figure(parkour, origin):
+    origin.serve("/demo.png", image(colour="blue"))
+    page = '# Kit\n\n<p align="center">\n  <img width=200 src="demo.png">\n</p>'
+    answer = await parkour.read(origin.serve("/README.md", page, content_type="text/markdown"))
+    assert middle(*pictures(await parkour.follow(answer, "see_also"))) == BLUE

@@ -17,6 +17,7 @@ from parkour_mcp.envelope import Front, say
 
 _OWN_ID = re.compile(r"\\?\{(?:/\* ?|:? ?)#([\w.:-]+)[^{}]{0,80}\}$")
 _HTML_HEADING = re.compile(r"^ *+<h([1-6])\b[^<>]*+>(.{0,1000}?)</h\1>", re.I | re.M | re.S)
+_HTML_IMAGE = re.compile(r"""<img\b[^<>]*?\ssrc=["']([^"'<>\s]++)["'][^<>]*+>""", re.I)
 _FENCE_MARK = re.compile("[`~]")
 _LONGEST_ID = 300
 _WRITTEN = (BlockKind.PROSE, BlockKind.HEADING)
@@ -68,6 +69,8 @@ def _regions(text: str, kind: BlockKind, span: Span) -> Iterator[Region]:
     if kind in _WRITTEN:
         yield from tables_in(text, span)
         yield from links_in(text, span)
+        for image in _HTML_IMAGE.finditer(text, *span):
+            yield Region(Role.FIGURE, *image.span(), target=image[1])
     elif kind is BlockKind.INDENTED:  # MkDocs indents the fences in its boxes and tabs
         yield from code_in(text, span)
     elif kind is BlockKind.LIST:

@@ -41,7 +41,7 @@ class Pictures:
         """One that cannot be drawn is a warning, unless it is all that the document has."""
         if not sights:
             figures = say("its figures: {}", view.outline(show=say("figures")))
-            why = say("no picture: there is no page, figure or image at this place")
+            why = say("no picture: this copy has no page or image at this place")
             return Drawn(front=Front(warning=why, see_also=figures))
         shown, front = sights[:MOST_PICTURES], Front()
         if len(sights) > len(shown):
