@@ -115,7 +115,7 @@ def test_no_word_is_lost_however_elements_nest(trees):
 
 
 async def test_figures_and_tables_are_found_by_their_labels(read):
-    figure = "<fig><label>Fig. 2</label><caption><p>3 ebbs at Hull</p></caption></fig>"
+    figure = "<fig><label>Fig 2</label><caption><p>3 ebbs at Hull</p></caption></fig>"
     shown = await read(f"<p>Before.</p>{figure}{TABLE}", name="Figure 2")
     assert "3 ebbs at Hull" in shown and "Before." not in shown and "Brest" not in shown
     shown = await read("", name="Table 1")

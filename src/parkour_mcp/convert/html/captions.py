@@ -44,7 +44,8 @@ def join_captions(census: Census) -> None:
 
 
 def is_numbered_figure(caption: str) -> bool:
-    return bool(_NUMBERED["figure"].match(caption))
+    """For a <figcaption>, which cannot be a sentence that only starts with a figure's name."""
+    return bool(re.match(r"\s*Fig(?:ure|\.)?\s*[A-Z]?\d", caption, re.IGNORECASE))
 
 
 def _find(item: Element, kind: str, taken: set[Element]) -> tuple[Element, Element] | None:
