@@ -40,9 +40,9 @@ def idle_workers(request, _shared_workers):
 def start(origin, clock, tmp_path, idle_workers):
     """`async with start(KAGI_API_KEY="k") as parkour`: upper-case names are settings."""
 
-    def new_server(deadline=60, transport=ToOrigin, **options):
+    def new_server(deadline=60, **options):
         env = {name: options.pop(name) for name in list(options) if name.isupper()}
-        seams = Seams(transport(origin), clock=clock, deadline=deadline, idle_workers=idle_workers)
+        seams = Seams(ToOrigin(origin), clock=clock, deadline=deadline, idle_workers=idle_workers)
         return connect(tmp_path, env, seams, **options)
 
     return new_server

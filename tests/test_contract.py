@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 
 import pytest
 from support import Response
-from support.origin import InMemory, ToOrigin
 
 from parkour_mcp.app import KEYS
 
@@ -37,7 +36,7 @@ FAULTS = {
 def run(start, origin, caplog):
     """Make a scenario's call against these routes, and check what must hold for any answer."""
 
-    async def call(scenario, routes, mode="direct", **options):
+    async def call(scenario, routes, mode="legacy", **options):
         origin.routes = dict(routes)
         async with start(**scenario.env, mode=mode, **options) as parkour:
             answer = await parkour.call(scenario.tool, **scenario.arguments)
@@ -67,7 +66,7 @@ async def test_an_empty_reply_has_a_way_forward(run, scenario):
 async def test_a_failing_service_gives_an_envelope(run, origin, scenario):
     for name, fault in FAULTS.items():
         origin.fallback = fault
-        answer = await run(scenario, {}, transport=ToOrigin if fault.reset else InMemory)
+        answer = await run(scenario, {})
         if name in ("reset", "rate-limit", "server-error"):
             assert answer.is_error or "not checked" in answer.text, name
         if name in ("wrong-shape", "no-body"):
@@ -79,11 +78,11 @@ async def test_a_failing_service_gives_an_envelope(run, origin, scenario):
 @pytest.mark.parametrize("scenario", SCENARIOS)
 async def test_a_changed_shape_is_reported_as_that(run, origin, scenario):
     """A detail may go with its name, but no new claim such as "no results" may follow."""
-    normal = await run(scenario, scenario.routes, transport=InMemory)
+    normal = await run(scenario, scenario.routes)
     used = {origin.route_of(request) for request in origin.requests}
     for url in used & scenario.routes.keys():
         for field, is_renamed, reply in reshaped(scenario.routes[url]):
-            answer = await run(scenario, scenario.routes | {url: reply}, transport=InMemory)
+            answer = await run(scenario, scenario.routes | {url: reply})
             if "unexpected shape" in answer.text or field in scenario.may_lack:
                 continue
             assert claims(answer) <= claims(normal), (url, field, answer)
@@ -102,7 +101,7 @@ async def test_outside_text_stays_in_the_fence(run, scenario):
     # Marking identifiers too may rightly fail the call, so prose alone is marked in one run.
     for every_field in (False, True):
         routes = {url: marked(reply, every_field) for url, reply in scenario.routes.items()}
-        answer = await run(scenario, routes, transport=InMemory)
+        answer = await run(scenario, routes)
         assert every_field or not answer.is_error
 
 

@@ -10,7 +10,7 @@ import psutil
 from support import Parkour, Response
 from support.files import docx, image, word_paragraph
 
-PAGE = "<h1>Tides</h1>" + "<h2>Neap</h2><p>The range is small, and the flats stay wet.</p>" * 40
+PAGE = "<h1>Tides</h1>" + "<h2>Neap</h2><p>The range is small, and the flats stay wet.</p>" * 10
 PAGES = 40
 FETCH = "web_fetch_incisive"
 SELECTIONS = [

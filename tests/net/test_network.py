@@ -209,7 +209,7 @@ def test_an_identifier_means_its_page(typed, url):
 async def test_a_page_s_cookies_and_address_do_not_follow_a_redirect_away(start, origin, target):
     url = origin.serve("https://example.org/a", status=302, headers={"Location": target})
     origin.serve(target, "<p>Arrived.</p>")
-    async with start(mode="direct") as parkour:
-        await parkour.client.context.http.get(url, headers={"Cookie": "id=1", "Referer": url})
+    async with start() as parkour:
+        await parkour.app.context.http.get(url, headers={"Cookie": "id=1", "Referer": url})
     sent = [(each.headers["Cookie"], each.headers["Referer"]) for each in origin.requests]
     assert sent == [("id=1", url), (None, None)]

@@ -81,8 +81,8 @@ def _parse_call(text, found):
 
 
 class Parkour:
-    def __init__(self, client):
-        self.client = client
+    def __init__(self, client, app=None):
+        self.client, self.app = client, app
 
     async def call(self, tool, /, **arguments):
         result = await self.client.call_tool(tool, arguments)
@@ -102,23 +102,13 @@ class Parkour:
         return await self.call(tool, **arguments)
 
 
-class Direct(Parkour):
-    async def call(self, tool, /, **arguments):
-        answer = await self.client.toolbox.call(tool, arguments)
-        return Answer(answer.text, answer.is_error)
-
-
 @asynccontextmanager
 async def connect(home, env=None, seams=None, mode="auto", **options):
-    """A new server with its files under `home`, and a client that is connected to it.
-
-    Mode "direct" leaves out the MCP session, for tests that start a server for each of many calls.
-    """
+    """A new server with its files under `home`, and a client that is connected to it."""
     variables = {"PARKOUR_DATA_DIR": str(home / "data"), **(env or {})}
     settings = Settings(variables, home / "config", home)
-    async with App(settings, seams=seams or Seams(), **options) as app:
-        if mode == "direct":
-            yield Direct(app)
-            return
-        async with mcp.Client(build_server(app), mode=mode) as client:
-            yield Parkour(client)
+    async with (
+        App(settings, seams=seams or Seams(), **options) as app,
+        mcp.Client(build_server(app), mode=mode) as client,
+    ):
+        yield Parkour(client, app)

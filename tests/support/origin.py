@@ -156,18 +156,3 @@ class ToOrigin(httpx2.AsyncHTTPTransport):
             extensions=request.extensions,
         )
         return await super().handle_async_request(local)
-
-
-class InMemory(httpx2.AsyncBaseTransport):
-    """The Origin's answers without a socket, for sweeps in which only the bodies vary."""
-
-    def __init__(self, origin):
-        self._origin = origin
-
-    async def handle_async_request(self, request):
-        asked = Request(request.method, str(request.url), request.headers, request.content)
-        response = self._origin.respond(asked)
-        body, kind = response.encoded()
-        headers = {"Content-Type": kind, **response.headers}
-        sent = {name: str(value) for name, value in headers.items() if value is not None}
-        return httpx2.Response(response.status, headers=sent, stream=httpx2.ByteStream(body))
