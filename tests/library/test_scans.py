@@ -45,7 +45,7 @@ async def test_only_the_pages_that_are_asked_for_are_read(with_ocr, url):
         assert "pages 1-7" in outline.said("note") and "ocr" not in outline.front
         assert "warning" not in outline.front
         last = await parkour.read(url, section="page=7")
-        assert "The keeper closed the sluice." in last.body
+        assert "The keeper closed the sluice." in last.body and "warning" not in last.front
         assert "page 7 comes from OCR" in last.front["ocr"] and "pages 1-6" in last.said("note")
         quoted = await parkour.read(url, quote="keeper closed the sluice")
         assert quoted.front["quote"] == "exact" and "OCR" in quoted.said("warning")

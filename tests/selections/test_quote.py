@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support.files import pdf, text
 
@@ -177,3 +179,19 @@ async def test_a_cut_that_may_mislead_shows_what_it_left_out(
 ):
     answer = await parkour.read(origin.serve("/", f"<p>{source}"), quote=quotation)
     assert answer.front["warning"] and f"left out by the quotation ---\n{left_out}\n" in answer.body
+
+
+@pytest.mark.parametrize(
+    ("quotation", "verdict"),
+    [
+        ('Müller said "stop" 🛑 at once.\nIt is not safe', "exact"),
+        (r"M\u00fcller said \"stop\"", "exact"),
+        ("It is ... safe to go", "close"),
+        ('Möller said "stop" 🛑 at once', "close"),
+    ],
+)
+async def test_json_is_quoted_as_it_reads_or_as_it_is_written(parkour, origin, quotation, verdict):
+    body = json.dumps({"log": '🌊 Müller said "stop" 🛑 at once.\nIt is\nnot safe to go.'})
+    url = origin.serve("/a.json", body, content_type="application/json")
+    answer = await parkour.read(url, quote=quotation)
+    assert answer.front["quote"] == verdict and r"M\u00fcller" in answer.body

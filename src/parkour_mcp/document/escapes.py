@@ -2,12 +2,25 @@
 
 import json
 import re
+from collections.abc import Iterator
 
-_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
+_ESCAPE = r'\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]'
+_SURROGATE_PAIR = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+_ESCAPES = re.compile(f"(?:{_ESCAPE})++")
+_ONE_CHARACTER = re.compile(f"{_SURROGATE_PAIR}|{_ESCAPE}")
 
 
 def unescaped(text: str) -> str:
     return _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), text) if "\\" in text else text
+
+
+def origins(text: str) -> Iterator[int]:
+    """For each character of the unescaped text, and for its end, the offset in this one."""
+    at = 0
+    for escape in _ONE_CHARACTER.finditer(text):
+        yield from range(at, escape.start() + 1)
+        at = escape.end()
+    yield from range(at, len(text) + 1)
 
 
 def any_spelling(text: str) -> str:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import difflib
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import islice
 
 from parkour_mcp.document.caveats import Caveat, gravest_doubt
+from parkour_mcp.document.escapes import origins, unescaped
 from parkour_mcp.document.formats import Format
 from parkour_mcp.document.matching import occurrences
 from parkour_mcp.document.model import Document
 from parkour_mcp.document.regions import Span
+from parkour_mcp.document.sections import Heading
 from parkour_mcp.document.wording import QUOTATION_MARKS, Word, words_in
 
 MAX_QUOTE = 4000
@@ -23,6 +26,7 @@ _LONGEST_ELISION = 400  # in words
 _ELLIPSIS = re.compile(r"\[\s*(?:\.\.\.|…)\s*\]|\.\s?\.\s?\.|…")
 _MOST_PLACES = 50
 _NEAR_WINDOWS = 8
+_ESCAPED_REACH = len(r"\u00fc")  # characters of JSON for each that is quoted
 _MOST_PAIRS = 200_000  # of equal words; aligning more would take minutes
 
 
@@ -42,9 +46,41 @@ class Finding:
     left_out: Span | None = None
     """The source's text that the caveat is about."""
 
+    @property
+    def distance(self) -> tuple[bool, bool, bool, int]:
+        """The finding that agrees best has the least."""
+        inexact = self.verdict is not Verdict.EXACT
+        return inexact, self.span is None, self.caveat is not None, len(self.differences)
+
 
 def check_quote(document: Document, quote: str, likely: list[Span]) -> Finding:
     """`likely` are the passages that search ranks best; every word of a match is in or near one."""
+    as_read = []
+    if document.format is Format.JSON:
+        windows = (_around(document, span, _ESCAPED_REACH * len(quote)) for span in likely)
+        as_read = [
+            _through_escapes(document, quote, each) for each in islice(windows, _NEAR_WINDOWS)
+        ]
+    return min([*as_read, _as_written(document, quote, likely)], key=lambda each: each.distance)
+
+
+def _through_escapes(document: Document, quote: str, window: Span) -> Finding:
+    """Checks a stretch of JSON as it reads. The finding has its places as the JSON is written."""
+    written = document.text[window.start : window.end]
+    if "\\" not in written:
+        return Finding(Verdict.NOT_FOUND)
+    text, offsets = unescaped(written), [window.start + at for at in origins(written)]
+    starts = [each.start for each in document.headings if window.start <= each.start < window.end]
+    headings = [Heading("", 1, bisect_left(offsets, start)) for start in starts]
+    found = _as_written(Document(text, headings=headings), quote, [Span(0, len(text))])
+
+    def placed(span: Span | None) -> Span | None:
+        return Span(offsets[span.start], offsets[span.end]) if span else None
+
+    return replace(found, span=placed(found.span), left_out=placed(found.left_out))
+
+
+def _as_written(document: Document, quote: str, likely: list[Span]) -> Finding:
     from_pdf = document.format is Format.PDF
     pieces = _ELLIPSIS.split(_unwrapped(quote))
     parts = [words_in(piece, Span(0, len(piece)), from_pdf) for piece in pieces]

@@ -55,7 +55,7 @@ class Quote:
             (number, check_quote(documents[number].document, self.text, spans), spans)
             for number, spans in self._likely(documents).items()
         ]
-        number, finding, spans = min(checked, key=lambda each: _distance(each[1]))
+        number, finding, spans = min(checked, key=lambda each: each[1].distance)
         return number, finding, spans[0] if spans else None
 
     def _likely(self, documents: Sequence[Indexed]) -> dict[int, list[Span]]:
@@ -80,14 +80,8 @@ class Quote:
             return Front(warning=say("the words may be on a scanned page that was not read"))
         search = scope.fetch(search=echo(self._words[:200])) if self._words else scope.fetch()
         hint = say("do not cite these words from this source; see what it does say: {}", search)
-        return Front(hint=hint) + (
-            scope.document.whole_front if isinstance(scope, View) else Front()
-        )
-
-
-def _distance(finding: Finding) -> tuple[bool, bool, bool, int]:
-    inexact = finding.verdict is not Verdict.EXACT
-    return inexact, finding.span is None, finding.caveat is not None, len(finding.differences)
+        front = Front(hint=hint)
+        return front + scope.document.whole_front if isinstance(scope, View) else front
 
 
 def _link(document: Document, span: Span, url: str) -> str:

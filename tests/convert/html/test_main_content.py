@@ -64,6 +64,14 @@ OWN_TEXT = {
 }
 
 
+async def test_a_list_of_chapters_stays_after_the_last_paragraph(read):
+    items = "".join(f'<li><a href="{n}.html">Chapter</a>{links(f"Part{n}")}' for n in range(3))
+    answer = await read(
+        site(f'{prose("hives")}<div class="toctree-wrapper"><ul>{items}</ul></div>')
+    )
+    assert answer.body.count("[Chapter]") == 3 and answer.body.count("[Part") == 24
+
+
 @pytest.mark.parametrize("own", OWN_TEXT.values(), ids=OWN_TEXT)
 async def test_what_stands_among_paragraphs_stays(read, own):
     answer = await read(site(f"<article>{prose('hives')}{own}{prose('swarms')}</article>"))

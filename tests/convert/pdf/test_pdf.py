@@ -150,6 +150,7 @@ async def test_scanned_pages_are_named(parkour, serve):
     url = serve([paragraph(FILLER, 200), PICTURE, PICTURE, ""])
     answer = await parkour.read(url)
     assert "scanned" in answer.said("warning") and "pages 2-3" in answer.said("warning")
+    assert answer.text.count("scanned") == 1
     assert "page 4" in answer.said("note") and FILLER in answer.body
 
 

@@ -1,4 +1,4 @@
-"""Saying what of a PDF could not be read."""
+"""Saying what of a PDF could not be read. The library tells of scans, since it may read them."""
 
 from __future__ import annotations
 

@@ -105,11 +105,11 @@ def _first_to_last_paragraph(layout: Layout, kept: set[Box]) -> list[Box]:
 
 
 def _code_tables_and_notes(layout: Layout, _: set[Box]) -> Iterator[Box]:
-    """Code, data tables and notes are never page furniture."""
+    """Code, data tables, notes and a manual's list of chapters are never page furniture."""
     for box in layout.texts:
         kinds = layout.kinds[box]
         is_data = box.tag == "table" and 2 * box.own_linked < box.own
-        if (box.tag == "pre" or is_data or "note" in kinds) and not kinds & SUSPECT:
+        if (box.tag == "pre" or is_data or kinds & {"note", "chapters"}) and not kinds & SUSPECT:
             yield box
 
 

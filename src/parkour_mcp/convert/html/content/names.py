@@ -35,6 +35,7 @@ _VOCABULARY = {
     "content": "article entry prose richtext rte markdown description body story",
     "details": "faq faqs accordion details specs specifications features",
     "note": "footnote footnotes endnotes references bibliography admonition note blockquote",
+    "chapters": "toctree",  # Sphinx's list of the pages under this one
 }
 _KINDS = {word: kind for kind, listed in _VOCABULARY.items() for word in listed.split()}
 _TAGS = {tag: frozenset((f"<{tag}>",)) for tag in ("header", "footer", "aside", "form", "button")}
