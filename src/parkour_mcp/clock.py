@@ -4,6 +4,9 @@ import asyncio
 import time
 from datetime import UTC, datetime
 
+HOUR = 3600  # seconds
+DAY = 24 * HOUR
+
 
 class Clock:
     def monotonic(self) -> float:

@@ -37,6 +37,11 @@ class ParkourError(Exception):
         self.detail = detail
         self.front = front or Front()
 
+    @property
+    def told(self) -> Safe:
+        """The cause and the hint in one line, for a failure that is only a part of an answer."""
+        return say("{}; {}", self.cause, self.hint) if self.hint else self.cause
+
     def reply(self) -> Reply:
         front = Front(error=self.cause, hint=self.hint) + self.front
         return Reply(front, self.detail, is_error=True)

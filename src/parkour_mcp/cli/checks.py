@@ -99,7 +99,7 @@ async def _ocr(settings: Settings) -> list[Diagnosis]:
         tesseract = await ocr.Tesseract.find(settings)
     except ParkourError as error:
         is_wanted = (settings.text(ocr.SETTING) or "off").lower() != "off"
-        return [Diagnosis("tesseract", f"{error.cause}; {error.hint}", is_wanted)]
+        return [Diagnosis("tesseract", str(error.told), is_wanted)]
     return [
         Diagnosis("tesseract", tesseract.path),
         Diagnosis("languages", ", ".join(tesseract.installed)),
@@ -169,7 +169,7 @@ async def _shelf(app: App) -> list[Diagnosis]:
     try:
         findings.append(Diagnosis("entries", str(summary(await shelf.read(lambda r: r.counts())))))
     except ParkourError as error:
-        findings.append(Diagnosis("entries", f"{error.cause}; {error.hint}", is_problem=True))
+        findings.append(Diagnosis("entries", str(error.told), is_problem=True))
     nearest = next(filter(os.path.exists, (path, *path.parents)), None) if path else None
     if nearest and not os.access(nearest, os.W_OK):
         findings.append(Diagnosis("access", f"{nearest} cannot be written", is_problem=True))

@@ -23,7 +23,7 @@ from parkour_mcp.scholar.shelf.selection import Selection, parse_time
 from parkour_mcp.scholar.shelf.shelves import Shelf
 from parkour_mcp.scholar.shelf.store import StoreError
 from parkour_mcp.scholar.shelf.tables import quotation_list, tables
-from parkour_mcp.scholar.verify import Status, Verdict
+from parkour_mcp.scholar.verify import RefVerdict, Status
 
 
 async def run(app: App, options: argparse.Namespace) -> int:
@@ -32,7 +32,7 @@ async def run(app: App, options: argparse.Namespace) -> int:
         try:
             return await action(app, app.context.shelves.open(options.shelf), options)
         except ParkourError as error:
-            _tell(f"error: {error.cause}\n{error.hint}")
+            _tell(f"error: {error.cause}\n{error.hint or ''}".rstrip())
             return 2
 
 
@@ -83,7 +83,7 @@ async def _verify(app: App, shelf: Shelf, options: argparse.Namespace) -> int:
     return _exit_status(verdicts, options.strict)
 
 
-def _exit_status(verdicts: Sequence[Verdict], is_strict: bool) -> int:
+def _exit_status(verdicts: Sequence[RefVerdict], is_strict: bool) -> int:
     if any(each.is_bad or (is_strict and each.is_doubtful) for each in verdicts):
         return 1
     if is_strict:
@@ -92,8 +92,8 @@ def _exit_status(verdicts: Sequence[Verdict], is_strict: bool) -> int:
     return 3 if any(failed) or any(each.reference.unreadable for each in verdicts) else 0
 
 
-async def _with_progress(app: App, references: Sequence[Reference]) -> list[Verdict]:
-    verdicts: list[Verdict] = []
+async def _with_progress(app: App, references: Sequence[Reference]) -> list[RefVerdict]:
+    verdicts: list[RefVerdict] = []
     with progress_bar() as draw:
         draw(0, len(references))
         async for verdict in app.verifier.verdicts(references):

@@ -19,9 +19,8 @@ from parkour_mcp.scholar.identifiers import Scheme, parse_identifier
 from parkour_mcp.scholar.page_tags import declared_paper
 from parkour_mcp.scholar.references import Reference
 from parkour_mcp.scholar.references.reference import identifiers_in
-from parkour_mcp.scholar.verify import Status, Verdict, Verifier
-from parkour_mcp.scholar.versions import is_preprint
-from parkour_mcp.scholar.work import Work
+from parkour_mcp.scholar.verify import RefVerdict, Status, Verifier
+from parkour_mcp.scholar.versions import is_preprint_doi
 
 T = TypeVar("T")
 _AT_ONCE = 4
@@ -47,7 +46,7 @@ class Checkup:
         self._drop_bare_mentions()
         self._judged: dict[str, tuple[Grade, str]] = {}
         self._unknown_hosts: set[str] = set()
-        self._verdicts: dict[Reference, Verdict] = {}
+        self._verdicts: dict[Reference, RefVerdict] = {}
         self._sightings: dict[Quoted, Sighting] = {}
 
     @property
@@ -71,9 +70,8 @@ class Checkup:
         is_online = any(grade is Grade.PASSED for grade, _ in self._judged.values()) or any(
             verdict.work for verdict in self._verdicts.values()
         )
-        assessments = list(
-            {(each.subject, each.grade): each for each in self._draft.settled[::-1]}.values()
-        )
+        earliest = {(each.subject, each.grade): each for each in reversed(self._draft.settled)}
+        assessments = list(earliest.values())
         for url, (grade, remark) in self._judged.items():
             is_invented = is_online and url in self._unknown_hosts
             lines = self._links[url]
@@ -175,7 +173,7 @@ def _paper_at(url: str, opened: Opened | ParkourError) -> Reference | None:
     return Reference(one_line(url, _SUBJECT), named[0]) if named else None
 
 
-def _address(source: Cited, verdict: Verdict | None) -> str:
+def _address(source: Cited, verdict: RefVerdict | None) -> str:
     identifier = source.reference and source.reference.identifier
     if (source.url and not identifier) or parse_identifier(source.url):
         return source.url if "://" in source.url else ""
@@ -185,17 +183,15 @@ def _address(source: Cited, verdict: Verdict | None) -> str:
     return str(next(iter(work.identifiers), "")) if work else ""
 
 
-def _means_the_article(address: str, verdict: Verdict | None) -> bool:
+def _means_the_article(address: str, verdict: RefVerdict | None) -> bool:
     """As opposed to a preprint, which is then the very text that is cited."""
     if verdict and verdict.needs_a_look and verdict.reference.identifier is None:
         return True  # it names a venue, and only a preprint was found
     named = parse_identifier(address)
-    return bool(
-        named and named.scheme is not Scheme.ARXIV and not is_preprint(Work("", doi=named.value))
-    )
+    return bool(named and named.scheme is not Scheme.ARXIV and not is_preprint_doi(named.value))
 
 
-def _grade(verdict: Verdict, is_strict: bool) -> Grade:
+def _grade(verdict: RefVerdict, is_strict: bool) -> Grade:
     if verdict.is_doubtful:
         is_sure = is_strict or (verdict.reference.is_paper and not verdict.may_pass)
         return Grade.PROBLEM if is_sure else Grade.NOT_CHECKED

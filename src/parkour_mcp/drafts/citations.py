@@ -121,7 +121,9 @@ class Citations:
         if inside.lower() in self._marked:
             return self._marked[inside.lower()]
         if re.fullmatch(r"\^\S+", inside):
-            return self._dangling(line, f"footnote [{inside}]", "it is not defined", True)
+            return self._dangling(
+                line, f"footnote [{inside}]", "it is not defined", is_problem=True
+            )
         if keys := re.findall(r"(?<!\w)@([^\s;,]+)", inside):
             return tuple(each for key in keys for each in self._keyed(key, line))
         if numbers := re.fullmatch(rf"({_NUMBERS})(?:, (?:pp?|ch|sec)\..*)?", inside):
@@ -129,7 +131,7 @@ class Citations:
             return () if "0" in marks else tuple(s for n in marks for s in self._numbered(n, line))
         if " " in shown and inside:
             return self._dangling(
-                line, f"link [{shown}][{inside}]", "its label is not defined", True
+                line, f"link [{shown}][{inside}]", "its label is not defined", is_problem=True
             )
         return tuple(each for mark in self.marks(Chunk(line, inside)) for each in mark.cited)
 
@@ -169,8 +171,10 @@ class Citations:
             return ()
         subject = f"citation {name}{' '.join(['', *(found['others'] or '').split()])} {year}"
         if not self._by_name:
-            return self._dangling(line, subject, "no reference list was found", False)
-        return self._dangling(line, subject, "the reference list has no such entry", True)
+            return self._dangling(line, subject, "no reference list was found", is_problem=False)
+        return self._dangling(
+            line, subject, "the reference list has no such entry", is_problem=True
+        )
 
     def _dangling(self, line: int, subject: str, why: str, is_problem: bool) -> Sources:
         """It still stands between a quotation and any other citation."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import SplitResult, urldefrag, urlsplit
 
 from parkour_mcp.convert.challenge import is_challenge
 from parkour_mcp.document.scans import unread_scans
@@ -74,12 +74,15 @@ def stands_in(url: str, opened: Opened) -> str:
         return f"the page is titled “{one_line(document.title, 120)}”"
     if is_challenge(f"{document.title} {document.text[:_TEASER]}", body):
         return "the site answered with a bot challenge"
-    places = (f"{each.hostname}{each.path}" for each in (asked, reached))
-    if [bool(re.search(_LOGIN, place)) for place in places] == [False, True]:
+    if _is_a_login(reached) and not _is_a_login(asked):
         return "it leads to a login or consent page"
     if asked.path.strip("/").count("/") and not (reached.path.strip("/") or reached.query):
         return "it leads to the site's front page, so it may be gone"
     return ""
+
+
+def _is_a_login(url: SplitResult) -> bool:
+    return bool(re.search(_LOGIN, f"{url.hostname}{url.path}"))
 
 
 def may_lack_text(opened: Opened) -> str:

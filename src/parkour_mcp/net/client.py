@@ -15,14 +15,14 @@ import httpx2
 from parkour_mcp import __version__
 from parkour_mcp.calls import step
 from parkour_mcp.clock import Clock
-from parkour_mcp.envelope import Safe, link, say
+from parkour_mcp.envelope import link, say
 from parkour_mcp.errors import BadInput, BadReply, NotConfigured, Refused, TooLarge, Unreachable
 from parkour_mcp.net.allowance import spend
 from parkour_mcp.net.completeness import Completeness
 from parkour_mcp.net.private import Privacy
 from parkour_mcp.net.response import Response
 from parkour_mcp.net.service import Credential, Pacer, Service
-from parkour_mcp.net.transport import Transport
+from parkour_mcp.net.transport import Transport, proxy_failed
 from parkour_mcp.net.urls import host_of, resolve
 from parkour_mcp.settings import Settings
 from parkour_mcp.trace import timed
@@ -157,7 +157,7 @@ class Client:
                     cookies.extract_cookies(reply)
                 body = await _read(reply, request.limit) if request.method != "HEAD" else b""
         except (httpx2.HTTPError, OSError) as error:
-            raise _translate(error, link(host_of(request.url))) from None
+            raise _translate(error, host_of(request.url)) from None
         if request.credential:  # error pages sometimes quote the key that they reject
             secret = request.credential.value.split()[-1].encode()
             body = body.replace(secret, b"[credential]") if reply.status_code >= 400 else body
@@ -262,8 +262,8 @@ async def _read(reply: httpx2.Response, limit: Limit) -> bytes:
     return body.getvalue()
 
 
-def _translate(error: Exception, host: Safe) -> Unreachable:
-    later = say("try again later, or use another source")
+def _translate(error: Exception, name: str) -> Unreachable:
+    host, later = link(name), say("try again later, or use another source")
     if isinstance(error, httpx2.TimeoutException | TimeoutError):
         return Unreachable(say("timed out waiting for {}", host), later)
     if tls := _tls_cause(error):
@@ -272,8 +272,7 @@ def _translate(error: Exception, host: Safe) -> Unreachable:
         hint = say("check the URL; for a company's own authority, the user can set PARKOUR_CA_FILE")
         return Unreachable(say("TLS failed for {}: {}", host, why), hint)
     if isinstance(error, httpx2.ProxyError):
-        hint = say("the user should check HTTPS_PROXY and NO_PROXY")
-        return Unreachable(say("the proxy would not connect to {}", host), hint)
+        return proxy_failed(name)
     if isinstance(error, httpx2.ConnectError):
         return Unreachable(say("could not connect to {}", host), later)
     if isinstance(error, httpx2.DecodingError):

@@ -12,9 +12,8 @@ from contextlib import contextmanager
 import httpcore2
 import httpx2
 
-from parkour_mcp.net.guard import Guard
+from parkour_mcp.net.guard import MOST_ADDRESSES, SECONDS_BEFORE_NEXT_ADDRESS, Guard
 
-_SECONDS_BEFORE_NEXT_ADDRESS = 3.0
 _FAULTS: dict[type[Exception], type[httpx2.TransportError]] = {
     httpcore2.TimeoutException: httpx2.TimeoutException,
     httpcore2.ConnectError: httpx2.ConnectError,
@@ -88,9 +87,9 @@ class _GuardedBackend(httpcore2.AnyIOBackend):
         socket_options: Iterable[httpcore2.SOCKET_OPTION] | None = None,
     ) -> httpcore2.AsyncNetworkStream:
         *first, last = await self._guard.addresses(host, port)
-        for address in first[:3]:
+        for address in first[: MOST_ADDRESSES - 1]:
             try:
-                return await super().connect_tcp(str(address), port, _SECONDS_BEFORE_NEXT_ADDRESS)
+                return await super().connect_tcp(str(address), port, SECONDS_BEFORE_NEXT_ADDRESS)
             except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
                 continue
         return await super().connect_tcp(str(last), port, timeout)

@@ -17,6 +17,8 @@ from parkour_mcp.settings import Settings
 Address = IPv4Address | IPv6Address
 
 LOOKUP_SECONDS = 10
+MOST_ADDRESSES = 4  # of one host, that are dialled
+SECONDS_BEFORE_NEXT_ADDRESS = 3.0
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 # Not every supported Python knows that these are not public.

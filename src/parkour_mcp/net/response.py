@@ -79,10 +79,15 @@ class Response:
         start = decode(self.body[:_ERROR_PAGE_START], self.headers.get("content-type", ""))
         return "" if "\0" in start else one_line(html.unescape(_MARKUP.sub(" ", start)), 400)
 
+    def number(self, header: str) -> float | None:
+        """None if the header is absent or holds something else."""
+        value = self.headers.get(header, "").strip()
+        return float(value) if re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]+)?", value) else None
+
     def retry_after(self, now: datetime) -> float | None:
+        if (seconds := self.number("retry-after")) is not None and seconds >= 0:
+            return seconds
         value = self.headers.get("retry-after", "").strip()
-        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):
-            return float(value)
         try:
             return max(0.0, (parsedate_to_datetime(value) - now).total_seconds())
         except (ValueError, TypeError, OverflowError):

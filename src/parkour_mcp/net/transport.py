@@ -10,8 +10,8 @@ from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined
 
 import httpx2
 
-from parkour_mcp.envelope import say
-from parkour_mcp.errors import NotConfigured
+from parkour_mcp.envelope import link, say
+from parkour_mcp.errors import NotConfigured, Unreachable
 from parkour_mcp.net.guard import Guard
 from parkour_mcp.net.tls import trusting
 from parkour_mcp.net.urls import port_of
@@ -29,6 +29,11 @@ def proxy_for(url: str, settings: Settings) -> str | None:
     if not proxy or any(proxy_bypass_environment(host, proxies) for host in hosts):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def proxy_failed(host: str) -> Unreachable:
+    hint = say("the user should check HTTPS_PROXY and NO_PROXY")
+    return Unreachable(say("the proxy would not connect to {}", link(host)), hint)
 
 
 def unknown_proxy() -> NotConfigured:

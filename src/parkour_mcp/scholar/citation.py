@@ -1,6 +1,11 @@
 """Short ways to name a work."""
 
+from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.scholar.work import Work
+
+
+def quoted_title(work: Work) -> str:
+    return f"“{one_line(work.title, 200)}”"
 
 
 def byline(work: Work) -> str:

@@ -121,7 +121,8 @@ def _venue(cited: str, records: Sequence[Work]) -> tuple[str, bool]:
 def _year(cited: Sequence[str], records: Sequence[Work], this_year: int) -> str:
     """A year's gap is ordinary. A preprint may have been revised or published any time since."""
     dated = [(work.year, is_preprint(work)) for work in records if work.year]
-    spans = [range(year - 1, max(year, this_year * is_open) + 2) for year, is_open in dated]
+    ends = [(year, max(year, this_year) if is_open else year) for year, is_open in dated]
+    spans = [range(first - 1, last + 2) for first, last in ends]
     if not cited or not spans or any(int(year) in span for year in cited for span in spans):
         return ""
     return f"its year is {dated[-1][0]}, not {cited[0]}"

@@ -16,7 +16,7 @@ from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.csl import Item
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, RFC_DOI, doi_path
-from parkour_mcp.scholar.versions import cited_doi, doi_rank, merge, plausibly_one
+from parkour_mcp.scholar.versions import cited_doi, is_journal_doi, merge, plausibly_one
 from parkour_mcp.scholar.work import Work, WorkKind
 
 CROSSREF = Service(
@@ -28,6 +28,7 @@ CROSSREF = Service(
 _SEARCHING = replace(CROSSREF, interval=1.0)  # lists have a slower pace than single records
 _WORKS = "https://api.crossref.org/works"
 _CANDIDATES = 5
+_MOST_VERSIONS = 3  # of one work, that a check looks up
 _SELF_REPORTING = ("arxiv", "pubmed", "ietf")
 """Sources whose records come with their own notices."""
 _NEVER_RETRACTED = (WorkKind.SOFTWARE, WorkKind.DATASET)  # unless they have a DOI
@@ -108,7 +109,7 @@ class Crossref:
             return Checked(work)
         asked: list[str] = []
         errors: list[ParkourError] = []
-        while len(asked) < 3 and (doi := _next_doi(work, asked)):
+        while len(asked) < _MOST_VERSIONS and (doi := _next_doi(work, asked)):
             asked.append(doi)
             try:
                 work = _with_record(work, doi, await self.record(doi))
@@ -158,7 +159,7 @@ class Crossref:
 
 def _next_doi(work: Work, asked: list[str]) -> str | None:
     """Its own DOI, then its journal version's. arXiv's own DOIs are not Crossref's."""
-    is_preprint = work.kind is WorkKind.PREPRINT or doi_rank(work.doi) < 3
+    is_preprint = work.kind is WorkKind.PREPRINT or not is_journal_doi(work.doi)
     wanted = (work.doi, cited_doi(work), *(work.other_dois[:1] if is_preprint else ()))
     return next((d for d in wanted if d and d not in asked and not d.startswith(ARXIV_DOI)), None)
 

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from parkour_mcp.net.response import Model
+from parkour_mcp.scholar.dates import iso_date
 from parkour_mcp.scholar.identifiers import normalise_doi
 from parkour_mcp.scholar.text import paragraphs, plain
 from parkour_mcp.scholar.work import Author, Change, Notice, Work, WorkKind
@@ -88,7 +89,7 @@ class _Update(Model):
     def notice(self) -> Notice | None:
         name = re.sub(r"[ -]", "_", self.type.lower())
         change = next((change for change, names in _CHANGES.items() if name in names), None)
-        date = "-".join(f"{part:02}" for part in self.updated.numbers()) if self.updated else ""
+        date = iso_date(*self.updated.numbers()) if self.updated else ""
         return Notice(change, date, self.doi, self.source) if change else None
 
 

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import re
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = (
+    *("", "January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+"""By their numbers. The standard library's names follow the locale."""
+
+_MONTHS = tuple(name[:3].lower() for name in MONTHS[1:])
 _YEAR = r"\b[12][0-9]{3}\b"
 
 
@@ -19,3 +25,8 @@ def loose_date(text: str) -> tuple[int | None, int | None, int | None]:
         numbers.insert(0, _MONTHS.index(named[0]) + 1)
     month, day = [*numbers, None, None][:2]
     return int(year[0]), month, day
+
+
+def iso_date(*parts: int | None) -> str:
+    """`2012-03-21`, `2012-03`, `2012` or "", from a year, a month and a day."""
+    return "-".join(f"{part:02}" for part in parts if part)

@@ -115,6 +115,14 @@ def doi_url(doi: str) -> str:
     return "https://doi.org/" + doi_path(shown_doi(doi))
 
 
+def arxiv_url(name: str) -> str:
+    return f"https://arxiv.org/abs/{name}"
+
+
+def pmc_url(pmcid: str) -> str:
+    return f"https://pmc.ncbi.nlm.nih.gov/articles/{pmcid}/"
+
+
 def safe_doi(doi: str) -> Safe:
     """For frontmatter: bare if it is plain, else as an encoded URL."""
     return ident(shown_doi(doi), r"10\.[0-9.]+/[\w./():-]{1,80}") or link(doi_url(doi))

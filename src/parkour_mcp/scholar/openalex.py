@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Mapping
 
-from parkour_mcp.clock import Clock
+from parkour_mcp.clock import DAY, HOUR, Clock
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import RateLimited
 from parkour_mcp.memo import Memo
@@ -15,7 +15,8 @@ from parkour_mcp.net.response import Model, Response
 from parkour_mcp.net.service import Credential, Service
 from parkour_mcp.scholar.hits import PAGE_SIZE, Filters, Listings
 from parkour_mcp.scholar.identifiers import doi_path
-from parkour_mcp.scholar.openalex_records import Access, Indexed
+from parkour_mcp.scholar.openalex_records import Access, OpenAlexWork
+from parkour_mcp.scholar.titles import search_words
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.settings import Setting, Settings
 
@@ -31,8 +32,6 @@ _HOST = "api.openalex.org"
 _WORKS = f"https://{_HOST}/works"
 _SEARCH_CREDITS = 10
 _FILTER_CREDITS = 1
-_HOUR = 3600
-_DAY = 24 * _HOUR
 _BRIEF_PAUSE = 60.0
 _TITLE_CANDIDATES = 5
 
@@ -43,7 +42,7 @@ class _Meta(Model):
 
 class _Page(Model):
     meta: _Meta
-    results: tuple[Indexed, ...]
+    results: tuple[OpenAlexWork, ...]
 
 
 class OpenAlex:
@@ -62,14 +61,14 @@ class OpenAlex:
         response = await self._one("doi:" + doi_path(doi), Access)
         return response.json(Access) if response else None
 
-    async def record(self, name: str) -> Indexed | None:
+    async def record(self, name: str) -> OpenAlexWork | None:
         """`name` is `doi:…`, `pmid:…` or `W…`."""
-        response = await self._one(doi_path(name), Indexed)
-        return response.json(Indexed) if response else None
+        response = await self._one(doi_path(name), OpenAlexWork)
+        return response.json(OpenAlexWork) if response else None
 
     async def titled(self, title: str) -> list[Work]:
         """Candidates only: the first is often another work."""
-        words = " ".join(re.findall(r"\w+(?:['’.]\w+)*", title.lower()))  # none is an operator
+        words = " ".join(search_words(title))
         if not words:
             return []
         asked = {"filter": f"title.search:{words}", "per_page": str(_TITLE_CANDIDATES)}
@@ -102,13 +101,13 @@ class OpenAlex:
         if not self._affords(cost):
             raise self._spent()
         # A spent allowance must not close the service to the look-ups that are free.
-        response = await self._get(_WORKS, asked, Indexed, tolerate=429)
+        response = await self._get(_WORKS, asked, OpenAlexWork, tolerate=429)
         self._note_allowance(response)
         if response.status == 429:
             raise self._spent()
         page = response.json(_Page)
         found = Listings(tuple(each.listed() for each in page.results), page.meta.count)
-        self._pages.put(key, found, _DAY)
+        self._pages.put(key, found, DAY)
         return found
 
     async def _get(
@@ -127,19 +126,22 @@ class OpenAlex:
         return self._credits >= cost or self._clock.monotonic() >= self._renewed_at
 
     def _note_allowance(self, response: Response) -> None:
-        left, renewal = _number(response, "remaining"), _number(response, "reset")
+        left, renewal = (
+            response.number("x-ratelimit-remaining"),
+            response.number("x-ratelimit-reset"),
+        )
         if response.status == 429 and (left is None or left >= _SEARCH_CREDITS):
             left, renewal = 0, response.retry_after(self._clock.now()) or _BRIEF_PAUSE
         if left is not None:
             self._credits = left
-            self._renewed_at = self._clock.monotonic() + min(renewal or _HOUR, _DAY)
+            self._renewed_at = self._clock.monotonic() + min(renewal or HOUR, DAY)
 
     def _spent(self) -> RateLimited:
         seconds = max(1, math.ceil(self._renewed_at - self._clock.monotonic()))
         if seconds <= _BRIEF_PAUSE:
             wait = say("try again in {} s", seconds)
             return RateLimited(say("OpenAlex is rate-limiting requests"), wait)
-        hint = say("it is renewed within {} h", math.ceil(seconds / _HOUR))
+        hint = say("it is renewed within {} h", math.ceil(seconds / HOUR))
         if not self._settings.key(OPENALEX_KEY.name):
             advice = self._settings.how_to_set("OPENALEX_API_KEY")
             hint = say("{}; for a larger one, the user can get a free key and {}", hint, advice)
@@ -156,8 +158,3 @@ def _paged(filters: Filters, page: int, *conditions: str) -> dict[str, str]:
         narrowed.append("is_oa:true")
     asked = {"filter": ",".join(narrowed), "page": str(page), "per_page": str(PAGE_SIZE)}
     return {name: value for name, value in asked.items() if value}
-
-
-def _number(response: Response, name: str) -> float | None:
-    value = response.headers.get(f"x-ratelimit-{name}", "").strip()
-    return float(value) if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", value) else None

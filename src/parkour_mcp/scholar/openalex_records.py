@@ -10,7 +10,7 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.net.urls import is_web
 from parkour_mcp.scholar.copies import OpenCopy, TextVersion
 from parkour_mcp.scholar.hits import Listed
-from parkour_mcp.scholar.identifiers import normalise_doi
+from parkour_mcp.scholar.identifiers import normalise_doi, pmc_url
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.work import Author, Change, Notice, Work, WorkKind
 
@@ -30,7 +30,6 @@ _VERSIONS = {
     "acceptedVersion": TextVersion.ACCEPTED,
     "submittedVersion": TextVersion.SUBMITTED,
 }
-_PMC = "https://pmc.ncbi.nlm.nih.gov/articles/{}/"
 _IN_PMC = (
     r"(?i)https?://(?:(?:www\.|pmc\.)?ncbi\.nlm\.nih\.gov(?:/pmc)?|europepmc\.org)"
     r"/articles/(?:pmc)?([0-9]{1,9})"
@@ -60,7 +59,7 @@ class Location(Model):
 
     def addresses(self, landing_page: str) -> list[str]:
         if self.pmcid:
-            return [_PMC.format(self.pmcid)]
+            return [pmc_url(self.pmcid)]
         page = landing_page if normalise_doi(self.landing_page_url) else self.landing_page_url
         return [url for url in (self.pdf_url, page) if is_web(url) and not normalise_doi(url)]
 
@@ -98,7 +97,7 @@ class Access(Model):
             for url in place.addresses(landing_page)
         ]
         if pmcid := Work("", pmcid=_last_part(self.ids.pmcid)).pmcid:
-            found.append(OpenCopy(_PMC.format(pmcid), TextVersion.UNSTATED))
+            found.append(OpenCopy(pmc_url(pmcid), TextVersion.UNSTATED))
         return found
 
 
@@ -128,7 +127,7 @@ class _Openness(Model):
     is_oa: bool | None = None
 
 
-class Indexed(Model):
+class OpenAlexWork(Model):
     """Every field here is asked for by its name."""
 
     id: str

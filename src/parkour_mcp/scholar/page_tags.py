@@ -11,7 +11,7 @@ from parkour_mcp.net.urls import host_of, resolve
 from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.identifiers import ARXIV_DOI, normalise_doi, split_arxiv
 from parkour_mcp.scholar.text import plain
-from parkour_mcp.scholar.versions import doi_rank
+from parkour_mcp.scholar.versions import is_preprint_doi
 from parkour_mcp.scholar.work import WEB, Author, Work, WorkKind
 
 _DOI = (
@@ -50,7 +50,7 @@ def declared_paper(url: str, page: Document, doi: str = "") -> Work | None:
     last = said("citation_lastpage", "prism.endingpage")
     return Work(
         plain(said("citation_title", "dc.title", "dcterms.title")) or page.title,
-        WorkKind.PREPRINT if doi_rank(doi) < 3 else _VENUES.get(venue, WorkKind.OTHER),
+        WorkKind.PREPRINT if is_preprint_doi(doi) else _VENUES.get(venue, WorkKind.OTHER),
         tuple(map(Author.parse, authors)),
         year=int(year[0]) if year else None,
         venue=said(venue),

@@ -62,6 +62,11 @@ def words_of(text: str) -> list[str]:
     return re.findall(_WORD, text)
 
 
+def search_words(title: str) -> list[str]:
+    """For an index's query: in lower case and without signs, so that none is an operator."""
+    return re.findall(r"\w+(?:['’.]\w+)*", title.lower())
+
+
 def _forms(title: str) -> list[list[str]]:
     """The words of the whole, then of each part that a subtitle could follow."""
     text = spelled_out(title)

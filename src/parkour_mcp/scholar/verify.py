@@ -13,7 +13,7 @@ from parkour_mcp.clock import Clock
 from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import NotFound, ParkourError
 from parkour_mcp.net.private import Privacy
-from parkour_mcp.scholar.citation import byline
+from parkour_mcp.scholar.citation import byline, quoted_title
 from parkour_mcp.scholar.comparison import Agreement, compare, has_title, names_title
 from parkour_mcp.scholar.crossref import Checked, Crossref
 from parkour_mcp.scholar.identifiers import Identifier, parse_identifier
@@ -25,7 +25,7 @@ from parkour_mcp.scholar.work import Work
 
 _WINDOW = 50
 _SEARCHES_AT_ONCE = 4  # so that one registry's pace is spent waiting for the others
-_PER_LOOK_UP = 25.0
+PER_LOOK_UP = 25.0  # seconds
 _PER_SEARCH = 45.0
 _RESERVE = 0.15  # of a call's time, kept for storing and answering
 
@@ -49,7 +49,9 @@ class Status(Enum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RefVerdict:
+    """The verdict on one reference."""
+
     reference: Reference
     status: Status
     remark: str = ""
@@ -102,11 +104,11 @@ class Verifier:
         own = (index for registry in registries for index in registry.title_indexes())
         self._titles = TitleSearch([first, *own, last], clock)
 
-    async def verdicts(self, references: Sequence[Reference]) -> AsyncGenerator[Verdict, None]:
+    async def verdicts(self, references: Sequence[Reference]) -> AsyncGenerator[RefVerdict, None]:
         """In order. Within a tool call, it stops early when the deadline nears."""
         reserve = time_left() * _RESERVE
         self._crossref.forget_faults()
-        searches: dict[int, asyncio.Task[Verdict]] = {}
+        searches: dict[int, asyncio.Task[RefVerdict]] = {}
         try:
             for at, reference in enumerate(references):
                 if at % _WINDOW == 0:
@@ -117,14 +119,14 @@ class Verifier:
                 for later, coming in enumerate(references[at : at + _SEARCHES_AT_ONCE], at):
                     if coming.identifier is None and later not in searches:
                         searches[later] = asyncio.create_task(self._by_title(coming))
-                fair = _PER_LOOK_UP if reference.identifier else _PER_SEARCH
+                fair = PER_LOOK_UP if reference.identifier else _PER_SEARCH
                 try:
                     async with asyncio.timeout(min(spare, fair)):
                         verdict = await (searches.pop(at, None) or self._by_identifier(reference))
                 except TimeoutError:
                     if at and spare < fair:
                         return
-                    verdict = Verdict(reference, Status.NOT_CHECKED, "timed out", may_pass=True)
+                    verdict = RefVerdict(reference, Status.NOT_CHECKED, "timed out", may_pass=True)
                 yield verdict
         finally:
             for search in searches.values():
@@ -133,32 +135,35 @@ class Verifier:
     async def _prepare(self, references: Sequence[Reference]) -> None:
         coming = [each.identifier for each in references if each.identifier]
         for registry in self._registries:
-            await optional(registry.prepare(coming), min(_PER_LOOK_UP, time_left() / 3))
+            await optional(registry.prepare(coming), min(PER_LOOK_UP, time_left() / 3))
 
-    async def _by_identifier(self, reference: Reference) -> Verdict:
+    async def _by_identifier(self, reference: Reference) -> RefVerdict:
         assert reference.identifier
         try:
             work = await self._look_up(reference.identifier)
         except NotFound:
             claimed = "" if reference.is_sentence else reference.title
-            return Verdict(reference, Status.NO_SUCH, one_line(claimed, 120))
+            return RefVerdict(reference, Status.NO_SUCH, one_line(claimed, 120))
         except ParkourError as error:
-            remark = f"{error.cause}; {error.hint}"
-            return Verdict(reference, Status.NOT_CHECKED, remark, may_pass=True)
+            return RefVerdict(reference, Status.NOT_CHECKED, str(error.told), may_pass=True)
         if work is None or not work.title:
             remark = "it exists, but its registry gives no title" if work else "no registry for it"
-            return Verdict(reference, Status.NOT_CHECKED, remark)
+            return RefVerdict(reference, Status.NOT_CHECKED, remark)
         checked = await self._crossref.check(work)
         records = (work, checked.work)
         claims_a_title = not (reference.is_sentence or reference.shares_line)
         if claims_a_title and not has_title(reference, records):
-            remark = f"{_title(work)}, not “{one_line(reference.line or reference.title, 200)}”"
-            return Verdict(reference, Status.OTHER_TITLE, remark)
-        verdict = self._weighed(reference, _title(work), work, checked)
+            remark = (
+                f"{quoted_title(work)}, not “{one_line(reference.line or reference.title, 200)}”"
+            )
+            return RefVerdict(reference, Status.OTHER_TITLE, remark)
+        verdict = self._weighed(reference, quoted_title(work), work, checked)
         is_untitled = reference.shares_line and not names_title(reference, records)
         if is_untitled and not reference.is_sentence and verdict.status is Status.FOUND:
-            remark = f"{_title(work)} exists, but its entry names several works and not that title"
-            return Verdict(reference, Status.NOT_CHECKED, remark, checked.work)
+            remark = (
+                f"{quoted_title(work)} exists, but its entry names several works and not that title"
+            )
+            return RefVerdict(reference, Status.NOT_CHECKED, remark, checked.work)
         return verdict
 
     async def _look_up(self, identifier: Identifier) -> Work | None:
@@ -167,32 +172,32 @@ class Verifier:
                 return work
         return None
 
-    async def _by_title(self, reference: Reference) -> Verdict:
+    async def _by_title(self, reference: Reference) -> RefVerdict:
         if verdict := _unsearchable(reference):
             return verdict
         if reference.url and self._privacy.covers(reference.url):
             remark = "its address is private, so its title is sent to no registry"
-            return Verdict(reference, Status.NOT_CHECKED, remark)
+            return RefVerdict(reference, Status.NOT_CHECKED, remark)
         findings = await self._titles.find(reference)
         best = findings.best
         if best is None or (best.comparison.is_by_others and findings.failures):
             return _unmatched(reference, findings)
         work = best.work
-        name = f"{_title(work)} ({_address(work)})"
+        name = f"{quoted_title(work)} ({_address(work)})"
         if best.comparison.is_by_others:
             remark = f"{name} is {_details(work)}; {'; '.join(best.comparison.differences)}"
-            return Verdict(reference, Status.DIFFERS, remark)
+            return RefVerdict(reference, Status.DIFFERS, remark)
         verdict = self._weighed(reference, name, work, await self._crossref.check(work))
         if verdict.status is Status.DIFFERS and findings.failures:
             remark = f"{verdict.remark}; another version may agree: {findings.failures[0]}"
             return replace(verdict, remark=remark, may_pass=True)
         return verdict
 
-    def _weighed(self, reference: Reference, name: str, work: Work, checked: Checked) -> Verdict:
+    def _weighed(self, reference: Reference, name: str, work: Work, checked: Checked) -> RefVerdict:
         """The verdict on a reference whose work is known."""
         final = checked.work
         if retraction := final.retraction:
-            return Verdict(reference, Status.RETRACTED, f"{name}; {describe(retraction)}", final)
+            return RefVerdict(reference, Status.RETRACTED, f"{name}; {describe(retraction)}", final)
         comparison = compare(reference, (work, final), self._clock.now().year)
         doubts = _doubts(comparison, work)
         remarks = [*doubts, *(str(describe(notice)) for notice in final.notices[:3])]
@@ -200,12 +205,12 @@ class Verifier:
             remarks.append(f"retractions unknown: {checked.gap}")
         if comparison.differences:
             remark = "; ".join([f"{name} is {_details(final)}", *comparison.differences, *remarks])
-            return Verdict(reference, Status.DIFFERS, remark, final, may_pass=checked.failed)
+            return RefVerdict(reference, Status.DIFFERS, remark, final, may_pass=checked.failed)
         if checked.failed:
             remark = f"{name} exists, but may be retracted: {checked.gap}"
-            return Verdict(reference, Status.NOT_CHECKED, remark, final, may_pass=True)
+            return RefVerdict(reference, Status.NOT_CHECKED, remark, final, may_pass=True)
         remark = "; ".join([name, *remarks])
-        return Verdict(reference, Status.FOUND, remark, final, needs_a_look=bool(doubts))
+        return RefVerdict(reference, Status.FOUND, remark, final, needs_a_look=bool(doubts))
 
 
 def _doubts(comparison: Agreement, work: Work) -> list[str]:
@@ -214,31 +219,29 @@ def _doubts(comparison: Agreement, work: Work) -> list[str]:
     return list(filter(None, (unconfirmed, work.caveat)))
 
 
-def _unsearchable(reference: Reference) -> Verdict | None:
+def _unsearchable(reference: Reference) -> RefVerdict | None:
     if reference.malformed:
-        return Verdict(reference, Status.NO_SUCH, f"{reference.malformed} is malformed")
+        return RefVerdict(reference, Status.NO_SUCH, f"{reference.malformed} is malformed")
     if reference.unreadable:
-        return Verdict(reference, Status.NOT_CHECKED, f"unreadable: {reference.unreadable}")
+        return RefVerdict(reference, Status.NOT_CHECKED, f"unreadable: {reference.unreadable}")
     if reference.is_searchable and says_enough(reference):
         return None
     remark = "it has no DOI, arXiv id, RFC number or PMID (written PMID:123)"
     remark += ", and too little to search by" if reference.is_searchable else ""
-    return Verdict(reference, Status.NOT_CHECKED, remark)
+    return RefVerdict(reference, Status.NOT_CHECKED, remark)
 
 
-def _unmatched(reference: Reference, findings: TitleHits) -> Verdict:
+def _unmatched(reference: Reference, findings: TitleHits) -> RefVerdict:
     remarks = [*findings.failures]
     remarks += [f"not in {', '.join(findings.searched)}"] if findings.searched else []
     remarks += findings.unasked
     if near := (findings.best.work if findings.best else findings.nearest(reference.title)):
-        remarks.append(f"the nearest title is {_title(near)} ({_address(near)}), {_details(near)}")
+        remarks.append(
+            f"the nearest title is {quoted_title(near)} ({_address(near)}), {_details(near)}"
+        )
     if findings.failures or not findings.searched:
-        return Verdict(reference, Status.NOT_CHECKED, "; ".join(remarks), may_pass=True)
-    return Verdict(reference, Status.NO_MATCH, "; ".join(remarks))
-
-
-def _title(work: Work) -> str:
-    return f"“{one_line(work.title, 200)}”"
+        return RefVerdict(reference, Status.NOT_CHECKED, "; ".join(remarks), may_pass=True)
+    return RefVerdict(reference, Status.NO_MATCH, "; ".join(remarks))
 
 
 def _address(work: Work) -> str:

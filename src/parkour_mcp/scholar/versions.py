@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import fields, replace
+from enum import IntEnum
 
 from parkour_mcp.scholar.identifiers import ARXIV_DOI
 from parkour_mcp.scholar.text import folded
@@ -19,11 +20,29 @@ _OF_THE_WORK = ("title", "authors", "abstract", "arxiv", "category", "pmid", "pm
 """What one version may lend to another. A preprint's venue or date is not the article's."""
 
 
-def doi_rank(doi: str) -> int:
-    """A journal's DOI outranks a preprint server's, which outranks arXiv's."""
+class DoiRank(IntEnum):
+    """Whose DOI it is. The highest is the one to cite."""
+
+    NONE = 0
+    ARXIV = 1
+    PREPRINT = 2
+    JOURNAL = 3
+
+
+def doi_rank(doi: str) -> DoiRank:
     if not doi:
-        return 0
-    return 1 if doi.startswith(ARXIV_DOI) else 2 if re.match(_PREPRINT_DOI, doi) else 3
+        return DoiRank.NONE
+    if doi.startswith(ARXIV_DOI):
+        return DoiRank.ARXIV
+    return DoiRank.PREPRINT if re.match(_PREPRINT_DOI, doi) else DoiRank.JOURNAL
+
+
+def is_journal_doi(doi: str) -> bool:
+    return doi_rank(doi) is DoiRank.JOURNAL
+
+
+def is_preprint_doi(doi: str) -> bool:
+    return doi_rank(doi) in (DoiRank.ARXIV, DoiRank.PREPRINT)
 
 
 def merge(old: Work, new: Work) -> Work:
@@ -58,9 +77,9 @@ def as_cited(work: Work) -> Work:
 
 def as_described(work: Work) -> Work:
     """Undoes `as_cited` while the type, date and venue are still those of the preprint."""
-    if work.kind is not WorkKind.PREPRINT or doi_rank(work.doi) < 2:
+    if work.kind is not WorkKind.PREPRINT or doi_rank(work.doi) <= DoiRank.ARXIV:
         return work
-    own = [doi for doi in work.dois if doi_rank(doi) < 3]
+    own = [doi for doi in work.dois if is_preprint_doi(doi)]
     if work.arxiv and (work.venue.lower() == "arxiv" or (not own and work.source != "doi")):
         own = [ARXIV_DOI + work.arxiv]
     return replace(work, doi=max(own, key=doi_rank), other_dois=work.dois) if own else work
@@ -68,11 +87,11 @@ def as_described(work: Work) -> Work:
 
 def is_stand_in(work: Work) -> bool:
     """Whether its journal DOI is known, but not yet the record that goes with it."""
-    return doi_rank(work.doi) == 3 > doi_rank(as_described(work).doi)
+    return is_journal_doi(work.doi) and not is_journal_doi(as_described(work).doi)
 
 
 def is_preprint(work: Work) -> bool:
-    return work.kind is WorkKind.PREPRINT or doi_rank(work.doi) in (1, 2)
+    return work.kind is WorkKind.PREPRINT or is_preprint_doi(work.doi)
 
 
 def plausibly_one(first: Work, second: Work) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from enum import Enum
 
 from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.scholar.dates import iso_date
 from parkour_mcp.scholar.identifiers import (
     ARXIV_DOI,
     Identifier,
@@ -137,7 +138,7 @@ class Work:
     """Give identifiers in any spelling: they are normalised, and dropped if they are invalid.
 
     Text is plain (`scholar.text.plain` strips markup); TeX between dollars is kept. An RFC is
-    `Work(title, Kind.REPORT, venue="RFC", number="9110", publisher="RFC Editor", doi=...)`.
+    `Work(title, WorkKind.REPORT, venue="RFC", number="9110", publisher="RFC Editor", ...)`.
     """
 
     title: str
@@ -219,8 +220,7 @@ class Work:
 
     @property
     def date(self) -> str:
-        """`2012-03-21`, `2012-03`, `2012` or ""."""
-        return "-".join(f"{part:02}" for part in (self.year, self.month, self.day) if part)
+        return iso_date(self.year, self.month, self.day)
 
     @property
     def doubts(self) -> list[Notice]:

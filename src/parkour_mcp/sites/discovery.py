@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from urllib.parse import urldefrag
+from urllib.parse import urldefrag, urlsplit
 
 from parkour_mcp.calls import optional, step, time_left
 from parkour_mcp.convert.sniffing import opening_text, sniff
@@ -81,7 +81,8 @@ class Surveyor:
 
         async def load(_: Site | None) -> Site:
             before = self._allowance.spent
-            index = await self._built([(kind.entries, await gather(self, initials))], True)
+            gathered = (kind.entries, await gather(self, initials))
+            index = await self._built([gathered], is_one_version=True)
             return replace(site, index=index, cost=site.cost + self._allowance.spent - before)
 
         return (await self._library.keep(("names", site.url, initials), self._need, load)).holding
@@ -204,7 +205,7 @@ def _root_and_bound(start: Start, generators_root: str | None) -> tuple[str, str
             return home, folder
     folders = addresses.folders_between(start.url, bound)
     linked = {addresses.page_key(each.url) for each in start.pointers}
-    is_marked = bound.count("/") > 3
+    is_marked = urlsplit(bound).path != "/"
     above = (folder for folder in folders if is_marked or addresses.page_key(folder) in linked)
     return next(above, folders[-1]), bound
 

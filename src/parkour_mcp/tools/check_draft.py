@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import hashlib
-from itertools import accumulate
 from typing import Any
 
 from pydantic import Field
 
 from parkour_mcp.calls import step, time_left
+from parkour_mcp.clock import DAY
 from parkour_mcp.drafts import report
 from parkour_mcp.drafts.checkup import Checkup
 from parkour_mcp.drafts.draft import Assessment, Grade, Manuscript
@@ -24,6 +23,7 @@ from parkour_mcp.memo import Memo
 from parkour_mcp.scholar.verify import Verifier
 from parkour_mcp.sources.base import Context
 from parkour_mcp.sources.common.listing import BUDGET
+from parkour_mcp.tools.paging import fitting, past_the_end, short_name
 from parkour_mcp.toolspec import Arguments, Tool
 
 TOOL = "check_draft"
@@ -32,7 +32,6 @@ _DESCRIPTION = (
     " retracted, and that its quotations are exact. Paraphrases are not judged."
 )
 _NAME = "draft:"
-_KEPT = 86_400  # seconds
 _DRAFTS_KEPT = 8
 _WORKING_SHARE = 0.85  # of a call's time; the rest is for answering
 _SOURCE_SHARE = 0.5  # of a call's time, for one source
@@ -48,7 +47,6 @@ class CheckDraft:
         self._context = context
         self._library = library
         self._verifier = verifier
-        # A draft is continued by a short name, so that it is not pasted again.
         self._checkups: Memo[Checkup] = Memo(context.clock, _DRAFTS_KEPT)
 
     def tool(self) -> Tool[Any]:
@@ -84,10 +82,10 @@ class CheckDraft:
             if checkup := self._checkups.get(text):
                 return text, checkup
             raise BadInput(say("that draft is no longer remembered"), say("give its text again"))
-        name = _NAME + hashlib.sha256(given.text.encode("utf-8", "replace")).hexdigest()[:10]
+        name = short_name(_NAME, given.text)
         checkup = self._checkups.get(name) if given.offset else None
         checkup = checkup or self.start(await self._context.workers.run(read_draft, given.text))
-        self._checkups.put(name, checkup, _KEPT)
+        self._checkups.put(name, checkup, DAY)
         return name, checkup
 
 
@@ -107,9 +105,7 @@ async def _advance(checkup: Checkup) -> None:
 
 def _page(assessments: list[Assessment], offset: int, again: NextCall) -> Reply:
     if offset and offset >= len(assessments):
-        raise BadInput(
-            say("offset {} is past the last of {} rows", offset, len(assessments)), again
-        )
+        raise past_the_end(offset, len(assessments), say("rows"), again)
     shown = _fitting(report.rows(assessments[offset:]))
     front, end = report.counts(assessments), offset + len(shown)
     if end < len(assessments):
@@ -124,5 +120,4 @@ def _page(assessments: list[Assessment], offset: int, again: NextCall) -> Reply:
 
 
 def _fitting(rows: list[str]) -> list[str]:
-    spent = accumulate(fenced_tokens(row) + 1 for row in rows)
-    return rows[: max(1, sum(total <= BUDGET for total in spent))]
+    return fitting(rows, lambda row: fenced_tokens(row) + 1, BUDGET)

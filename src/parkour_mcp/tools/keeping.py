@@ -63,8 +63,7 @@ class Keeping:
         try:
             return await self.keep(evidence, self._shelving.shelf(), _LISTING)
         except ParkourError as error:
-            why = say("{}; {}", error.cause, error.hint) if error.hint else error.cause
-            return Front(warning=say("the quotation was not kept: {}", why))
+            return Front(warning=say("the quotation was not kept: {}", error.told))
 
     async def keep(self, evidence: Evidence, shelf: Shelf, listing: NextCall) -> Front:
         """`listing` is the call that shows that shelf's quotations."""

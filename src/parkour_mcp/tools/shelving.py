@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from parkour_mcp.calls import time_left
+from parkour_mcp.clock import DAY
 from parkour_mcp.envelope import Front, NextCall, Safe, say
 from parkour_mcp.library import Opened
 from parkour_mcp.memo import Memo
@@ -17,20 +18,23 @@ from parkour_mcp.scholar.shelf.entry import Entry, names
 from parkour_mcp.scholar.shelf.rows import Counts, Rows
 from parkour_mcp.scholar.shelf.shelves import TOOL, Shelf, summary
 from parkour_mcp.scholar.shelf.store import StoreError
-from parkour_mcp.scholar.versions import cited_doi, doi_rank, is_preprint
+from parkour_mcp.scholar.versions import cited_doi, is_journal_doi, is_preprint, is_preprint_doi
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.sources.base import Context
 
 _LOCK_WAIT = 2.0  # reading goes on while another process holds the store
-_DAY = 86_400
+_WORKS_REMEMBERED = 2000
+_ADDRESSES_REMEMBERED = 500
 _PRIVATE = say("the document is private; opening its DOI would check it")
 
 
 class Shelving:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._shelved: Memo[bool] = Memo(context.clock, 2000)
-        self._seen: Memo[tuple[Work, TextVersion | None]] = Memo(context.clock, 500)
+        self._shelved: Memo[bool] = Memo(context.clock, _WORKS_REMEMBERED)
+        self._seen: Memo[tuple[Work, TextVersion | None]] = Memo(
+            context.clock, _ADDRESSES_REMEMBERED
+        )
 
     def shelf(self) -> Shelf:
         return replace(self._context.shelves.open(), patience=min(_LOCK_WAIT, time_left() / 2))
@@ -46,7 +50,7 @@ class Shelving:
         work = work_of(opened)
         if work is None:
             return Front()
-        self._seen.put(opened.url, (work, opened.version), _DAY)
+        self._seen.put(opened.url, (work, opened.version), DAY)
         reading_on = in_part and bool(self._shelved.get(names(work)[0]))
         front = await self._track(work, await standing_of(work, opened, self._context), reading_on)
         if not in_part:
@@ -65,9 +69,9 @@ class Shelving:
         try:
             kept, counts = await (shelf.change(keep) if reading_on else shelf.grow(keep))
         except StoreError as error:
-            warning = say("not shelved: {}; {}", error.cause, error.hint or say("try again"))
+            warning = say("not shelved: {}", error.told)
             return _standing(opened, checked.work, checked.gap) + Front(warning=warning)
-        self._shelved.put(names(opened)[0], True, _DAY)
+        self._shelved.put(names(opened)[0], True, DAY)
         state = summary(counts) if kept else say("{}, without this work", summary(counts))
         reminder = say("{}; see {}", state, NextCall(TOOL, action=say("list")))
         return _standing(opened, kept or checked.work, checked.gap) + Front(shelf=reminder)
@@ -80,11 +84,11 @@ def _standing(opened: Work, known: Work, gap: Safe | None) -> Front:
 def _relation(opened: Work, known: Work) -> Safe | None:
     """`known` has every version that the registries or the shelf have linked to it."""
     journal = cited_doi(known)
-    if doi_rank(journal) < 3:
+    if not is_journal_doi(journal):
         return None
     if is_preprint(opened):
         return say("preprint of {}", safe_doi(journal)) if journal != opened.doi else None
-    earlier = [doi for doi in known.dois if doi_rank(doi) < 3]
+    earlier = [doi for doi in known.dois if is_preprint_doi(doi)]
     earlier += [ARXIV_DOI + known.arxiv] if known.arxiv else []
     return say("published version of {}", safe_doi(earlier[0])) if earlier else None
 

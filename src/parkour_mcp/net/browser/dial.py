@@ -11,16 +11,15 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from parkour_mcp.envelope import link, say
 from parkour_mcp.errors import Unreachable
-from parkour_mcp.net.guard import Guard
+from parkour_mcp.net.guard import MOST_ADDRESSES, SECONDS_BEFORE_NEXT_ADDRESS, Guard
 from parkour_mcp.net.tls import trusting
-from parkour_mcp.net.transport import proxy_for, unknown_proxy
+from parkour_mcp.net.transport import proxy_failed, proxy_for, unknown_proxy
 from parkour_mcp.settings import Settings
 
 BROKEN = (OSError, EOFError, asyncio.LimitOverrunError, ValueError)
 """How a connection fails, or the other side talks nonsense."""
 
 _SECONDS = 15.0
-_SECONDS_BEFORE_NEXT_ADDRESS = 3.0
 _PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
 
@@ -41,20 +40,15 @@ async def dial(url: SplitResult, guard: Guard, settings: Settings) -> Wire:
     if proxy := proxy_for(url.geturl(), settings):
         await guard.check_for_proxy(host, port)
         return await _through(proxy, url, settings)
-    addresses = (await guard.addresses(host, port))[:4]
+    addresses = (await guard.addresses(host, port))[:MOST_ADDRESSES]
     for address in addresses:
-        seconds = _SECONDS if address == addresses[-1] else _SECONDS_BEFORE_NEXT_ADDRESS
+        seconds = _SECONDS if address == addresses[-1] else SECONDS_BEFORE_NEXT_ADDRESS
         with contextlib.suppress(OSError):
             async with asyncio.timeout(seconds):
                 return Wire(*await asyncio.open_connection(str(address), port))
     raise Unreachable(
         say("could not connect to {}", link(host)), say("try again later, or use another source")
     )
-
-
-def proxy_failed(host: str) -> Unreachable:
-    hint = say("the user should check HTTPS_PROXY and NO_PROXY")
-    return Unreachable(say("the proxy would not connect to {}", link(host)), hint)
 
 
 async def _through(proxy: str, url: SplitResult, settings: Settings) -> Wire:

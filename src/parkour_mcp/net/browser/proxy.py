@@ -14,9 +14,10 @@ from urllib.parse import SplitResult, urlsplit
 
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import ParkourError, TooLarge
-from parkour_mcp.net.browser.dial import BROKEN, Wire, basic, dial, proxy_failed
+from parkour_mcp.net.browser.dial import BROKEN, Wire, basic, dial
 from parkour_mcp.net.client import MIB
 from parkour_mcp.net.guard import Guard
+from parkour_mcp.net.transport import proxy_failed
 from parkour_mcp.settings import Settings
 
 USER = "parkour"

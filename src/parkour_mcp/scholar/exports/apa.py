@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from string import ascii_lowercase
 
+from parkour_mcp.scholar.dates import MONTHS
 from parkour_mcp.scholar.exports.common import address
 from parkour_mcp.scholar.exports.styling import (
     IN_A_BOOK,
-    MONTHS,
     described,
     edition,
     flagged,
@@ -36,7 +36,8 @@ def references(entries: Sequence[Entry]) -> list[str]:
     for _, group in groupby(ordered, key=lambda pair: _order(pair)[:2]):
         alike = list(group)
         for at, (work, entry) in enumerate(alike):
-            lines.append(flagged(_reference(work, entry, _letters(at) * (len(alike) > 1)), entry))
+            letter = _letters(at) if len(alike) > 1 else ""
+            lines.append(flagged(_reference(work, entry, letter), entry))
     return lines
 
 

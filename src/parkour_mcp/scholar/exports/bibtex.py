@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from datetime import date
 from urllib.parse import quote
 
 from parkour_mcp.envelope.fence import one_line
+from parkour_mcp.scholar.dates import MONTHS
 from parkour_mcp.scholar.exports.common import address, page_range, warning
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.shelf.entry import Entry
@@ -60,8 +60,8 @@ def _entry(entry: Entry) -> str:
         "annote": escaped(one_line(entry.notes)),  # unlike `note`, styles do not print it
     }
     lines = [f"  {name} = {{{value}}},\n" for name, value in fields.items() if value]
-    if work.month:  # unlike strftime, ctime is English in every locale
-        lines.append(f"  month = {date(2000, work.month, 1).ctime().split()[1].lower()},\n")
+    if work.month:
+        lines.append(f"  month = {MONTHS[work.month][:3].lower()},\n")
     return f"@{kind}{{{entry.key},\n{''.join(lines)}}}\n"
 
 

@@ -28,10 +28,8 @@ def write(entries: Sequence[Entry]) -> str:
 def _item(entry: Entry) -> dict[str, object]:
     work, seen = as_described(entry.work), entry.accessed
     date = [part for part in (work.year, work.month, work.day) if part]
-    is_preprint, in_series = (
-        work.kind is WorkKind.PREPRINT,
-        work.kind in (WorkKind.REPORT, WorkKind.BOOK),
-    )
+    is_preprint = work.kind is WorkKind.PREPRINT
+    in_series = work.kind in (WorkKind.REPORT, WorkKind.BOOK)
     return _present(
         {
             "id": entry.key,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from parkour_mcp.scholar.dates import MONTHS
 from parkour_mcp.scholar.exports.common import address
 from parkour_mcp.scholar.exports.styling import (
     IN_A_BOOK,
-    MONTHS,
     STOPS,
     described,
     edition,

@@ -10,10 +10,6 @@ from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 
-MONTHS = (
-    *("", "January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
 STOPS = (".", "?", "!")
 IN_A_BOOK = (WorkKind.CHAPTER, WorkKind.CONFERENCE_PAPER)
 _RUN_TOGETHER = 3  # `AJ` is two initials, and `ANNA` a name

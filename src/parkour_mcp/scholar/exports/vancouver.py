@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from parkour_mcp.scholar.dates import MONTHS
 from parkour_mcp.scholar.exports.common import address, page_range
 from parkour_mcp.scholar.exports.styling import (
     IN_A_BOOK,
-    MONTHS,
     described,
     edition,
     flagged,

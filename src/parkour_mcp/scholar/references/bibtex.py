@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from parkour_mcp.scholar.references.reference import BibtexEntry, Reference, ref
 from parkour_mcp.scholar.tex import untexed
 
 START = r"(?<![\w.\\])@[ \t]{0,3}([A-Za-z]{2,30})(\s{0,20}\{|\()"
+BETWEEN_NAMES = r"(?i)\sand\s(?![^{}]*\})"
 _MAX_VALUE = 4000  # also bounds macros that are made of macros
 _PAPERS = ("article", "inproceedings", "conference")
 _NOT_WORKS = ("preamble", "set", "xdata", "control")
@@ -36,6 +38,11 @@ def first_entry(text: str) -> tuple[str, dict[str, str]]:
     parser = _Parser()
     found = parser.entries(text[:20_000])
     return (found[0].key, parser.first_fields) if found and not found[0].unreadable else ("", {})
+
+
+def first_field(fields: Mapping[str, str], *names: str) -> str:
+    """The first of these that holds something, out of TeX."""
+    return untexed(next(filter(None, map(fields.get, names)), ""))
 
 
 def _opens_line(text: str, at: int) -> bool:
@@ -153,7 +160,7 @@ def _reference(label: str, key: str, kind: str, fields: dict[str, str]) -> Refer
 
 
 def _names(field: str) -> list[str]:
-    names = re.split(r"(?i)\sand\s(?![^{}]*\})|;\s", field)
+    names = re.split(rf"{BETWEEN_NAMES}|;\s", field)
     return [*names[:-1], "others"] if len(field) == _MAX_VALUE else names  # it was cut short
 
 

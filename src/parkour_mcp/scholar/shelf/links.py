@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from parkour_mcp.scholar.titles import same_title
-from parkour_mcp.scholar.versions import cited_doi, doi_rank, plausibly_one
+from parkour_mcp.scholar.versions import cited_doi, is_journal_doi, plausibly_one
 from parkour_mcp.scholar.work import Work
 
 
@@ -17,7 +17,7 @@ def are_two_articles(first: Work, second: Work) -> bool:
     """For records with one PubMed id, which indexes other than PubMed sometimes get wrong."""
     if not set(first.dois).isdisjoint(second.dois) or not (first.doi or second.doi):
         return False
-    if doi_rank(cited_doi(first)) == doi_rank(cited_doi(second)) == 3:
+    if is_journal_doi(cited_doi(first)) and is_journal_doi(cited_doi(second)):
         return True
     return bool(first.title and second.title) and not plausibly_one(first, second)
 

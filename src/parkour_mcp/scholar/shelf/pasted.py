@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from datetime import date, datetime
+from functools import partial
 
 from parkour_mcp.envelope.fence import visible
 from parkour_mcp.scholar.dates import loose_date
+from parkour_mcp.scholar.references.bibtex import BETWEEN_NAMES, first_field
 from parkour_mcp.scholar.references.reference import BibtexEntry, Reference
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.shelf.record import MAX_NOTES
@@ -33,9 +35,7 @@ def as_given(reference: Reference, now: datetime) -> Entry | None:
     if given is None or not reference.title:
         return None
 
-    def said(*names: str) -> str:
-        return untexed(next(filter(None, map(given.fields.get, names)), ""))
-
+    said = partial(first_field, given.fields)
     kind = _kind(given, reference.url)
     year, month, day = loose_date(f"{said('year')} {said('month')} {said('day')}")
     if not year:
@@ -83,7 +83,7 @@ def _kind(given: BibtexEntry, url: str) -> WorkKind:
 
 def _people(field: str) -> tuple[Author, ...]:
     """A name in braces is an organisation's."""
-    names = (name.strip() for name in re.split(r"(?i)\sand\s(?![^{}]*\})", field))
+    names = (name.strip() for name in re.split(BETWEEN_NAMES, field))
     return tuple(
         Author(name=untexed(name)) if _is_braced(name) else Author.parse(untexed(name))
         for name in names

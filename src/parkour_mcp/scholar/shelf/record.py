@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -12,12 +13,11 @@ from pydantic import AfterValidator, Field
 from parkour_mcp.envelope.fence import one_line, visible
 from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.identifiers import RFC_DOI, shown_doi
-from parkour_mcp.scholar.references.bibtex import first_entry
+from parkour_mcp.scholar.references.bibtex import first_entry, first_field
 from parkour_mcp.scholar.shelf.entry import Entry
 from parkour_mcp.scholar.shelf.quotations import KeptQuotation, together
-from parkour_mcp.scholar.tex import untexed
 from parkour_mcp.scholar.verify import Status
-from parkour_mcp.scholar.versions import doi_rank
+from parkour_mcp.scholar.versions import is_preprint_doi
 from parkour_mcp.scholar.work import Author, Change, Notice, Work, WorkKind
 
 MAX_SCORE = 10**9
@@ -197,10 +197,7 @@ def _notice(notice: Notice) -> dict[str, str | None]:
 
 def _with_fields(work: Work, fields: dict[str, str]) -> Work:
     """What only the BibTeX of one of 2.4.0's records says."""
-
-    def said(*names: str) -> str:
-        return untexed(next(filter(None, map(fields.get, names)), ""))
-
+    said = partial(first_field, fields)
     return replace(
         work,
         venue=work.venue or said("journal", "booktitle"),
@@ -218,7 +215,7 @@ def _with_kind(work: Work) -> Work:
         return replace(
             work, kind=WorkKind.REPORT, venue="RFC", number=number, publisher="RFC Editor"
         )
-    if doi_rank(work.doi) in (1, 2) or re.match(r"(?i)(?:a|bio|med|chem)rxiv\b", work.venue):
+    if is_preprint_doi(work.doi) or re.match(r"(?i)(?:a|bio|med|chem)rxiv\b", work.venue):
         return replace(work, kind=WorkKind.PREPRINT)
     if re.search(r"(?i)\b(?:conference|symposium|workshop)\b", work.venue):
         return replace(work, kind=WorkKind.CONFERENCE_PAPER)

@@ -14,7 +14,7 @@ from parkour_mcp.scholar.shelf.pasted import as_given
 from parkour_mcp.scholar.shelf.record import VERDICTS
 from parkour_mcp.scholar.shelf.rows import Outcome, Rows
 from parkour_mcp.scholar.titles import is_cited_as
-from parkour_mcp.scholar.verify import Status, Verdict
+from parkour_mcp.scholar.verify import RefVerdict, Status
 from parkour_mcp.scholar.versions import as_described
 from parkour_mcp.scholar.work import PASTED, WEB, Work, WorkKind
 
@@ -39,7 +39,7 @@ def reference_to(entry: Entry) -> Reference:
     )
 
 
-def shelve(rows: Rows, verdict: Verdict, now: datetime) -> tuple[Verdict, Outcome | None]:
+def shelve(rows: Rows, verdict: RefVerdict, now: datetime) -> tuple[RefVerdict, Outcome | None]:
     """Add the work, if it is real, under the key that its owner already cites it by."""
     if verdict.work is None:
         return verdict, None
@@ -54,7 +54,7 @@ def shelve(rows: Rows, verdict: Verdict, now: datetime) -> tuple[Verdict, Outcom
     return verdict, outcome
 
 
-def _put(rows: Rows, verdict: Verdict, work: Work, now: datetime) -> tuple[Entry, Outcome]:
+def _put(rows: Rows, verdict: RefVerdict, work: Work, now: datetime) -> tuple[Entry, Outcome]:
     reference = verdict.reference
     given = None if reference.identifier else as_given(reference, now)
     earlier = rows.matching(given.work) if given else []
@@ -65,12 +65,12 @@ def _put(rows: Rows, verdict: Verdict, work: Work, now: datetime) -> tuple[Entry
     return rows.put(Entry(work, now, reference.key, accessed=accessed), earlier)
 
 
-def _is_suspect(verdict: Verdict) -> bool:
+def _is_suspect(verdict: RefVerdict) -> bool:
     """A paper that is in no registry may be invented, and the shelf must not vouch for it."""
     return verdict.reference.is_paper and verdict.is_doubtful
 
 
-def reconcile(rows: Rows, verdicts: Iterable[Verdict], now: datetime) -> list[Verdict]:
+def reconcile(rows: Rows, verdicts: Iterable[RefVerdict], now: datetime) -> list[RefVerdict]:
     """Shelved works learn what the check found, and a retraction that the shelf knows stands."""
     reconciled = []
     for verdict in verdicts:
@@ -95,7 +95,7 @@ def _row(rows: Rows, reference: Reference, found: Work | None) -> int | None:
     return next(iter(rows.matching(found)), None) if found else rows.find(reference.label)
 
 
-def _found_by_title(rows: Rows, verdict: Verdict) -> list[int]:
+def _found_by_title(rows: Rows, verdict: RefVerdict) -> list[int]:
     """The entry without an identifier that the verdict is about, if a registry has its work."""
     reference = verdict.reference
     is_sure = verdict.status in (Status.FOUND, Status.RETRACTED) and not reference.identifier
@@ -107,7 +107,7 @@ def _is_shelved(rows: Rows, work: Work) -> bool:
     return any(not are_two_articles(work, rows.get(row).work) for row in rows.matching(work))
 
 
-def _standing(entry: Entry, verdict: Verdict) -> str:
+def _standing(entry: Entry, verdict: RefVerdict) -> str:
     """A pasted reference with a wrong title says nothing of a shelved one with the right title."""
     if verdict.work and verdict.work.source != PASTED:
         return "" if is_cited_as(verdict.work.title, entry.work.title) else entry.verdict

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,7 +12,8 @@ from parkour_mcp.errors import BadInput, BadReply, HttpError, NotFound, Unreacha
 from parkour_mcp.memo import Memo
 from parkour_mcp.net.client import MIB
 from parkour_mcp.net.service import Service
-from parkour_mcp.scholar.identifiers import ARXIV_DOI
+from parkour_mcp.scholar.identifiers import ARXIV_DOI, arxiv_url
+from parkour_mcp.scholar.titles import search_words
 from parkour_mcp.scholar.work import Change, Notice, Work
 from parkour_mcp.sources.arxiv import withdrawal
 from parkour_mcp.sources.arxiv.feed import (
@@ -32,6 +32,7 @@ _API = Service(say("arXiv"), interval=3.0, throttles_with=(406, 429))
 _BATCH = 50
 _CANDIDATES = 10
 _DATACITE_SEARCH = 12.0  # seconds
+_MISSING_KEPT = 120  # seconds
 _SMALL = 200_000  # bytes; a larger feed is parsed in a worker
 
 
@@ -83,11 +84,11 @@ class ArxivApi:
             if name in found:
                 self._keep(found[name], name)
             elif feed.total <= len(found):
-                self._missing.put(name, True, 120)
+                self._missing.put(name, True, _MISSING_KEPT)
 
     async def titled(self, title: str) -> list[Work]:
         """Papers whose titles have these words; from DataCite's copies if the API fails."""
-        words = re.findall(r"\w+(?:['’.]\w+)*", title.lower())  # none is an operator
+        words = search_words(title)
         if not words:
             return []
         try:
@@ -137,10 +138,11 @@ class ArxivApi:
         words = (paper.comment, paper.work.abstract[:300])
         if paper.examined or not any(map(withdrawal.is_mentioned, words)):
             return paper
-        page = await optional(self._context.http.get("https://arxiv.org/abs/" + paper.name))
+        page = await optional(self._context.http.get(arxiv_url(paper.name)))
         marked = withdrawal.is_marked(page.text) if page else None
         if marked is None and not withdrawal.is_stated(*words):
-            doubt = "its comment mentions a withdrawal" * withdrawal.is_mentioned(paper.comment)
+            is_mentioned = withdrawal.is_mentioned(paper.comment)
+            doubt = "its comment mentions a withdrawal" if is_mentioned else ""
             return replace(paper, work=replace(paper.work, caveat=doubt))
         if marked is False:
             return replace(paper, work=replace(paper.work, caveat=""), examined=True)

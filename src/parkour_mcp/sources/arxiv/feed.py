@@ -13,7 +13,7 @@ from parkour_mcp.envelope.fence import one_line
 from parkour_mcp.errors import BadInput, BadReply, UnexpectedShape
 from parkour_mcp.net.response import Model
 from parkour_mcp.net.service import Service
-from parkour_mcp.scholar.identifiers import ARXIV_DOI, split_arxiv
+from parkour_mcp.scholar.identifiers import ARXIV_DOI, arxiv_url, split_arxiv
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def _preprint(
         day=day,
         venue="arXiv",
         abstract=abstract,
-        url="https://arxiv.org/abs/" + name,
+        url=arxiv_url(name),
         doi=ARXIV_DOI + name,
         other_dois=(journal_doi,),
         category=category,

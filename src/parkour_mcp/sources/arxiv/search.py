@@ -15,6 +15,8 @@ from parkour_mcp.sources.common.papers import work_row
 from parkour_mcp.toolspec import Arguments
 
 _REACH = 10_000
+_MAX_LIMIT = 100
+_MOST_WITH_ABSTRACTS = 25
 
 
 class ArxivArguments(Arguments):
@@ -34,7 +36,7 @@ async def search(api: ArxivApi, given: ArxivArguments) -> Reply:
     if given.offset >= _REACH:
         cause = say("arXiv serves only the first {} results", _REACH)
         raise BadInput(cause, say("narrow the query, or reverse sort_order"))
-    limit = min(max(given.limit, 1), 100, _REACH - given.offset)
+    limit = min(max(given.limit, 1), _MAX_LIMIT, _REACH - given.offset)
     feed = await api.query(
         {
             "search_query": query,
@@ -44,9 +46,9 @@ async def search(api: ArxivApi, given: ArxivArguments) -> Reply:
             "sortOrder": given.sort_order,
         }
     )
-    papers = feed.papers[:limit]
+    papers, is_short = feed.papers[:limit], limit <= _MOST_WITH_ABSTRACTS
     rows = [
-        work_row(at, each.work, each.work.category, excerpt=each.work.abstract * (limit <= 25))
+        work_row(at, each.work, each.work.category, excerpt=each.work.abstract if is_short else "")
         for at, each in enumerate(papers, given.offset + 1)
     ]
     end = given.offset + len(rows)

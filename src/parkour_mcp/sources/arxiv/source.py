@@ -15,6 +15,7 @@ from parkour_mcp.scholar.identifiers import (
     ARXIV_DOI,
     Identifier,
     Scheme,
+    arxiv_url,
     normalise_doi,
     split_arxiv,
 )
@@ -24,6 +25,7 @@ from parkour_mcp.sources.arxiv.api import TOOL, ArxivApi
 from parkour_mcp.sources.arxiv.feed import ArxivPaper
 from parkour_mcp.sources.arxiv.search import ArxivArguments, search
 from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Route, Source
+from parkour_mcp.sources.common.attempts import attempt_within
 from parkour_mcp.sources.common.papers import present
 from parkour_mcp.toolspec import Delegate, Tool
 
@@ -84,7 +86,7 @@ class Arxiv(Source):
             instead = NextCall(TOOL, action=say("search"), query=echo(given.query))
             hint = say("ids look like 1706.03762 or hep-th/9711200; for a title: {}", instead)
             raise BadInput(say("{} is not an arXiv id", echo(given.query)), hint)
-        return Delegate({"url": f"{_SITE}/abs/{''.join(named)}"})
+        return Delegate({"url": arxiv_url("".join(named))})
 
     async def _record(self, name: str, version: str, refresh: bool) -> Citable:
         paper = await self._api.paper(name, version, refresh)
@@ -141,13 +143,10 @@ class Arxiv(Source):
 
     async def _paper_if_there(self, name: str, version: str, refresh: bool) -> ArxivPaper | None:
         """None if the API fails: the text can be read without it."""
-        try:
-            async with asyncio.timeout(_RECORD_WAIT):
-                return await self._api.paper(name, version, refresh)
-        except NotFound:
-            raise
-        except (ParkourError, TimeoutError):
-            return None
+        paper = await attempt_within(self._api.paper(name, version, refresh), _RECORD_WAIT)
+        if isinstance(paper, NotFound):
+            raise paper
+        return None if isinstance(paper, ParkourError) else paper
 
 
 def _doubt(paper: ArxivPaper) -> Front:

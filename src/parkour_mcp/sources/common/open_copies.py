@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import asyncio
-
 from parkour_mcp.calls import SIDE_DEADLINE, time_left
 from parkour_mcp.envelope import Front, say
-from parkour_mcp.errors import ParkourError, Unreachable
+from parkour_mcp.errors import ParkourError
 from parkour_mcp.scholar.copies import OpenCopy, TextVersion, best_first
+from parkour_mcp.scholar.identifiers import arxiv_url
+from parkour_mcp.scholar.openalex import OPENALEX
 from parkour_mcp.scholar.openalex_records import Access
 from parkour_mcp.scholar.work import Work, WorkKind
 from parkour_mcp.sources.base import Context
-from parkour_mcp.sources.common.attempts import attempt
+from parkour_mcp.sources.common.attempts import attempt_within
 
 Openness = Access | ParkourError | None
 """None if OpenAlex does not know the work."""
 
 
 async def openness_of(context: Context, doi: str) -> Openness:
-    try:
-        async with asyncio.timeout(min(SIDE_DEADLINE, time_left() - 1)):
-            return await attempt(context.openalex.access(doi))
-    except TimeoutError:
-        return Unreachable(say("timed out waiting for OpenAlex"))
+    seconds = min(SIDE_DEADLINE, time_left() - 1)
+    return await attempt_within(context.openalex.access(doi), seconds, OPENALEX.name)
 
 
 def copies_of(work: Work, openness: Openness, landing_page: str) -> tuple[OpenCopy, ...]:
@@ -34,7 +31,7 @@ def copies_of(work: Work, openness: Openness, landing_page: str) -> tuple[OpenCo
     if is_preprint:  # OpenAlex lags behind the preprint servers, and calls some accepted
         copies = [OpenCopy(each.url, TextVersion.SUBMITTED) for each in copies]
     if work.arxiv:
-        copies.append(OpenCopy(f"https://arxiv.org/abs/{work.arxiv}", TextVersion.SUBMITTED))
+        copies.append(OpenCopy(arxiv_url(work.arxiv), TextVersion.SUBMITTED))
     return best_first(copies)
 
 

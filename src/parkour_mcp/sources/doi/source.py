@@ -24,6 +24,7 @@ from parkour_mcp.scholar.identifiers import (
     ARXIV_DOI,
     Identifier,
     Scheme,
+    arxiv_url,
     doi_url,
     normalise_doi,
     parse_identifier,
@@ -48,9 +49,8 @@ class Doi(Source):
 
     def probes(self) -> Sequence[Probe]:
         doi = "10.1371/journal.pone.0033693"
-        csl = {"Accept": "application/vnd.citationstyles.csl+json"}
         return [
-            Probe("doi.org", f"https://doi.org/{doi}", b'"title"', csl),
+            Probe("doi.org", f"https://doi.org/{doi}", b'"title"', _CSL),
             Probe("Crossref", f"https://api.crossref.org/works/{doi}", b'"DOI"'),
             Probe("OpenAlex", f"https://api.openalex.org/works/doi:{doi}?select=id,doi", b'"doi"'),
             Probe("Open Library", f"{BOOKS}?bibkeys=ISBN:9780980200447&jscmd=data", b'"title"'),
@@ -92,7 +92,7 @@ class Doi(Source):
     async def _load(self, doi: str, wants_text: bool) -> Loaded:
         match parse_identifier(doi):
             case (Scheme.ARXIV, _):
-                return Handover("https://arxiv.org/abs/" + doi.removeprefix(ARXIV_DOI))
+                return Handover(arxiv_url(doi.removeprefix(ARXIV_DOI)))
             case (Scheme.RFC, number):
                 return Handover(f"https://www.rfc-editor.org/rfc/rfc{number}")
         looking = asyncio.create_task(openness_of(self.context, doi))

@@ -62,13 +62,14 @@ class Quota:
 
     def note(self, bucket: Bucket, response: Response) -> None:
         """Learn what is left. Raises if the response is a refusal for the rate."""
-        remaining = _number(response, "x-ratelimit-remaining")
-        reset = _number(response, "x-ratelimit-reset") or 0
+        remaining = response.number("x-ratelimit-remaining")
+        reset = response.number("x-ratelimit-reset") or 0
         until_reset = min(reset - self._clock.now().timestamp(), MAX_COOL_DOWN)
         # A reset in the past means that the two clocks disagree.
         until_reset = until_reset if until_reset > 0 else _LEAST_WAIT
         if remaining is not None:
-            self._allowances[bucket] = _Remaining(remaining, self._clock.monotonic() + until_reset)
+            ends = self._clock.monotonic() + until_reset
+            self._allowances[bucket] = _Remaining(int(remaining), ends)
         wait = response.retry_after(self._clock.now())
         limited = remaining == 0 or wait is not None or _SECONDARY.search(response.body[:2000])
         spent = bucket is Bucket.GRAPHQL and _SPENT.search(response.body[:2000])
@@ -92,8 +93,3 @@ class Quota:
 
     def _close(self, bucket: Bucket, seconds: float | None) -> RateLimited:
         return self._pacer.cool_down(self.service(bucket), seconds)
-
-
-def _number(response: Response, header: str) -> int | None:
-    value = response.headers.get(header, "").strip()
-    return int(value) if re.fullmatch("[0-9]{1,12}", value) else None

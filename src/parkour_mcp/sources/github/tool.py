@@ -158,10 +158,8 @@ def _form(action: str) -> Safe:
 
 
 async def _search(api: GitHubApi, given: GitHubArguments, query: str) -> Reply:
-    from parkour_mcp.sources.github.search import (
-        GitHubSearch,
-        search,
-    )  # its models would slow the start
+    # Its models would slow the start.
+    from parkour_mcp.sources.github.search import GitHubSearch, search
 
     kind, paging = _SEARCHES[given.action], given.paging
     asked = GitHubSearch(kind, query, paging["per_page"], paging["page"])

@@ -83,11 +83,8 @@ def focus(target: Target, fragment: str) -> str | None:
         return f"step-{step[1]}"
     if diff := _DIFF_LINK.fullmatch(fragment):
         return diff[1]
-    nowhere = _NO_PLACE.fullmatch(fragment) or (target.kind, fragment) == (
-        TargetKind.TREE,
-        "readme",
-    )
-    return "" if nowhere else None
+    is_the_readme = target.kind is TargetKind.TREE and fragment == "readme"
+    return "" if is_the_readme or _NO_PLACE.fullmatch(fragment) else None
 
 
 def _only(query: Query, *names: str) -> dict[str, str]:
@@ -126,11 +123,8 @@ def _site(path: list[str], query: Query) -> Target:
 
 
 def _account(name: str, query: Query) -> Target:
-    if not re.fullmatch(OWNER, name) or query.get("tab", "") not in (
-        "",
-        "overview",
-        "repositories",
-    ):
+    is_served = query.get("tab", "") in ("", "overview", "repositories")
+    if not (is_served and re.fullmatch(OWNER, name)):
         return Target(TargetKind.UNSERVED)
     return Target(TargetKind.ACCOUNT, rest=(name,), query=_only(query, "page"))
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from urllib.parse import urlencode
 
+from parkour_mcp.clock import DAY
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.sources.base import Ask, Context, Route, Source
 from parkour_mcp.sources.common.posts import page_number
@@ -14,8 +15,7 @@ from parkour_mcp.sources.hackernews.api import SITE, HackerNewsApi
 from parkour_mcp.sources.hackernews.lists import RANKINGS, HnSearch, Lists
 from parkour_mcp.sources.hackernews.threads import Threads
 
-_DAY = 86_400
-_RANGES = {"last24h": _DAY, "pastWeek": 7 * _DAY, "pastMonth": 31 * _DAY, "pastYear": 365 * _DAY}
+_RANGES = {"last24h": DAY, "pastWeek": 7 * DAY, "pastMonth": 31 * DAY, "pastYear": 365 * DAY}
 _TYPES = {"all": "", "comment": "comment", "ask_hn": "ask_hn", "show_hn": "show_hn", "job": "job"}
 _TABS = {"/submitted": "story", "/threads": "comment"}
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from parkour_mcp.convert.xmltree import parse_xml
 from parkour_mcp.document import Builder, Document
 from parkour_mcp.envelope import Front, Safe, ident, say
-from parkour_mcp.errors import BadReply
+from parkour_mcp.errors import UnexpectedShape
 from parkour_mcp.sources.ietf.names import RFC
 from parkour_mcp.sources.ietf.rfcs import rfc_call, safe_names
 
@@ -15,7 +15,7 @@ from parkour_mcp.sources.ietf.rfcs import rfc_call, safe_names
 def read_group(body: bytes, name: str, api: Safe) -> Document:
     root = parse_xml(body)
     if root.tag not in ("referencegroup", "reference"):
-        raise BadReply(say("{} answered in an unexpected shape", api), say("try again later"))
+        raise UnexpectedShape(api, "It is no group of references.")
     members = [(_name(each), each) for each in root.iter("reference")]
     builder = Builder(f"{name[:3]} {name[3:]}")
     for number, member in members:

@@ -15,7 +15,7 @@ from parkour_mcp.scholar.text import paragraphs, plain
 from parkour_mcp.scholar.work import Author, Work
 from parkour_mcp.sources.pubmed.record import (
     EUROPE,
-    Record,
+    PubMedRecord,
     bare_title,
     notices,
     pubmed_url,
@@ -68,7 +68,7 @@ class Result(Shape):
         default=(), validation_alias=AliasPath("commentCorrectionList", "commentCorrection")
     )
 
-    def record(self) -> Record:
+    def record(self) -> PubMedRecord:
         abstract = self.abstract_text.replace("<h4>", "\n\n").replace("</h4>", ": ")
         work = Work(
             bare_title(plain(self.title)),
@@ -88,7 +88,7 @@ class Result(Shape):
             notices=notices(((each.type, each.reference) for each in self.comments), self.types),
             source="pubmed",
         )
-        return Record(work, (("Type", "; ".join(self.types)),), api=EUROPE.name)
+        return PubMedRecord(work, (("Type", "; ".join(self.types)),), api=EUROPE.name)
 
 
 class Results(Shape):

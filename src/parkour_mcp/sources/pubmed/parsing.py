@@ -11,14 +11,14 @@ from parkour_mcp.envelope import say
 from parkour_mcp.errors import BadReply
 from parkour_mcp.scholar.copies import TextVersion
 from parkour_mcp.scholar.dates import loose_date
+from parkour_mcp.scholar.identifiers import pmc_url
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.versions import is_preprint
 from parkour_mcp.scholar.work import Author, Work, WorkKind
 from parkour_mcp.sources.pubmed.record import (
-    Record,
+    PubMedRecord,
     bare_title,
     notices,
-    pmc_url,
     pubmed_url,
     whole_pages,
 )
@@ -27,7 +27,7 @@ _SCRIPTS = ("sup", "sub")
 _DEPOSITS = ("NIHMS", "EMS")
 
 
-def read_citations(body: bytes) -> list[Record]:
+def read_citations(body: bytes) -> list[PubMedRecord]:
     """An unknown PMID is simply absent."""
     root = parse_xml(body)
     if root.tag != "PubmedArticleSet":
@@ -37,7 +37,7 @@ def read_citations(body: bytes) -> list[Record]:
     return [_citation(entry, main) for entry, main in (*cited, *books) if main is not None]
 
 
-def read_article(body: bytes, pmcid: str) -> Record | None:
+def read_article(body: bytes, pmcid: str) -> PubMedRecord | None:
     """None if the service has no such article. The body is absent where it is not open."""
     from parkour_mcp.convert import jats  # loads the HTML converter
 
@@ -71,7 +71,7 @@ def read_article(body: bytes, pmcid: str) -> Record | None:
     licence = meta.find("permissions/license")
     terms = "" if licence is None else licence.get("href") or _text(licence, "license_ref")
     text = jats.full_text(article, url) if article.find("body/*") is not None else None
-    return Record(work, (("Licence", terms),), text, _version(meta, work))
+    return PubMedRecord(work, (("Licence", terms),), text, _version(meta, work))
 
 
 def _version(meta: Element, work: Work) -> TextVersion:
@@ -83,7 +83,7 @@ def _version(meta: Element, work: Work) -> TextVersion:
     return TextVersion.ACCEPTED if is_marked or is_deposited else TextVersion.PUBLISHED
 
 
-def _citation(entry: Element, main: Element) -> Record:
+def _citation(entry: Element, main: Element) -> PubMedRecord:
     """Paths are exact, because a search of the whole entry also finds the ids of cited papers."""
     article = main.find("Article")
     article = main if article is None else article
@@ -123,7 +123,7 @@ def _citation(entry: Element, main: Element) -> Record:
         ("Type", "; ".join(each for each in types if not each.startswith("Research Support"))),
         ("MeSH", "; ".join(_texts(main, "MeshHeadingList/MeshHeading/DescriptorName"))),
     )
-    return Record(work, fields)
+    return PubMedRecord(work, fields)
 
 
 def _published(article: Element) -> tuple[int | None, int | None, int | None]:

@@ -10,7 +10,7 @@ from parkour_mcp.document import Document
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.net.service import Service
 from parkour_mcp.scholar.copies import TextVersion
-from parkour_mcp.scholar.dates import loose_date
+from parkour_mcp.scholar.dates import iso_date, loose_date
 from parkour_mcp.scholar.work import Change, Notice, Work
 
 NCBI = Service(say("NCBI E-utilities"), interval=0.35, cool_down=5, wants_contact=True)
@@ -26,7 +26,7 @@ _CHANGES = {
 
 
 @dataclass(frozen=True)
-class Record:
+class PubMedRecord:
     work: Work
     fields: tuple[tuple[str, str], ...] = ()
     body: Document | None = None
@@ -38,10 +38,6 @@ class Record:
 
 def pubmed_url(pmid: str) -> str:
     return f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/"
-
-
-def pmc_url(pmcid: str) -> str:
-    return f"https://pmc.ncbi.nlm.nih.gov/articles/{pmcid}/"
 
 
 def notices(links: Iterable[tuple[str, str]], types: Iterable[str]) -> tuple[Notice, ...]:
@@ -59,7 +55,7 @@ def notices(links: Iterable[tuple[str, str]], types: Iterable[str]) -> tuple[Not
 
 def _notice(change: Change, citation: str) -> Notice:
     when = re.search(r"\b[12][0-9]{3}(?: [A-Z][a-z]{2}(?: [0-9]{1,2}\b)?)?", citation)
-    date = "-".join(f"{part:02}" for part in loose_date(when[0] if when else "") if part)
+    date = iso_date(*loose_date(when[0])) if when else ""
     doi = re.search(r"doi: ?(\S+)", citation)
     return Notice(change, date, doi[1] if doi else "", "pubmed")
 

@@ -9,7 +9,13 @@ from parkour_mcp.net.response import Model
 from parkour_mcp.scholar.dates import loose_date
 from parkour_mcp.scholar.text import plain
 from parkour_mcp.scholar.work import Author, Work, WorkKind
-from parkour_mcp.sources.pubmed.record import Record, bare_title, notices, pubmed_url, whole_pages
+from parkour_mcp.sources.pubmed.record import (
+    PubMedRecord,
+    bare_title,
+    notices,
+    pubmed_url,
+    whole_pages,
+)
 
 _PERSON = re.compile(r"(.+?) ([^\W\d]{1,4})(?: (Jr|Sr|\d(?:st|nd|rd|th)))?")
 _SHORT = say("only PubMed's summary loaded, which has no abstract; refresh=true tries again")
@@ -32,7 +38,7 @@ class ArticleId(Model):
     value: str = ""
 
 
-class Reference(Model):
+class RelatedNotice(Model):
     reftype: str = ""
     refsource: str = ""
 
@@ -48,9 +54,9 @@ class Summary(Model):
     pages: str = ""
     pubtype: tuple[str, ...] = ()
     articleids: tuple[ArticleId, ...] = ()
-    references: tuple[Reference, ...] = ()
+    references: tuple[RelatedNotice, ...] = ()
 
-    def record(self, pmid: str) -> Record:
+    def record(self, pmid: str) -> PubMedRecord:
         ids = {each.idtype: each.value for each in self.articleids}
         year, month, day = loose_date(self.pubdate)
         work = Work(
@@ -71,14 +77,14 @@ class Summary(Model):
             notices=notices(((e.reftype, e.refsource) for e in self.references), self.pubtype),
             source="pubmed",
         )
-        return Record(work, (("Type", "; ".join(self.pubtype)),), warning=_SHORT)
+        return PubMedRecord(work, (("Type", "; ".join(self.pubtype)),), warning=_SHORT)
 
 
 class Summaries(Model):
     result: dict[str, Summary | list[str]]
     """By PMID, beside the list `uids`."""
 
-    def record(self, pmid: str) -> Record | None:
+    def record(self, pmid: str) -> PubMedRecord | None:
         """An error stands in a summary's place, and has no title."""
         found = self.result.get(pmid)
         return found.record(pmid) if isinstance(found, Summary) and found.title else None

@@ -16,6 +16,7 @@ from parkour_mcp.memo import Memo
 from parkour_mcp.net.probe import Probe
 from parkour_mcp.net.service import Credential
 from parkour_mcp.net.urls import host_of, is_web
+from parkour_mcp.scholar.identifiers import pmc_url
 from parkour_mcp.scholar.work import Work
 from parkour_mcp.settings import Setting
 from parkour_mcp.sources.base import Ask, Citable, Context, Handover, Route, Source
@@ -170,7 +171,7 @@ def _full_text(paper: S2Paper, work: Work) -> str | None:
     if work.arxiv:
         return f"https://arxiv.org/pdf/{work.arxiv}"
     if work.pmcid:
-        return f"https://pmc.ncbi.nlm.nih.gov/articles/{work.pmcid}/"
+        return pmc_url(work.pmcid)
     url = paper.open_access_pdf.url
     return url if is_web(url) and host_of(url) not in names.HOSTS else None
 

@@ -11,6 +11,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AwareDatetime, Field
 
 from parkour_mcp.calls import step
+from parkour_mcp.clock import DAY
 from parkour_mcp.envelope import Front, say
 from parkour_mcp.errors import BadReply, ParkourError, RateLimited, UnexpectedShape
 from parkour_mcp.net.response import Model, Response
@@ -23,7 +24,6 @@ _BASE = "https://api.stackexchange.com/2.3"
 _MARGIN = 1
 _LOW_QUOTA = 30
 _UNKNOWN_RESET = 3600
-_DAY = 86_400
 
 Escaped = Annotated[str, AfterValidator(html.unescape)]
 
@@ -96,7 +96,7 @@ class StackExchangeApi:
         reply = response.json(Wrapper)
         now = self._clock.monotonic()
         if reply.backoff > 0:
-            self._backoffs[method] = now + min(reply.backoff, _DAY) + _MARGIN
+            self._backoffs[method] = now + min(reply.backoff, DAY) + _MARGIN
         if reply.quota_remaining is not None:
             self._remaining = reply.quota_remaining
             if reply.quota_remaining <= 0:
@@ -133,7 +133,7 @@ class StackExchangeApi:
         wait = re.search(r"\b([0-9]{1,6}) seconds", reply.error_message)
         if wait is None or int(wait[1]) < _UNKNOWN_RESET:
             return self._http.pacer.cool_down(_SERVICE, wait and int(wait[1]))
-        seconds = min(int(wait[1]), _DAY)
+        seconds = min(int(wait[1]), DAY)
         self._spent_until = self._clock.monotonic() + seconds
         return _spent(seconds)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import re
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -11,11 +10,13 @@ from pydantic import Field
 
 from parkour_mcp.calls import time_left
 from parkour_mcp.envelope import OUTLINE, Front, NextCall, Reply, Safe, echo, joined, say
-from parkour_mcp.errors import BadInput, NotFound, ParkourError, Unreachable
+from parkour_mcp.errors import BadInput, NotFound, ParkourError
+from parkour_mcp.errors import Unreachable as Unreachable
 from parkour_mcp.scholar.hits import PAGE_SIZE, Filters, Listed, Listings
 from parkour_mcp.scholar.identifiers import Identifier, parse_identifier, safe_doi
 from parkour_mcp.sources.base import Context
-from parkour_mcp.sources.common.attempts import attempt
+from parkour_mcp.sources.common.attempts import attempt as attempt
+from parkour_mcp.sources.common.attempts import attempt_within
 from parkour_mcp.sources.common.listing import listing
 from parkour_mcp.sources.common.papers import work_row
 from parkour_mcp.tools.papers.indexes import Index, Indexes
@@ -27,7 +28,8 @@ _DESCRIPTION = (
     " Marks retracted ones."
 )
 _DEEPEST = 10_000  # no index pages further
-_OPENALEX_KEY = r"(?i)(?:(?:https?://)?openalex\.org/(?:works/)?)?(W[0-9]{3,15})"
+_SHARE_OF_TIME = 1 / 3  # of what is left, so that the next index has some
+_OPENALEX_ID = r"(?i)(?:(?:https?://)?openalex\.org/(?:works/)?)?(W[0-9]{3,15})"
 
 
 class PapersArguments(Arguments):
@@ -59,7 +61,8 @@ class Papers:
         _check(given)
         failures: list[ParkourError] = []
         for index in self._able(given):
-            found = await _ask(index, given.offset // PAGE_SIZE + 1)
+            page = index.page(given.offset // PAGE_SIZE + 1)
+            found = await attempt_within(page, time_left() * _SHARE_OF_TIME, index.name)
             if isinstance(found, Listings):
                 why = joined((_told(each) for each in failures), "; ")
                 warning = say("{} stood in, because {}", index.name, why) if failures else None
@@ -75,15 +78,6 @@ class Papers:
         return self._indexes.for_cited(_paper(given), given.filters)
 
 
-async def _ask(index: Index, page: int) -> Listings | ParkourError:
-    """It leaves time for the next index."""
-    try:
-        async with asyncio.timeout(time_left() / 3):
-            return await attempt(index.page(page))
-    except TimeoutError:
-        return Unreachable(say("timed out waiting for {}", index.name), say("try again later"))
-
-
 def _check(given: PapersArguments) -> None:
     if not re.search(r"\w", given.query):
         raise BadInput(say("query is empty"), say("give keywords, or a paper's DOI"))
@@ -97,7 +91,7 @@ def _check(given: PapersArguments) -> None:
 
 def _paper(given: PapersArguments) -> Identifier | str:
     """Or OpenAlex's key, by which its rows name a work that has no identifier."""
-    if key := re.fullmatch(_OPENALEX_KEY, given.query.strip()):
+    if key := re.fullmatch(_OPENALEX_ID, given.query.strip()):
         return key[1].upper()
     if identifier := parse_identifier(given.query):
         return identifier

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
+from parkour_mcp.clock import DAY
 from parkour_mcp.envelope import Safe, say
 from parkour_mcp.errors import NotFound
 from parkour_mcp.memo import Memo
@@ -18,7 +19,6 @@ from parkour_mcp.sources.pubmed.europe import QUERIES
 from parkour_mcp.sources.pubmed.record import EUROPE
 from parkour_mcp.tools.papers import crossref, europe
 
-_DAY = 86_400
 _LIFE_SCIENCES = say("Europe PMC covers the life sciences alone")
 _MOST_CITED = say("the most cited come first")
 _INDEXED_ONLY = say("the most cited come first; works that OpenAlex lacks are left out")
@@ -82,7 +82,7 @@ class Indexes:
         record = await self._openalex.record(_in_openalex(paper))
         if record is None:
             raise NotFound(say("OpenAlex does not know this paper"))
-        self._keys.put(paper, record.key, _DAY)
+        self._keys.put(paper, record.key, DAY)
         return record.key
 
 

@@ -13,7 +13,7 @@ from parkour_mcp.errors import ParkourError
 from parkour_mcp.library import Library, Need
 from parkour_mcp.library.holdings import is_outage
 from parkour_mcp.scholar.books import book
-from parkour_mcp.scholar.citation import byline
+from parkour_mcp.scholar.citation import byline, quoted_title
 from parkour_mcp.scholar.identifiers import shown_doi
 from parkour_mcp.scholar.isbn import IN_TEXT, isbn_digits, normalise_isbn
 from parkour_mcp.scholar.notices import describe
@@ -21,12 +21,11 @@ from parkour_mcp.scholar.page_tags import web_page
 from parkour_mcp.scholar.references import Reference, read_references
 from parkour_mcp.scholar.references.reference import first_url, identifiers_in, words_in
 from parkour_mcp.scholar.shelf.pasted import as_given
-from parkour_mcp.scholar.verify import Status, Verdict
+from parkour_mcp.scholar.verify import PER_LOOK_UP, RefVerdict, Status
 from parkour_mcp.scholar.work import Work, WorkKind
 from parkour_mcp.sources.base import Context
 from parkour_mcp.tools.shelving import standing_of, work_of
 
-_PER_LOOK_UP = 25.0
 _OPENING = 2000
 _LIST_MARK = r"[-*•]|\[?[0-9]{1,4}[.)\]]"
 
@@ -48,7 +47,7 @@ class Adding:
         is_page = given and given.work.kind is WorkKind.WEBPAGE
         return replace(reference, is_searchable=False) if is_page else reference
 
-    async def completed(self, verdict: Verdict) -> Verdict:
+    async def completed(self, verdict: RefVerdict) -> RefVerdict:
         """With a work to shelve, where the registries gave none."""
         reference = verdict.reference
         if reference.identifier or reference.malformed:
@@ -58,35 +57,35 @@ class Adding:
         if reference.title or not (reference.url or isbn_digits(reference.label)):
             return verdict
         try:
-            async with asyncio.timeout(min(_PER_LOOK_UP, time_left() / 2)):
+            async with asyncio.timeout(min(PER_LOOK_UP, time_left() / 2)):
                 return await (self._page if reference.url else self._book)(reference)
         except TimeoutError:
-            return Verdict(reference, Status.NOT_CHECKED, "timed out", may_pass=True)
+            return RefVerdict(reference, Status.NOT_CHECKED, "timed out", may_pass=True)
         except ParkourError as error:
             remark = f"{error.cause}; to shelve it all the same, give a BibTeX entry"
-            return Verdict(reference, Status.NOT_CHECKED, remark, may_pass=is_outage(error))
+            return RefVerdict(reference, Status.NOT_CHECKED, remark, may_pass=is_outage(error))
 
-    async def _page(self, reference: Reference) -> Verdict:
+    async def _page(self, reference: Reference) -> RefVerdict:
         opened = await self._library.open(reference.url, Need())
         page, work = opened.document, work_of(opened)
         if work is None and is_challenge(f"{page.title} {page.text[:_OPENING]}"):
             remark = "the site answered with a bot challenge; give a BibTeX entry for it"
-            return Verdict(reference, Status.NOT_CHECKED, remark)
+            return RefVerdict(reference, Status.NOT_CHECKED, remark)
         if work is None:
             return _found(reference, web_page(opened.url, page))
         checked = await standing_of(work, opened, self._context)
         if checked.gap and not checked.work.retraction:
-            remark = f"“{one_line(work.title, 200)}” exists, but may be retracted: {checked.gap}"
-            return Verdict(reference, Status.NOT_CHECKED, remark, checked.work, checked.failed)
+            remark = f"{quoted_title(work)} exists, but may be retracted: {checked.gap}"
+            return RefVerdict(reference, Status.NOT_CHECKED, remark, checked.work, checked.failed)
         return _found(reference, checked.work)
 
-    async def _book(self, reference: Reference) -> Verdict:
+    async def _book(self, reference: Reference) -> RefVerdict:
         isbn = normalise_isbn(reference.label)
         if not isbn:
-            return Verdict(reference, Status.NO_SUCH, "its check digit is wrong")
+            return RefVerdict(reference, Status.NO_SUCH, "its check digit is wrong")
         if work := await book(self._context.http, isbn):
             return _found(reference, work)
-        return Verdict(reference, Status.NO_MATCH, "not in Open Library; give a BibTeX entry")
+        return RefVerdict(reference, Status.NO_MATCH, "not in Open Library; give a BibTeX entry")
 
 
 def _bare_list(query: str) -> list[Reference]:
@@ -110,7 +109,7 @@ def _named(word: str) -> Reference | None:
     return Reference(one_line(url, 200), url=url) if url else None
 
 
-def _as_given(verdict: Verdict, work: Work) -> Verdict:
+def _as_given(verdict: RefVerdict, work: Work) -> RefVerdict:
     """A book with the title of one in a registry may be another edition."""
     is_another = verdict.status is Status.DIFFERS and not verdict.reference.is_paper
     if verdict.work and not is_another:
@@ -119,9 +118,9 @@ def _as_given(verdict: Verdict, work: Work) -> Verdict:
     return replace(verdict, work=work, remark="; ".join(each for each in remarks if each))
 
 
-def _found(reference: Reference, work: Work) -> Verdict:
+def _found(reference: Reference, work: Work) -> RefVerdict:
     about = (f"by {byline(work) or 'nobody named'}", work.date or "undated")
-    remark = f"“{one_line(work.title, 200)}”, {one_line(', '.join(about), 200)}"
+    remark = f"{quoted_title(work)}, {one_line(', '.join(about), 200)}"
     if notice := work.retraction:
-        return Verdict(reference, Status.RETRACTED, f"{remark}; {describe(notice)}", work)
-    return Verdict(reference, Status.FOUND, remark, work)
+        return RefVerdict(reference, Status.RETRACTED, f"{remark}; {describe(notice)}", work)
+    return RefVerdict(reference, Status.FOUND, remark, work)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -11,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from parkour_mcp.calls import time_left
-from parkour_mcp.clock import Clock
+from parkour_mcp.clock import DAY, Clock
 from parkour_mcp.envelope import Front, Reply, Safe, joined, say
 from parkour_mcp.envelope.safe import MAX_ECHO
 from parkour_mcp.envelope.tokens import fenced_tokens
@@ -22,21 +21,21 @@ from parkour_mcp.scholar.shelf.review import reconcile, reference_to, shelve
 from parkour_mcp.scholar.shelf.rows import Counts, Outcome, Rows
 from parkour_mcp.scholar.shelf.shelves import summary
 from parkour_mcp.scholar.shelf.store import StoreError
-from parkour_mcp.scholar.verify import Status, Verdict, Verifier
+from parkour_mcp.scholar.verify import RefVerdict, Status, Verifier
 from parkour_mcp.sources.common.listing import BUDGET
+from parkour_mcp.tools.paging import continuation, past_the_end, short_name
 from parkour_mcp.tools.shelf.adding import Adding
 from parkour_mcp.tools.shelf.call import Call
 
 _BATCH = "batch:"
-_BATCH_KEPT = 86_400
+_BATCHES_KEPT = 8
 
 
 class Checking:
     def __init__(self, verifier: Verifier, adding: Adding, clock: Clock) -> None:
         self._adding = adding
         self._verifier = verifier
-        # A long bibliography is continued by a short name, so that it is not pasted again.
-        self._batches: Memo[list[Reference]] = Memo(clock, 8)
+        self._batches: Memo[list[Reference]] = Memo(clock, _BATCHES_KEPT)
 
     async def run(self, call: Call) -> Reply:
         references, query = await self._references(call)
@@ -45,8 +44,8 @@ class Checking:
             hint = say("give identifiers, BibTeX or RIS as the query")
             return Reply(Front(note=say("the shelf is empty"), hint=hint))
         if start >= len(references):
-            cause = say("offset {} is past the last of {} entries", start, len(references))
-            raise BadInput(cause, call.then(call.given.action, query))
+            again = call.then(call.given.action, query)
+            raise past_the_end(start, len(references), say("entries"), again)
         verdicts, counts, stored = await _store(call, await self._judge(call, references[start:]))
         rows = (f"{number}. {verdict}" for number, verdict in enumerate(verdicts, start + 1))
         end, total = start + len(verdicts), len(references)
@@ -71,12 +70,12 @@ class Checking:
         read = self._adding.references if call.given.action == "add" else read_references
         references = await asyncio.to_thread(read, query)
         if len(query) > MAX_ECHO:
-            query = _BATCH + hashlib.sha256(query.encode("utf-8", "replace")).hexdigest()[:10]
-            self._batches.put(query, references, _BATCH_KEPT)
+            query = short_name(_BATCH, query)
+            self._batches.put(query, references, DAY)
         return references, query
 
-    async def _judge(self, call: Call, references: Sequence[Reference]) -> list[Verdict]:
-        verdicts: list[Verdict] = []
+    async def _judge(self, call: Call, references: Sequence[Reference]) -> list[RefVerdict]:
+        verdicts: list[RefVerdict] = []
         room = BUDGET
         async with aclosing(self._verifier.verdicts(references)) as coming:
             async for verdict in coming:
@@ -88,14 +87,16 @@ class Checking:
         return verdicts
 
 
-async def _store(call: Call, verdicts: list[Verdict]) -> tuple[list[Verdict], Counts | None, Front]:
-    def add(rows: Rows) -> tuple[list[Verdict], Counts, Front]:
+async def _store(
+    call: Call, verdicts: list[RefVerdict]
+) -> tuple[list[RefVerdict], Counts | None, Front]:
+    def add(rows: Rows) -> tuple[list[RefVerdict], Counts, Front]:
         shelved = [shelve(rows, verdict, call.now) for verdict in verdicts]
         final = reconcile(rows, (verdict for verdict, _ in shelved), call.now)
         status = _added([outcome for _, outcome in shelved])
         return final, rows.counts(), Front(status=status, shelf=summary(rows.counts()))
 
-    def store(rows: Rows) -> tuple[list[Verdict], Counts]:
+    def store(rows: Rows) -> tuple[list[RefVerdict], Counts]:
         return reconcile(rows, verdicts, call.now), rows.counts()
 
     shelf = replace(call.shelf, patience=min(call.shelf.patience, time_left() / 2))
@@ -116,7 +117,7 @@ def _added(outcomes: Sequence[Outcome | None]) -> Safe:
     return joined(parts)
 
 
-def _findings(verdicts: Sequence[Verdict]) -> Front:
+def _findings(verdicts: Sequence[RefVerdict]) -> Front:
     counts = Counter(verdict.status for verdict in verdicts)
     tally = {status: say("{} {}", counts[status], status) for status in Status if counts[status]}
     faults = Counter(verdict.status for verdict in verdicts if verdict.is_bad)
@@ -142,15 +143,12 @@ def _findings(verdicts: Sequence[Verdict]) -> Front:
     return front + Front(alert=doubts if doubted else None)
 
 
-def _onward(call: Call, query: str, verdicts: Sequence[Verdict], end: int, total: int) -> Front:
+def _onward(call: Call, query: str, verdicts: Sequence[RefVerdict], end: int, total: int) -> Front:
     again = partial(call.then, call.given.action, query)
     front = Front()
     if end < total:
-        front += Front(
-            truncated=say("the last {} of {} entries are not checked yet", total - end, total),
-            next_offset=end,
-            hint=say("continue with {}", again(end)),
-        )
+        left_out = say("the last {} of {} entries are not checked yet", total - end, total)
+        front += continuation(left_out, end, again())
     failed = (at for at, verdict in enumerate(verdicts, call.given.offset) if verdict.may_pass)
     if (first := next(failed, None)) is not None:
         front += Front(hint=say("a service failed; in a minute, try {}", again(first)))

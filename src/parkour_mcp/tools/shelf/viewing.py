@@ -20,6 +20,7 @@ from parkour_mcp.scholar.shelf.selection import Selection, parse_selection
 from parkour_mcp.scholar.shelf.shelves import summary
 from parkour_mcp.scholar.shelf.tables import quotation_list, tables
 from parkour_mcp.sources.common.listing import BUDGET
+from parkour_mcp.tools.paging import continuation, fitting, past_the_end
 from parkour_mcp.tools.shelf.call import Call
 
 T = TypeVar("T")
@@ -132,28 +133,18 @@ def _nothing(call: Call, rows: Rows) -> Front:
 
 def _start(call: Call, total: int) -> int:
     if (start := call.given.offset) >= total:
-        cause = say("offset {} is past the last of {} entries", start, total)
-        raise BadInput(cause, call.then(call.given.action, call.query))
+        raise past_the_end(start, total, say("entries"), call.then(call.given.action, call.query))
     return start
 
 
 def _fitting(coming: Iterable[T], write: Callable[[Sequence[T]], str], budget: int) -> list[T]:
     """Whole entries within the budget, so that each part is a valid file."""
-    page: list[T] = []
-    for each in coming:
-        budget -= fenced_tokens(write([each]))
-        if budget < 0 and page:
-            break
-        page.append(each)
-    return page
+    return fitting(coming, lambda each: fenced_tokens(write([each])), budget)
 
 
 def _onward(call: Call, shown: int, total: int) -> Front:
     start = call.given.offset
     if (end := start + shown) >= total:
         return Front()
-    return Front(
-        truncated=say("showing entries {} to {} of {}", start + 1, end, total),
-        next_offset=end,
-        hint=say("continue with {}", call.then(call.given.action, call.query, end)),
-    )
+    shown_part = say("showing entries {} to {} of {}", start + 1, end, total)
+    return continuation(shown_part, end, call.then(call.given.action, call.query))
