@@ -63,12 +63,14 @@ class Citations:
         self._bibliography = {each.label.lower(): each for each in bibliography}
         self._uncited = bibliography
         """Until `\\nocite{*}` has cited them all."""
+        self._has_keys = bool(bibliography)
         self._marked: dict[str, Sources] = {}
         self._by_name: dict[tuple[str, str, bool], list[Cited]] = {}
 
     def define(self, mark: str, sources: Sources) -> None:
         """`mark` is `1`, `^note`, `@key` or `Mee25`."""
         self._marked.setdefault(mark.lower(), sources)
+        self._has_keys |= mark.startswith("@")
 
     def define_names(self, entry: str, sources: Sources) -> None:
         reference = sources[0].reference
@@ -155,7 +157,7 @@ class Citations:
             return self._marked[f"@{key.lower()}"]
         if re.match(r"(?:fig|tbl|eq|sec|lst)[:-]", key):  # Pandoc's cross-references
             return ()
-        is_given = bool(self._bibliography) or any(mark.startswith("@") for mark in self._marked)
+        is_given = self._has_keys
         why = "the bibliography has no such key" if is_given else "its .bib file was not given"
         return self._dangling(line, f"citation {key}", why, is_given)
 

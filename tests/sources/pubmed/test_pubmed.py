@@ -13,6 +13,9 @@ from support.pubmed import (
     citations,
 )
 
+from parkour_mcp.errors import BadReply
+from parkour_mcp.sources.pubmed.parsing import read_citations
+
 BY_PMID, BY_PMCID = f"{CITATIONS}&id=95&", f"{ARTICLES}&id=12&"
 SOURCE = "<RefSource>Sea Lett. 2021 Feb 6;4(1):2. doi: 10.1000/notice.</RefSource>"
 
@@ -199,3 +202,8 @@ async def test_pmc_says_which_version_it_has(parkour, origin, mark, version):
     origin.serve(CITATIONS, citations(citation(ids=IN_PMC)))
     origin.serve(ARTICLES, article_set(article().replace("<title-group>", mark + "<title-group>")))
     assert version in (await parkour.read("PMID:95", section="Methods")).front["version"]
+
+
+def test_an_unreadable_entry_is_no_proof_that_the_pmid_is_unknown():
+    with pytest.raises(BadReply):
+        read_citations(b"<PubmedArticleSet><PubmedArticle><X/></PubmedArticle></PubmedArticleSet>")

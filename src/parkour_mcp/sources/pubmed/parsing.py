@@ -34,7 +34,11 @@ def read_citations(body: bytes) -> list[PubMedRecord]:
         raise _unexpected(root)
     cited = ((each, each.find("MedlineCitation")) for each in root.iterfind("PubmedArticle"))
     books = ((each, each.find("BookDocument")) for each in root.iterfind("PubmedBookArticle"))
-    return [_citation(entry, main) for entry, main in (*cited, *books) if main is not None]
+    entries = [*cited, *books]
+    records = [_citation(entry, main) for entry, main in entries if main is not None]
+    if entries and not records:  # or a changed format would pass for "no such PMID"
+        raise _unexpected(root)
+    return records
 
 
 def read_article(body: bytes, pmcid: str) -> PubMedRecord | None:
