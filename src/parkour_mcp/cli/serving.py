@@ -45,6 +45,7 @@ def _serve(options: argparse.Namespace) -> int:
     BaseModel.model_config["defer_build"] = True
     try:
         app = App(Settings.from_environment(), profile=options.profile, only=options.tools)
+        app.context.workers.warm_up()  # beside the SDK's import, or the first answer waits for it
         if options.transport == "http":
             from parkour_mcp.server import http
 

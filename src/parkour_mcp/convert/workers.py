@@ -73,7 +73,7 @@ class Workers:
         self._stopping: set[asyncio.Future[None]] = set()
 
     def warm_up(self) -> None:
-        """Start a worker now, so that it loads while the download runs."""
+        """Start a worker now, so that it loads while something else is going on."""
         if not self._idle and not self._busy:
             self._idle.append(Worker())
 
