@@ -25,7 +25,6 @@ def is_challenge(text: str, source: bytes = b"") -> bool:
     if len(text) > _LONGEST:
         return False
     scripted = bool(_VENDORS.search(source, 0, _SEARCHED))
-    by_words = bool(_PHRASES.search(text))
-    return (scripted and (by_words or len(text) < _ALMOST_EMPTY)) or (
-        by_words and len(text) < _BRIEF
-    )
+    if _PHRASES.search(text):
+        return scripted or len(text) < _BRIEF
+    return scripted and len(text) < _ALMOST_EMPTY

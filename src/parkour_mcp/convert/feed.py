@@ -18,6 +18,7 @@ from xml.etree.ElementTree import Element
 from parkour_mcp.convert import data
 from parkour_mcp.convert.html.page import fragment
 from parkour_mcp.document import Builder, Document, Format, Payload
+from parkour_mcp.document.markup import without_entities
 from parkour_mcp.envelope import Front, Safe, say
 from parkour_mcp.envelope.fence import one_line
 
@@ -30,7 +31,6 @@ _INTERNAL_DTD = re.compile(
 )
 _PLAIN_UNLESS_TYPED = ("Atom}", "/mrss")
 _TAG = re.compile(r"</[a-z]\w*+>|<(?:br|p|hr|li|img|iframe)(?:\s*+/?>|\s++[\w-]++=)", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,10};")
 # The parser passes over what it does not know, such as PM or CEST.
 _RFC_822 = re.compile(
     r"(?:\w{3}, )?\d\d? \w{3} \d{2,4} \d\d?:\d\d(?::\d\d)? "
@@ -68,7 +68,8 @@ def convert(payload: Payload, format: Format = Format.FEED) -> Document:
     for description in islice(_children(channel, "description", "subtitle"), 1):
         _write(builder, _content(description, base))
     builder.fields([("Link", _link(channel, base)), ("Next page", _link(channel, base, "next"))])
-    if sum(len(entry.content.text) for entry in entries) > _LONG_ENTRY * len(entries) > _LONG_ENTRY:
+    length = sum(len(entry.content.text) for entry in entries)
+    if len(entries) > 1 and length > _LONG_ENTRY * len(entries):
         rows = (" · ".join(filter(None, (e.date, e.title, e.link))) for e in entries)
         builder.text("\n".join(f"- {row}" for row in rows))
     for number, entry in enumerate(entries, 1):
@@ -161,12 +162,7 @@ def _title(element: Element) -> str:
         text = re.sub(r"<[^<>]*>", "", text)
     elif title is not None and "Atom}" in title.tag:
         return text
-    return _unescaped(text)
-
-
-def _unescaped(text: str) -> str:
-    """Only whole entities: `&region=` in an address is none."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return without_entities(text)
 
 
 def _link(element: Element, base: str, relation: str = "alternate") -> str:
@@ -191,10 +187,10 @@ def _resolved(base: str, reference: str) -> str:
 
 def _date(written: str) -> str:
     """In ISO 8601, as Atom's already are, or else as it is written."""
+    if not _RFC_822.fullmatch(written):
+        return written
     try:
-        return (
-            parsedate_to_datetime(written).isoformat() if _RFC_822.fullmatch(written) else written
-        )
+        return parsedate_to_datetime(written).isoformat()
     except (ValueError, OverflowError):
         return written
 
@@ -214,7 +210,7 @@ def _content(element: Element, base: str) -> Document:
     kind = element.get("type")
     if kind is None and not any(space in element.tag for space in _PLAIN_UNLESS_TYPED):
         # RSS does not say which it is, and `load<limit` is no tag.
-        return (
-            fragment(source, base) if _TAG.search(source) else Document(_unescaped(source).strip())
-        )
+        if _TAG.search(source):
+            return fragment(source, base)
+        return Document(without_entities(source).strip())
     return fragment(source, base) if "html" in (kind or "") else Document(source.strip())

@@ -37,7 +37,7 @@ def convert(payload: Payload, format: Format = Format.NOTEBOOK) -> Document:
         warning = say("not a valid notebook, so it is shown as it is")
         named = payload.extension == ".ipynb"
         return replace(as_json, front=as_json.front + Front(warning=warning if named else None))
-    base_url = "" if payload.url.startswith("file:") else payload.url
+    base_url = payload.web_base
     language = _language(_object(notebook.get("metadata")))
     builder = Builder()
     cells = (cell for sheet in sheets for cell in _objects(sheet.get("cells")))

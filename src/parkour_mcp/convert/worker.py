@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 from parkour_mcp import trace
+from parkour_mcp.convert.archive.limits import ELSEWHERE
 from parkour_mcp.convert.workers import size_of
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import ParkourError, Unreadable
@@ -25,16 +26,15 @@ _LARGE = 4 << 20
 def _attempt(
     function: Callable[..., object], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> object:
-    elsewhere = say("look for the same content in another format")
     try:
         return function(*args, **kwargs)
     except ParkourError as error:
         return error
     except (MemoryError, RecursionError):
-        return Unreadable(say("the content is too large or too deeply nested to read"), elsewhere)
+        return Unreadable(say("the content is too large or too deeply nested to read"), ELSEWHERE)
     except Exception:
         logging.exception("conversion failed")
-        return Unreadable(say("the content is malformed and could not be converted"), elsewhere)
+        return Unreadable(say("the content is malformed and could not be converted"), ELSEWHERE)
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, ParamSpec, TypeVar, cast
 
 from parkour_mcp.calls import step
+from parkour_mcp.convert.archive.limits import ELSEWHERE
 from parkour_mcp.convert.formats import convert
 from parkour_mcp.document import Document, Payload
 from parkour_mcp.envelope import say
@@ -48,8 +49,7 @@ class Worker:
             requests.flush()
             return cast(tuple[Any, bool], pickle.load(results))
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            crash = say("the parser crashed on this content")
-            return Unreadable(crash, say("look for the same content in another format")), False
+            return Unreadable(say("the parser crashed on this content"), ELSEWHERE), False
 
     def stop(self) -> None:
         self.process.kill()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from html.entities import html5
 from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -12,21 +13,28 @@ from parkour_mcp.errors import BadReply
 
 MAX_DEPTH = 120
 MAX_ELEMENTS = 1_000_000
+MALFORMED = (expat.ExpatError, ValueError, LookupError)  # the last two: an unknown encoding
+
+
+def guarded_parser(refuse_entities: Callable[..., NoReturn]) -> expat.XMLParserType:
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.specified_attributes = True  # a DTD's default would be copied into every element
+    parser.EntityDeclHandler = refuse_entities
+    return parser
 
 
 def parse_xml(body: bytes) -> Element:
     """Names lose their prefixes: `mml:math` is `math`, and `xlink:href` is `href`."""
-    tree, parser = _Tree(), expat.ParserCreate()
-    parser.buffer_text = True
-    parser.specified_attributes = True  # a DTD's default would be copied into every element
+    tree = _Tree()
+    parser = guarded_parser(lambda *_: _refuse(say("declares entities, which are not expanded")))
     parser.StartElementHandler = tree.open
     parser.EndElementHandler = tree.close
     parser.CharacterDataHandler = tree.builder.data
     parser.SkippedEntityHandler = tree.entity
-    parser.EntityDeclHandler = lambda *_: _refuse(say("declares entities, which are not expanded"))
     try:
         parser.Parse(body.lstrip(), True)
-    except (expat.ExpatError, ValueError, LookupError):  # the last two: an unknown encoding
+    except MALFORMED:
         _refuse(say("is malformed"))
     return tree.builder.close()
 
@@ -43,11 +51,13 @@ class _Tree:
             _refuse(say("nests deeper than {} levels", MAX_DEPTH))
         if self._count > MAX_ELEMENTS:
             _refuse(say("has more than {} elements", MAX_ELEMENTS))
-        self.builder.start(_local(name), {_local(key): value for key, value in attributes.items()})
+        self.builder.start(
+            local_name(name), {local_name(key): value for key, value in attributes.items()}
+        )
 
     def close(self, name: str) -> None:
         self._depth -= 1
-        self.builder.end(_local(name))
+        self.builder.end(local_name(name))
 
     def entity(self, name: str, is_parameter: bool) -> None:
         """The DTDs of articles give HTML's names to characters."""
@@ -55,7 +65,7 @@ class _Tree:
             self.builder.data(html5.get(f"{name};", f"&{name};"))
 
 
-def _local(name: str) -> str:
+def local_name(name: str) -> str:
     return name.rpartition(":")[2]
 
 

@@ -34,6 +34,7 @@ Doubt = tuple[Caveat, Span | None]
 """With the source's text that the quotation leaves out there."""
 
 _REACH = 40
+_LONGEST_STRUCK = 2000
 _MARKS = r"[*_`\[\]\\]*"
 # What, directly before or after some words, makes them a part of something else: `non-`, a sign,
 # a power, a range, a group of thousands, `'t`, `%`, `/kg`.
@@ -138,7 +139,7 @@ def _at_end(text: str, words: Sequence[Word], index: int) -> Iterator[Doubt]:
 
 def _within(document: Document, span: Span) -> Iterator[Doubt]:
     line = document.text.rfind("\n", 0, span.start) + 1
-    struck = _STRUCK.finditer(document.text, line, span.end + 2000)
+    struck = _STRUCK.finditer(document.text, line, span.end + _LONGEST_STRUCK)
     if any(each.start() < span.end and each.end() > span.start for each in struck):
         yield Caveat.STRUCK_OUT, None
     if any(document.regions.at(Role.RECOGNISED, at) for at in (span.start, span.end - 1)):

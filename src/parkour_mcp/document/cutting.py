@@ -15,6 +15,8 @@ _SENTENCE_END = re.compile(
 _MAX_FENCE_LINE = 60
 _MAX_REPEATED = 600
 _MAX_KEPT_WHOLE = 2000
+_NEAR = 1500
+_LONGEST_HEADING = 300
 
 
 def boundary(document: Document, low: int, high: int) -> int:
@@ -39,10 +41,10 @@ def _pause(text: str, low: int, high: int) -> int:
 
 def block_start(document: Document, offset: int, floor: int) -> int:
     """The start of the paragraph, item or row that holds this offset, if it is near."""
-    low = max(floor, offset - 1500)
+    low = max(floor, offset - _NEAR)
     if (line := document.text.rfind("\n", low, offset)) >= 0:
         return line + 1
-    return floor if low == floor else boundary(document, low + 1000, offset)
+    return floor if low == floor else boundary(document, low + 2 * _NEAR // 3, offset)
 
 
 def fit(document: Document, span: Span, room: int) -> int:
@@ -56,7 +58,9 @@ def fit(document: Document, span: Span, room: int) -> int:
     end = _short_of_a_link(document, start, end)
     end = min(end, boundary(document, (start + end + 1) // 2, end))
     last = document.section_at(end - 1)
-    opening = last.own.start if last and max(start, end - 300) < last.own.start else end
+    opening = (
+        last.own.start if last and max(start, end - _LONGEST_HEADING) < last.own.start else end
+    )
     return end if "\n" in text[opening:end].strip() else opening  # do not strand a heading
 
 
@@ -89,11 +93,9 @@ def table_header(document: Document, table: Region, before: int) -> str:
     start = document.text.rfind("\n", 0, table.start) + 1
     lines = document.text[start : min(before, start + 3 * _MAX_REPEATED)].split("\n")[:-1]
     header = lines[: 2 if document.format.is_markdown else 1]  # Markdown has a rule under it
-    return (
-        "".join(f"{line}\n" for line in header)
-        if header and len(header[0]) <= _MAX_REPEATED
-        else ""
-    )
+    if not header or len(header[0]) > _MAX_REPEATED:
+        return ""
+    return "".join(f"{line}\n" for line in header)
 
 
 def _cut_through(document: Document, role: Role, offset: int) -> Region | None:

@@ -10,11 +10,12 @@ from typing import TypeVar
 
 from parkour_mcp.document import places
 from parkour_mcp.document.model import Document
-from parkour_mcp.document.names import Names, defines
+from parkour_mcp.document.names import Names
 from parkour_mcp.document.regions import Span
 from parkour_mcp.document.sections import Section
 from parkour_mcp.document.slices import Slice, cut_slices
 from parkour_mcp.document.terms import TermIndex
+from parkour_mcp.document.titles import defines
 
 T = TypeVar("T")
 

@@ -6,9 +6,10 @@ its regions instead.
 
 from __future__ import annotations
 
+import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from parkour_mcp.document.regions import Region, Role, Span
@@ -29,6 +30,7 @@ _LINK = re.compile(
     r"\[(?P<label>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+)*+)\]"
     r"""\((?P<target>[^\s()]*+(?:\([^\s()]*+\)[^\s()]*+)*+)(?: "[^"\n]*+")?\)"""
 )
+_ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def code_block(code: str, language: str = "") -> str:
@@ -40,11 +42,20 @@ def code_block(code: str, language: str = "") -> str:
 
 def table(rows: Sequence[Sequence[object]]) -> str:
     """A pipe table whose first row is the header."""
-    lines = [
-        "| " + " | ".join(one_line(str(cell)).replace("|", "\\|") for cell in row) + " |"
-        for row in rows
-    ]
-    return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]])
+    cells = [[one_line(str(cell)).replace("|", "\\|") for cell in row] for row in rows]
+    return table_of_cells(cells, len(rows[0]))
+
+
+def table_of_cells(rows: Iterable[list[str]], width: int) -> str:
+    """Each is one line, with its pipes escaped. Short rows are filled up."""
+    lines = [f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows]
+    lines.insert(1, "|" + "---|" * width)
+    return "\n".join(lines)
+
+
+def without_entities(text: str) -> str:
+    """Only whole ones are read: `&region=` in an address is none."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def regions_in(markdown: str) -> Iterator[Region]:

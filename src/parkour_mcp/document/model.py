@@ -112,6 +112,12 @@ class Document:
     def page_at(self, offset: int) -> int | None:
         return max(1, bisect_right(self.pages, offset)) if self.pages else None
 
+    def pages_of(self, span: Span) -> range:
+        """Empty without pages. The blank line that ends the span does not count."""
+        first = self.page_at(span.start)
+        last = self.page_at(max(span.start, span.end - 1 - len("\n\n")))
+        return range(first, last + 1) if first and last else range(0)
+
     def printed_page_at(self, offset: int) -> str | None:
         """The page as a citation names it. `page_at` counts from 1, as `page=N` does."""
         if (page := self.page_at(offset)) is None:
@@ -153,7 +159,7 @@ class Document:
         """Its text before, between and after its subsections. None is what lies in no section."""
         start, end = section.whole if section else (0, len(self.text))
         inner = self.descendants(section) if section else self.sections
-        spans = []
+        spans: list[Span] = []
         for low, high in [*(each.whole for each in inner), Span(end, end)]:
             if low > start and (not spans or self.text[start:low].strip()):
                 spans.append(Span(start, low))

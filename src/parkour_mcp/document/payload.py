@@ -24,6 +24,11 @@ class Payload:
     def media_type(self) -> str:
         return self.content_type.partition(";")[0].partition(",")[0].strip().lower()
 
+    @property
+    def web_base(self) -> str:
+        """What relative links are made absolute against. Those of a local file stay relative."""
+        return "" if self.url.startswith("file:") else self.url
+
     def text(self) -> str:
         return decode(self.body, self.content_type)
 

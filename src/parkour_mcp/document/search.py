@@ -193,10 +193,11 @@ class _Ranker:
 
 
 def _is_stop_word(node: Term | Group) -> bool:
-    plain = isinstance(node, Term) and not node.quoted
-    word = node.text.strip(_PUNCTUATION) if isinstance(node, Term) else ""
+    if not isinstance(node, Term) or node.quoted:
+        return False
+    word = node.text.strip(_PUNCTUATION)
     shouted = len(word) > 1 and word.isupper()  # WHO, IT and DES are names
-    return plain and not shouted and (word.lower() in STOP_WORDS or not word)
+    return not shouted and (word.lower() in STOP_WORDS or not word)
 
 
 def _sum(parts: Iterable[tuple[Scores, float]]) -> Scores:

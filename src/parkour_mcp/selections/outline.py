@@ -14,6 +14,8 @@ from parkour_mcp.selections.misses import missed
 from parkour_mcp.selections.view import View, entry
 from parkour_mcp.selections.windows import Window, root_named
 
+_HUGE = 500_000  # tokens
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -79,11 +81,10 @@ def _advice(view: View, again: NextCall, window: Window, collapsed: bool) -> Fro
 
 def _no_headings(view: View) -> Listing:
     size = view.document.tokens
+    read = view.fetch(offset=0 if size > _HUGE else None)
     front = Front(
         total_sections=0,
         note=say("the document has no headings; its size is ~{} tokens", size),
-        hint=say(
-            "read it, or add search=<words>: {}", view.fetch(offset=0 if size > 500_000 else None)
-        ),
+        hint=say("read it, or add search=<words>: {}", read),
     )
     return Listing(front)

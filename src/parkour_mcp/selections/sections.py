@@ -19,6 +19,8 @@ from parkour_mcp.selections.view import View, entry, reference
 
 _SMALL_SECTION = 800  # tokens; in a longer one, the answer starts at the anchor
 _ONE_LINE = 200  # characters
+_LONGEST_BARE = 2000  # of a heading with no text of its own
+_TEXT_LINE = re.compile(r"\n.*[^\s*_-]")  # a rule is none
 
 
 @dataclass(frozen=True)
@@ -105,8 +107,8 @@ def _take_section(
     view: View, found: list[Section], expand: bool, again: NextCall, chosen: _Chosen
 ) -> None:
     document, section = view.document, found[0]
-    own = document.text[section.own.start : min(section.own.end, section.own.start + 2000)]
-    bare = len(own) < 2000 and not re.search(r"\n.*[^\s*_-]", own)
+    start, end = section.own
+    bare = end - start < _LONGEST_BARE and not _TEXT_LINE.search(document.text, start, end)
     if bare and not expand and section.own != section.whole:
         chosen.front += Front(
             info=say("the heading has no text of its own, so its subsections follow")
@@ -138,7 +140,11 @@ def _context(view: View, section: Section) -> str:
     parent = None if section.parent is None else view.document.sections[section.parent]
     if parent and parent.parent is None and parent.heading.title == view.document.title:
         parent = None
-    place = view.place(section.own, parent)
+    return _label(view, section.own, parent)
+
+
+def _label(view: View, span: Span, section: Section | None) -> str:
+    place = view.place(span, section)
     return f"--- in {place} ---" if place else ""
 
 
@@ -154,8 +160,7 @@ def _take_anchor(view: View, offset: int, chosen: _Chosen) -> None:
         )
         return
     span = Span(block_start(document, offset, start), end)
-    place = view.place(Span(offset, offset), section)
-    chosen.passages.append(Passage(span, f"--- in {place} ---" if place else ""))
+    chosen.passages.append(Passage(span, _label(view, Span(offset, offset), section)))
     if span.start > start:
         earlier = view.fetch(section=reference(section) if section else None)
         chosen.front += Front(info=say("starts at the anchor; for the text before it: {}", earlier))
@@ -163,8 +168,7 @@ def _take_anchor(view: View, offset: int, chosen: _Chosen) -> None:
 
 def _take_range(view: View, span: Span, chosen: _Chosen) -> None:
     document = view.document
-    place = view.place(span, document.section_at(span.start))
-    chosen.passages.append(Passage(span, f"--- in {place} ---" if place else ""))
+    chosen.passages.append(Passage(span, _label(view, span, document.section_at(span.start))))
     if not document.format.is_markdown:
         first, last = document.line_at(span.start), document.line_at(max(span.start, span.end - 1))
         chosen.front += Front(lines=say("L{}-{}", first, last))

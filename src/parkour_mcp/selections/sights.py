@@ -62,9 +62,7 @@ def _named(indexed: Indexed, name: str) -> Iterator[Sight]:
 
 def _in_span(document: Document, span: Span, is_named: bool = True) -> Iterator[Sight]:
     if document.format is Format.PDF:
-        first = (document.page_at(span.start) if is_named else None) or 1
-        last = document.page_at(max(span.start, span.end - 3)) if is_named else None
-        yield from map(OnPage, range(first, (last or first) + 1))
+        yield from map(OnPage, (is_named and document.pages_of(span)) or [1])
     elif document.format is Format.HTML:
         section = document.section_at(span.start) if is_named else None
         yield Shot(section.anchor, section.heading.title) if section else Shot()

@@ -14,7 +14,8 @@ from parkour_mcp.envelope.safe import Argument
 
 DEFAULT_TOKENS = 5000
 _TITLE = 160
-_PATH = 4
+_PATH = 4  # titles
+_STEP = 70  # characters of each
 _SELECTIONS = frozenset(("section", "search", "find", "slices", "quote", "offset"))
 
 
@@ -78,14 +79,12 @@ class View(Frame):
 
     def place(self, span: Span, section: Section | None, term: str = "") -> str:
         """Where a span lies: `Parent > Heading`, then its page."""
-        path = [one_line(title, 70) for title in (*self.document.path(section), term) if title]
+        path = [one_line(title, _STEP) for title in (*self.document.path(section), term) if title]
         if len(path) > _PATH:
             path = [path[0], "…", *path[1 - _PATH :]]
-        first, last = (
-            self.document.page_at(at) for at in (span.start, max(span.start, span.end - 3))
-        )
-        pages = (f"p. {first}" if first == last else f"pp. {first}-{last}") if first else ""
-        return ", ".join(filter(None, (" > ".join(path), pages)))
+        pages = self.document.pages_of(span)
+        paged = f"pp. {pages[0]}-{pages[-1]}" if pages[1:] else f"p. {pages[0]}" if pages else ""
+        return ", ".join(filter(None, (" > ".join(path), paged)))
 
     def citation(self, span: Span, section: Section | None, term: str = "") -> str:
         """Where a span lies among several documents: its address, then its place."""
@@ -107,11 +106,10 @@ class View(Frame):
         since = ((at, name) for name, at in document.anchors.items() if heading_end < at <= span[0])
         if nearest := max(since, default=None):
             return nearest[1]
-        if section is None or (
-            section.heading.title == document.title and not section.heading.anchor
-        ):
+        if section is None:
             return ""
-        return section.anchor
+        is_the_top = section.heading.title == document.title and not section.heading.anchor
+        return "" if is_the_top else section.anchor
 
     def _anchor_of_definition(self, span: Span) -> str:
         document = self.document

@@ -64,10 +64,14 @@ OWN_TEXT = {
 }
 
 
-async def test_a_list_of_chapters_stays_after_the_last_paragraph(read):
-    items = "".join(f'<li><a href="{n}.html">Chapter</a>{links(f"Part{n}")}' for n in range(3))
+@pytest.mark.parametrize("paragraphs", [3, 5])
+async def test_a_list_of_chapters_stays_after_the_last_paragraph(read, paragraphs):
+    items = "".join(
+        f'<li><a href="{n}.html">Chapter</a>{links(f"Part{n} of the long book of bees")}'
+        for n in range(3)
+    )
     answer = await read(
-        site(f'{prose("hives")}<div class="toctree-wrapper"><ul>{items}</ul></div>')
+        site(f'{prose("hives", paragraphs)}<div class="toctree-wrapper"><ul>{items}</ul></div>')
     )
     assert answer.body.count("[Chapter]") == 3 and answer.body.count("[Part") == 24
 

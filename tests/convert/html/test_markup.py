@@ -27,6 +27,7 @@ CASES = {
     "price": ("<sup>$</sup>1,899<sup>.00</sup>", "$1,899.00"),
     "task list": ("<ul><li><input type=checkbox checked>Done</ul>", "- [x] Done"),
     "lettered list": ("<ol type=a start=2><li>x<li>y</ol>", "- (b) x\n- (c) y"),
+    "roman list": ("<ol type=I start=39><li>x<li>y</ol>", "- (XXXIX) x\n- (XL) y"),
     "code language": (
         '<div class="highlight-python"><pre>a = 1</pre></div>',
         "```python\na = 1\n```",

@@ -1,7 +1,7 @@
 import pytest
 
+from parkour_mcp.convert.numerals import numeral
 from parkour_mcp.convert.office.display import BUILT_IN, displayed
-from parkour_mcp.convert.office.numerals import numeral
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 

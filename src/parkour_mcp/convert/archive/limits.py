@@ -21,6 +21,7 @@ MAX_TAR = 500 * MIB
 """A tar has no index, so listing it unpacks all of it."""
 
 ELSEWHERE = say("look for the same content in another format")
+UNPACK_IT = say("unpack it with another program")
 
 
 @dataclass
@@ -57,10 +58,10 @@ def too_large(what: Safe, limit: int) -> TooLarge:
 def check_members(count: int, format: Format) -> None:
     if count > MAX_MEMBERS:
         cause = say("the {} file holds more than the limit of {} members", format, MAX_MEMBERS)
-        raise TooLarge(cause, say("unpack it with another program"))
+        raise TooLarge(cause, UNPACK_IT)
 
 
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         cause = say("files are packed in each other beyond the limit of {} levels", MAX_DEPTH)
-        raise TooLarge(cause, say("unpack it with another program"))
+        raise TooLarge(cause, UNPACK_IT)

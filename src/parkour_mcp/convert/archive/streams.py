@@ -63,7 +63,8 @@ def tar_member(body: bytes, path: str) -> bytes:
             raise Unreadable(say("the member is a link that leads to no file"), say("read another"))
         content = io.BytesIO()
         while chunk := member.read(_LONGEST_READ):
-            if content.write(chunk) and content.tell() > limits.MAX_MEMBER:
+            content.write(chunk)
+            if content.tell() > limits.MAX_MEMBER:
                 raise limits.too_large(say("the member"), limits.MAX_MEMBER)
         return content.getvalue()
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
 
 from parkour_mcp.convert.archive import limits
 from parkour_mcp.convert.archive.zipped import Zip
+from parkour_mcp.convert.xmltree import MALFORMED, guarded_parser, local_name
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import TooLarge, Unreadable
 
 MAX_HELD = 4_000_000
 """Tags and attributes that are in memory at once."""
+
+_LEADING = 20  # children of the root, among which the container is looked for
 
 
 def whole_tree(archive: Zip, path: str) -> Element:
@@ -26,13 +28,11 @@ def records(archive: Zip, path: str, container: str) -> Iterator[Element]:
 
     The container is the root or one of its children.
     """
-    builder, parser = TreeBuilder(), expat.ParserCreate()
+    builder, parser = TreeBuilder(), guarded_parser(_refuse_entities)
     top = builder.start("", {})  # the builder shows its root only at the end
-    parser.buffer_text = parser.specified_attributes = True
     parser.StartElementHandler = builder.start
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
-    parser.EntityDeclHandler = _refuse_entities
     tags = size = 0
     try:
         for chunk in archive.chunks(path):
@@ -43,15 +43,15 @@ def records(archive: Zip, path: str, container: str) -> Iterator[Element]:
                 tags = size = 0
                 yield from map(_without_prefixes, complete)
         parser.Parse(b"", True)
-    except (expat.ExpatError, ValueError, LookupError):  # the last two: an unknown encoding
+    except MALFORMED:
         raise limits.damaged(archive.format) from None
     yield from map(_without_prefixes, [*_taken(top, container, but=0), top[0]])
 
 
 def _taken(top: Element, container: str, but: int) -> list[Element]:
     for root in top:
-        for holder in (root, *root[:20]):
-            if _local(holder.tag) == container:
+        for holder in (root, *root[:_LEADING]):
+            if local_name(holder.tag) == container:
                 count = max(0, len(holder) - but)
                 children = holder[:count]
                 del holder[:count]
@@ -63,15 +63,11 @@ def _without_prefixes(root: Element) -> Element:
     """Of `id` and `r:id` on one element, the latter is kept."""
     for element in root.iter():
         if ":" in element.tag:
-            element.tag = _local(element.tag)
+            element.tag = local_name(element.tag)
         for name in element.keys():  # noqa: SIM118 - an Element iterates over its children
             if ":" in name and not name.startswith("xml"):
-                element.set(_local(name), element.attrib.pop(name))
+                element.set(local_name(name), element.attrib.pop(name))
     return root
-
-
-def _local(name: str) -> str:
-    return name.rpartition(":")[2]
 
 
 def _check_held(tags: int, size: int) -> None:

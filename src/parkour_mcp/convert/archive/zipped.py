@@ -61,7 +61,7 @@ class Zip:
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile unpacks the other methods without any bound.
             cause = say("a member is packed by zip method {}, not by deflate", member.compress_type)
-            raise Unreadable(cause, say("unpack it with another program"))
+            raise Unreadable(cause, limits.UNPACK_IT)
         self.budget.unpack(member.file_size)
         try:
             with self._archive.open(member) as stream:

@@ -27,7 +27,7 @@ _NOISE = (
     rb"((?:(?:%b|[A-Z]{3,}+)[ \t]++){1,4})(?=[a-zA-Z_]\w*+(?:[ \t*&]++\w|::|<))" % _MACRO,
 )
 _DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:[^\n\\]|\\.)*+", re.M | re.S)
-_NOT_LINE_BREAK = bytes(10 if byte == 10 else 32 for byte in range(256))
+_NOT_LINE_BREAK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def without_macros(source: bytes) -> bytes:
@@ -36,7 +36,8 @@ def without_macros(source: bytes) -> bytes:
         plain[start:end] = source[start:end].translate(_NOT_LINE_BREAK)
     for pattern in _NOISE:
         matches = re.finditer(pattern, plain, re.MULTILINE)
-        for start, end in [span for found in matches for span in found.regs[1:]]:
+        spans = [found.span(group + 1) for found in matches for group in range(found.re.groups)]
+        for start, end in spans:
             plain[start:end] = source[start:end].translate(_NOT_LINE_BREAK)
     return bytes(plain)
 

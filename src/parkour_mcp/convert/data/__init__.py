@@ -31,7 +31,8 @@ def from_data(text: str, format: Format) -> Document:
     is_json = format is Format.JSON or re.match(r'\s*\{\s*"', text)  # JSON is YAML too
     scanner = _JSON if is_json else _YAML
     if api := openapi.described(text, scanner):
-        return Document(text, "", format, api[0], locate=scanner.locate, referred_to=api[1])
+        headings, schemas = api
+        return Document(text, "", format, headings, locate=scanner.locate, referred_to=schemas)
     headings, complete = outline(text, scanner.root(text), scanner.children)
     front = _partial(complete, say("section takes any JSON Pointer"))
     return Document(text, "", format, headings, locate=scanner.locate, front=front)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 from urllib.parse import unquote
 
-from parkour_mcp.convert.data.nesting import Node
+from parkour_mcp.convert.data.nesting import Node, keys_in
 from parkour_mcp.document import Document, Span
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
@@ -52,8 +52,7 @@ def locate(document: Document, pointer: str) -> Span | None:
         return None
     text = document.text
     at: int | None = _skip_blank(text, 0)
-    for token in pointer.split("/")[1:]:
-        wanted = token.replace("~1", "/").replace("~0", "~")
+    for wanted in keys_in(pointer):
         members = _members(text, at) if at is not None else ()
         # The reader has percent-decoded the pointer, whether or not it came from a URL.
         at = next((value for key, _, value in members if wanted in (key, unquote(key))), None)

@@ -75,3 +75,8 @@ def _escaped(key: str) -> str:
     """As in a JSON Pointer that is written in a URL's fragment."""
     token = key[:300].replace("~", "~0").replace("/", "~1")
     return re.sub(r"[\x00-\x20%()]", lambda char: f"%{ord(char[0]):02X}", token)
+
+
+def keys_in(pointer: str) -> list[str]:
+    """Those that an RFC 6901 pointer follows from the root."""
+    return [token.replace("~1", "/").replace("~0", "~") for token in pointer.split("/")[1:]]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from parkour_mcp.convert.data.nesting import Node, Scanner, outline
+from parkour_mcp.convert.data.nesting import Node, Scanner, keys_in, outline
 from parkour_mcp.document import Document, Heading, Section, Span
 from parkour_mcp.envelope.fence import one_line
 
@@ -45,8 +45,8 @@ class _Description:
 
     def resolve(self, reference: str) -> Node | None:
         node = self.root
-        for token in unquote(reference).split("/")[1:]:
-            node = self.members(node).get(token.replace("~1", "/").replace("~0", "~"))
+        for key in keys_in(unquote(reference)):
+            node = self.members(node).get(key)
         return node
 
     def value(self, node: Node, key: str) -> str:

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from urllib.parse import unquote
 
 from parkour_mcp.convert.data import json_text
-from parkour_mcp.convert.data.nesting import Node
+from parkour_mcp.convert.data.nesting import Node, keys_in
 from parkour_mcp.document import Document, Span
 
 _CONTENT = re.compile(r"^( *+)(?!#|---|%|$)(-\s)?", re.MULTILINE)
@@ -43,11 +43,8 @@ def scalar(text: str, node: Node) -> str:
     """The start of a key's value, without its quotes or its folding."""
     value = text[node.start : min(node.end, node.start + _LONGEST_SCALAR)].partition(":")[2].strip()
     if quoted := re.match(r""""((?:[^"\\]|\\.)*+)|'((?:[^']|'')*+)""", value, re.DOTALL):
-        return (
-            quoted[2].replace("''", "'")
-            if quoted[2]
-            else json_text.unquoted(f'"{quoted[1] or ""}"')
-        )
+        in_double, in_single = quoted.groups("")
+        return in_single.replace("''", "'") or json_text.unquoted(f'"{in_double}"')
     if value.startswith((">", "|")):
         return value.partition("\n")[2].strip()
     return re.split(r"\s#", value)[0].strip()
@@ -56,8 +53,7 @@ def scalar(text: str, node: Node) -> str:
 def locate(document: Document, pointer: str) -> Span | None:
     """The key or item that an RFC 6901 pointer names, with its value."""
     node: Node | None = root(document.text) if pointer.startswith("/") else None
-    for token in pointer.split("/")[1:]:
-        wanted = token.replace("~1", "/").replace("~0", "~")
+    for wanted in keys_in(pointer):
         members = children(document.text, node) if node else ()
         node = next((each for each in members if wanted in (each.key, unquote(each.key))), None)
     return node.span if node else None

@@ -8,14 +8,13 @@ from collections.abc import Mapping
 from turbohtml import Element, Text
 
 from parkour_mcp.convert.html.looks import Look
-from parkour_mcp.convert.html.tree import INLINE, element_after, element_before, words
+from parkour_mcp.convert.html.tree import INLINE, STRUCK, element_after, element_before, words
 
 _COUNTER = re.compile(r"list-style(?:-type)?\s*:\s*(lower|upper)-(alpha|latin|roman)")
 _MONOSPACED = re.compile("font-family:[^;]*(?:mono|courier|consolas|menlo)", re.IGNORECASE)
 _TABLE_ROLES = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _CELLS = ",".join(f"[role={role}]" for role in _TABLE_ROLES)
 _NOT_INLINE = f":not({','.join(INLINE)})"
-_ALREADY_STRUCK = ("del", "s", "strike")
 _ONE_AMOUNT = re.compile(r"\D{0,10}\d[\d.,]{0,12}\D{0,5}")
 _LONGEST_SHIFT = 40
 
@@ -46,7 +45,7 @@ def is_one_amount(element: Element) -> bool:
 
 def strike(struck: Element) -> None:
     """Markdown strikes within a line, so each line of the element gets a <del> of its own."""
-    if struck.tag in _ALREADY_STRUCK:
+    if struck.tag in STRUCK:
         if not struck.select_one(_NOT_INLINE):
             return
         struck.tag = "span"

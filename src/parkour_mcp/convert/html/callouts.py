@@ -9,7 +9,7 @@ from turbohtml import Element
 
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.outline import SECTION, opened_by
-from parkour_mcp.convert.html.tree import HEADINGS, classes, words
+from parkour_mcp.convert.html.tree import HEADINGS, classes, first_inside, words
 
 TITLE = "data-callout"
 """The attribute of the <section> that is put around a box's content."""
@@ -46,7 +46,7 @@ def box_titled_by(heading: Element) -> Element | None:
 def enclose_the_rest(body: Element) -> None:
     """Those without a heading. Only their names tell them, so the whole page is searched."""
     for box in body.select(_CANDIDATES):
-        if is_named_as_one(box) and next(box.iter_elements((*HEADINGS, "section")), None) is None:
+        if is_named_as_one(box) and first_inside(box, (*HEADINGS, "section")) is None:
             title = box.select_one(":scope > :is([class*=title],[class*=heading],summary)")
             _enclose(box, words(title) if title else _kind(box).capitalize())
 

@@ -15,6 +15,7 @@ from parkour_mcp.convert.html.tree import (
     classes,
     drop,
     element_after,
+    first_inside,
     is_inline,
     parent_of,
     text_after,
@@ -43,7 +44,7 @@ _LINE = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|ec-line)(?:\s|
 
 def tidy_code(census: Census) -> None:
     for table in census.tagged("table"):
-        first = next(table.iter_elements("td"), None)
+        first = first_inside(table, "td")
         if first and _may_be_gutter(first):
             _drop_gutter_column(table)
     for pre in [
@@ -55,7 +56,7 @@ def tidy_code(census: Census) -> None:
         pre.attrs["data-language"] = _language(pre)
         while wrapper := pre.closest(_INLINE_WRAPPERS):  # they would run its lines together
             wrapper.tag = "div"
-        if next(pre.iter_elements(_LINE_TAGS), None) or pre.select_one(_MAY_BE_GUTTER):
+        if first_inside(pre, _LINE_TAGS) or pre.select_one(_MAY_BE_GUTTER):
             _flatten(pre)
         if next(pre.stripped_strings, "")[:1].isdigit():
             drop(_column_of_numbers(pre) or _leading_numbers(pre))
@@ -130,7 +131,7 @@ def _drop_gutter_column(table: Element) -> None:
 def _language(pre: Element) -> str:
     parent = parent_of(pre)
     for element in (
-        next(pre.iter_elements("code"), None),
+        first_inside(pre, "code"),
         pre,
         parent,
         parent and parent_of(parent),

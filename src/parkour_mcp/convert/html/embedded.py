@@ -32,7 +32,7 @@ _BARE_PAGE = 300
 _MOST_ASSIGNMENTS = 5
 
 
-class Passage(NamedTuple):
+class _CarriedText(NamedTuple):
     title: str
     text: str
 
@@ -54,7 +54,7 @@ def missing_text(body: Element, metadata: Metadata) -> str:
     return "".join(_as_html(each.title if titled else "", each.text) for each in unseen.values())
 
 
-def _length(passages: list[Passage]) -> int:
+def _length(passages: list[_CarriedText]) -> int:
     return sum(len(re.sub(r"<[^<>]*>", "", text)) for text in {each.text for each in passages})
 
 
@@ -89,13 +89,13 @@ def _states(scripts: Sequence[Element]) -> Iterator[object]:
                 continue
 
 
-def _passages(data: Sequence[object], keys: re.Pattern[str]) -> Iterator[Passage]:
+def _passages(data: Sequence[object], keys: re.Pattern[str]) -> Iterator[_CarriedText]:
     waiting = [(item, "", "") for item in reversed(data)]
     while waiting:
         item, key, title = waiting.pop()
         if isinstance(item, str):
             if len(item) >= _PASSAGE and keys.fullmatch(key) and _SENTENCE_END.search(item):
-                yield Passage(title, item)
+                yield _CarriedText(title, item)
         elif isinstance(item, list):
             waiting += [(each, key, "") for each in reversed(item)]
         elif isinstance(item, dict):

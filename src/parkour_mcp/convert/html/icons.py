@@ -10,7 +10,7 @@ from turbohtml import Element, Text
 
 from parkour_mcp.convert.html.images import WORTH_SHOWING
 from parkour_mcp.convert.html.objects import MARKER, become_marker, name_of
-from parkour_mcp.convert.html.tree import has_text
+from parkour_mcp.convert.html.tree import first_inside, has_text
 
 ICON = "icon"
 
@@ -83,8 +83,8 @@ def _is_blank(place: Element) -> bool:
 
 def _has_header(table: Element | None) -> bool:
     """A table without one may be a layout, with spacers in its cells."""
-    first_row = next(table.iter_elements("tr"), None) if table else None
-    return first_row is not None and next(first_row.iter_elements("th"), None) is not None
+    first_row = first_inside(table, "tr") if table else None
+    return first_row is not None and first_inside(first_row, "th") is not None
 
 
 def _sign(icon: Element) -> str:

@@ -7,6 +7,7 @@ import re
 from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.tree import child_elements, classes
+from parkour_mcp.convert.notation import matrix
 
 UNREADABLE = r"\text{formula not readable}"
 
@@ -39,7 +40,7 @@ def _tex(node: Node, depth: int) -> str:
         if len(set(map(len, columns))) > 1:
             raise _Unknown
         rows = (" & ".join(text for _, text in row) for row in zip(*columns, strict=True))
-        return r"\begin{matrix}" + r" \\ ".join(rows) + r"\end{matrix}"
+        return matrix(rows)
     if node.select_one(":scope > .vlist-t"):
         return _stacked(node, names, depth)
     text = "".join(_tex(child, depth + 1) for child in node.children)
@@ -50,9 +51,8 @@ def _stacked(stack: Element, names: list[str], depth: int) -> str:
     rows = [(height, text) for height, text in _rows(stack, depth) if text]
     texts = [text for _, text in rows]
     if "mfrac" in names and len(rows) == 2:
-        return (
-            rf"\{'frac' if stack.select_one('.frac-line') else 'binom'}{{{texts[0]}}}{{{texts[1]}}}"
-        )
+        command = "frac" if stack.select_one(".frac-line") else "binom"
+        return rf"\{command}{{{texts[0]}}}{{{texts[1]}}}"
     if "msupsub" in names:
         return "".join(f"{'^' if up > _BASELINE else '_'}{{{text}}}" for up, text in rows[::-1])
     if "sqrt" in names and len(rows) == 1:

@@ -7,6 +7,7 @@ import re
 from turbohtml import Element
 
 from parkour_mcp.convert.html.tree import child_elements, words
+from parkour_mcp.convert.notation import grouped, matrix
 
 _MAX_DEPTH = 100
 _TEMPLATES = {
@@ -49,7 +50,7 @@ def to_tex(element: Element, depth: int = 0) -> str:
             return rf"\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
         if tag == "mfrac" and re.fullmatch(r"0[a-z]*", element.attr("linethickness") or ""):
             return rf"{{{parts[0]} \atop {parts[1]}}}"
-        return _TEMPLATES[tag].format(*parts, base=_grouped(parts[0]))
+        return _TEMPLATES[tag].format(*parts, base=grouped(parts[0]))
     return _container(element, children, parts)
 
 
@@ -58,7 +59,7 @@ def _container(element: Element, children: list[Element], parts: list[str]) -> s
         case "msqrt":
             return rf"\sqrt{{{''.join(parts)}}}"
         case "mtable":
-            return r"\begin{matrix}" + r" \\ ".join(parts) + r"\end{matrix}"
+            return matrix(parts)
         case "mtr" | "mlabeledtr":
             return " & ".join(parts)
         case "mfenced":
@@ -68,7 +69,7 @@ def _container(element: Element, children: list[Element], parts: list[str]) -> s
             tags = [child.tag for child in children]
             split = tags.index("mprescripts") if "mprescripts" in tags else len(parts)
             before = _scripts(parts[split + 1 :])
-            return (before and "{}" + before) + _grouped(parts[0]) + _scripts(parts[1:split])
+            return (before and "{}" + before) + grouped(parts[0]) + _scripts(parts[1:split])
         case "semantics" | "maction":
             return parts[0]
     text = ""
@@ -79,10 +80,6 @@ def _container(element: Element, children: list[Element], parts: list[str]) -> s
 
 def _scripts(parts: list[str]) -> str:
     return "".join(f"{'_^'[index % 2]}{{{part}}}" for index, part in enumerate(parts) if part)
-
-
-def _grouped(base: str) -> str:
-    return base if len(base) == 1 or base.isdigit() else f"{{{base}}}"
 
 
 def _token(element: Element) -> str:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from itertools import islice, takewhile
+from string import ascii_lowercase
 
 from turbohtml import Element, Node, Text
 
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.tree import ANY_HEADING, drop, has_text, is_inline, text_before, words
+from parkour_mcp.convert.numerals import numeral
 
 NOTE = "parkour-note"
 """A note that stands in the middle of its sentence."""
@@ -18,7 +20,6 @@ _LABEL = re.compile(r"[\[(]?\s*((?:[a-z]+ )?\d{1,4}|[a-z]{1,2}|[*†‡])\s*[\])
 _NOTE_LINKS = "a[role=doc-noteref],a.footnote-reference,a.footnote-ref"
 _BACKLINKS = "[role=doc-backlink],.footnote-backref,.footnote-back,.reversefootnote"
 _WORD = re.compile(r"[^\W\d]{2}")
-_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 
 def bracket_margin_notes(census: Census) -> None:
@@ -46,12 +47,7 @@ def _open_pop_up(element: Element) -> None:
     mark = _MARK.fullmatch(words(first)) if first else None
     if first is None or element.closest(NOTE) or not text_before(element).strip():
         return
-    if (
-        mark
-        and len(parts) <= 2
-        and not first.select_one("a[href]")
-        and not first.matches("a[href]")
-    ):
+    if mark and len(parts) <= 2 and not (first.select_one("a[href]") or first.matches("a[href]")):
         first.replace_with(Text(f"[^{mark[1]}]"))
         element.tag = "span"
         for note in parts[1:]:
@@ -134,11 +130,10 @@ def _integer(value: str | None, default: int) -> int:
 
 
 def _counted(number: int, kind: str) -> str:
-    if kind == "a" and 1 <= number <= 26:
-        return chr(ord("a") + number - 1)
-    if kind == "i" and 1 <= number < 40:
-        return "x" * (number // 10) + _ROMAN_UNITS[number % 10]
-    return str(number)
+    """After z, a browser's letters are not Word's, so digits are written."""
+    if kind == "a" and number <= len(ascii_lowercase):
+        return numeral(number, "lowerLetter")
+    return numeral(number, "lowerRoman" if kind == "i" else "decimal")
 
 
 def _prefix(item: Element, label: str) -> None:

@@ -7,7 +7,13 @@ from itertools import chain, islice
 
 from turbohtml import Element
 
-from parkour_mcp.convert.html.tree import HEADINGS, has_text, parent_of
+from parkour_mcp.convert.html.tree import (
+    HEADINGS,
+    first_inside,
+    has_text,
+    later_elements,
+    parent_of,
+)
 
 ENTRY_DEPTH = "data-entry-depth"
 """On a heading that was a term: the number of definitions around it."""
@@ -62,14 +68,14 @@ def section_among(wrappers: list[Element], level: int) -> Element | None:
 
 def _is_band(wrapper: Element) -> bool:
     """Page builders make a <section> of each band of a layout, whether it has a heading or not."""
-    after = next((each for each in wrapper.next_siblings if isinstance(each, Element)), None)
+    after = next(later_elements(wrapper), None)
     if after is None or after.tag != "section":
         return False
-    return next(after.iter_elements(HEADINGS), None) is None
+    return first_inside(after, HEADINGS) is None
 
 
 def _has_flow(element: Element) -> bool:
-    return next(element.iter_elements(_FLOW), None) is not None
+    return first_inside(element, _FLOW) is not None
 
 
 def levels(body: Element) -> Iterator[tuple[Element, int]]:

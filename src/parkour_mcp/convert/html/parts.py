@@ -22,7 +22,7 @@ from turbohtml import Element, Node
 from parkour_mcp.convert.html import callouts, outline
 from parkour_mcp.convert.html.content import manual
 from parkour_mcp.convert.html.metadata import Metadata, read_metadata
-from parkour_mcp.convert.html.tree import HEADINGS, child_elements, has_text
+from parkour_mcp.convert.html.tree import child_elements, first_heading, has_text
 
 PIECE = 1_000_000  # characters
 # Other wrappers change how their content is parsed, shown or nested.
@@ -142,7 +142,7 @@ def _last_chapter(text: Element) -> Element | None:
 
 
 def _is_chapter(element: Element) -> bool:
-    heading = element if element.tag in HEADINGS else next(element.iter_elements(HEADINGS), None)
+    heading = first_heading(element)
     if heading is None or not has_text(heading) or element.matches(_WIDGET):
         return False
     if callouts.is_named_as_one(element) or callouts.box_titled_by(heading):

@@ -73,7 +73,7 @@ def without_borders(markdown: str) -> str:
 _Target = _Planted | _Terms | _Border | Why | str
 
 
-class Positions:
+class PositionMarks:
     def __init__(self, body: Element, ids: Ids, census: Census) -> None:
         self._targets: list[_Target] = []
         self._borders: dict[Element, str] = {}
@@ -281,9 +281,8 @@ def _first_text(node: Node) -> Text | None:
 
 
 def _next_text(node: Node) -> Text | None:
-    return _first_of(islice(node.following, _FARTHEST_TEXT)) or _first_of(
-        islice(node.preceding, _FARTHEST_TEXT)
-    )
+    following = _first_of(islice(node.following, _FARTHEST_TEXT))
+    return following or _first_of(islice(node.preceding, _FARTHEST_TEXT))
 
 
 def _first_of(nodes: Iterator[Node]) -> Text | None:

@@ -20,13 +20,12 @@ from parkour_mcp.convert.html.looks import Look, sort_by_look
 from parkour_mcp.convert.html.nesting import outermost
 from parkour_mcp.convert.html.omissions import Omissions, Why
 from parkour_mcp.convert.html.stylesheet import StyleRules
-from parkour_mcp.convert.html.tree import drop
+from parkour_mcp.convert.html.tree import STRUCK, drop
 
 _NEVER_SHOWN = ("script", "style", "template", "map", "datalist", "rp", "link", "meta", "noembed")
 _DRAWINGS = ("svg", "canvas")
-_STRUCK = ("del", "s", "strike")
 _TAGS = {
-    *(*_NEVER_SHOWN, *_DRAWINGS, *_STRUCK, *maths.TAGS, *fields.TAGS, *objects.FRAMES_AND_MEDIA),
+    *(*_NEVER_SHOWN, *_DRAWINGS, *STRUCK, *maths.TAGS, *fields.TAGS, *objects.FRAMES_AND_MEDIA),
     *("title", "img", "sup", "small", "rt"),
 }
 _LABELLED = ":is(i,span):empty:is([title],[aria-label])"
@@ -35,7 +34,7 @@ _WITH_ATTRIBUTES = (
 )
 
 
-class _Found:
+class _Candidates:
     """The elements that the passes look at. Each search of a large page is slow, so two serve."""
 
     def __init__(self, body: Element, tagged: list[Element]) -> None:
@@ -64,7 +63,7 @@ def reveal(
     maths.write_maths(body, tagged)  # first, since a formula's source is hidden
     if styles:
         styles.apply(body)
-    found = _Found(body, tagged)
+    found = _Candidates(body, tagged)
     _unfold(body, found)
     slight_drawings = _replace_non_text(found)
     unseen = hidden.find(found.marked)
@@ -74,7 +73,7 @@ def reveal(
     _follow_styles(found)
 
 
-def _unfold(body: Element, found: _Found) -> None:
+def _unfold(body: Element, found: _Candidates) -> None:
     looks = found.looks
     drop([*found.tagged(*_NEVER_SHOWN), *looks[Look.WIDGET]])
     for grid in found.with_role("table", "grid"):
@@ -89,7 +88,7 @@ def _unfold(body: Element, found: _Found) -> None:
     )
 
 
-def _replace_non_text(found: _Found) -> list[Element]:
+def _replace_non_text(found: _Candidates) -> list[Element]:
     """Returns the drawings that are too slight for a marker, and may be icons."""
     maths.write_katex(found.looks[Look.KATEX])
     for image in found.tagged("img"):
@@ -101,14 +100,14 @@ def _replace_non_text(found: _Found) -> list[Element]:
     return [each for each in outermost(found.tagged(*_DRAWINGS)) if not objects.mark_drawing(each)]
 
 
-def _name_icons(found: _Found, drawings: list[Element]) -> None:
+def _name_icons(found: _Candidates, drawings: list[Element]) -> None:
     labelled = [each for each in found.marked if each.matches(f"{_LABELLED},[role=img]")]
     undescribed = [each for each in found.tagged("img") if not (each.attr("alt") or "").strip()]
     icons.name_icons([*drawings, *found.looks[Look.ICON], *labelled, *undescribed])
     drop(found.tagged("title", *_DRAWINGS))
 
 
-def _follow_styles(found: _Found) -> None:
+def _follow_styles(found: _Candidates) -> None:
     looks = found.looks
     for masked in looks[Look.MASKED]:
         appearance.unmask(masked)
@@ -117,6 +116,6 @@ def _follow_styles(found: _Found) -> None:
     spacing.mark_cents([*styled_apart, *spacing.parts_of_prices(looks[Look.PRICE])])
     spacing.set_apart(looks, found.styled)
     former = filter(appearance.is_one_amount, outermost(looks[Look.FORMER_PRICE]))
-    for struck in (*outermost(looks[Look.STRUCK]), *outermost(found.tagged(*_STRUCK)), *former):
+    for struck in (*outermost(looks[Look.STRUCK]), *outermost(found.tagged(*STRUCK)), *former):
         appearance.strike(struck)
     notes.gather_readings(found.tagged("rt"))

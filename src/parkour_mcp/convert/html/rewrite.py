@@ -7,7 +7,7 @@ from turbohtml import Element
 from parkour_mcp.convert.html import callouts, captions, code, notes, structure, tables
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.omissions import Omissions
-from parkour_mcp.convert.html.positions import Ids, Positions
+from parkour_mcp.convert.html.positions import Ids, PositionMarks
 from parkour_mcp.convert.html.writer import Writer
 from parkour_mcp.document import Document
 
@@ -34,6 +34,6 @@ def write(
     census = Census(body, also=(*structure.RENAMED, *captions.PICTURES))
     for rewrite in _PASSES:
         rewrite(census)
-    positions = Positions(body, ids, census)
+    positions = PositionMarks(body, ids, census)
     positions.mark_omissions(omissions.places if omissions else {})
     return positions.extract(Writer(base_url, page_url, positions).write(body))

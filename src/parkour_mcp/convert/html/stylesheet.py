@@ -19,7 +19,7 @@ from parkour_mcp.convert.html.looks import POP_UP
 
 _SCREEN_WIDTH = 1280
 _EM = 16
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _GROUP = re.compile(r"@(media|layer|supports)([^{};@]*+)\{((?:[^{}]*+\{[^{}]*+\})*+[^{}]*+)\}")
 _GROUP_DEPTH = 2
 _WIDTH_LIMIT = re.compile(
@@ -124,7 +124,7 @@ def _ungrouped(group: re.Match[str]) -> str:
 def _rules(sheets: Iterable[str]) -> Iterator[_Rule]:
     order = 0
     for sheet in sheets:
-        sheet = _COMMENT.sub("", sheet)
+        sheet = CSS_COMMENT.sub("", sheet)
         for _ in range(_GROUP_DEPTH):
             sheet = _GROUP.sub(_ungrouped, sheet)
         for parsed in StyleSheet(sheet).rules:

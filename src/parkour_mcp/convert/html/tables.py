@@ -11,18 +11,20 @@ from turbohtml import Element, Text
 from parkour_mcp.convert.html.census import Census
 from parkour_mcp.convert.html.tree import (
     ANY_HEADING,
+    CODE_LINE_END,
     child_elements,
     has_text,
     parent_of,
     unmarked,
     words,
 )
+from parkour_mcp.convert.notation import ABOVE, LEFT, LONGEST_REPEATED, joined_header
+from parkour_mcp.document.markup import table_of_cells
 from parkour_mcp.envelope import say
 from parkour_mcp.errors import Unreadable
 
 MAX_COLUMNS = 200
 MAX_SPANNED_CELLS = 500_000
-_REPEATED_UP_TO = 60  # a longer cell that spans rows is not repeated in each
 _LONG_CELL = 2500
 
 
@@ -56,11 +58,8 @@ def _label_listings(table: Element) -> bool:
             if name and has_text(cell):
                 cell.insert(0, Element("b", None, [Text(name.removesuffix(":") + ":")]))
                 cell.insert(1, Text(" "))
-    if (
-        names
-        and all(len(_cells(row)) == len(names) for row in rows)
-        and not head.select_one("[id]")
-    ):
+    are_all_named = names and all(len(_cells(row)) == len(names) for row in rows)
+    if are_all_named and not head.select_one("[id]"):
         head.extract()
     return True
 
@@ -76,9 +75,8 @@ def _is_layout(table: Element) -> bool:
         return not has_header or len(rows) == 1 or bool(table.select_one("td :is(h1,h2)"))
     if has_header:
         return False
-    return len(rows) == 1 or any(
-        len(cell.text) > _LONG_CELL for row in rows for cell in _cells(row)
-    )
+    cells = (cell for row in rows for cell in _cells(row))
+    return len(rows) == 1 or any(len(cell.text) > _LONG_CELL for cell in cells)
 
 
 def _is_block(element: Element) -> bool:
@@ -101,7 +99,7 @@ def _cells(row: Element) -> list[Element]:
 def cell_text(markdown: str) -> str:
     """A cell's blocks on one line."""
     if "\n" in markdown:
-        lines = (line.rstrip(" \ufdd2") for line in markdown.split("\n"))
+        lines = (line.rstrip(" " + CODE_LINE_END) for line in markdown.split("\n"))
         kept = (
             line for line in lines if line and not re.fullmatch(r"`{3,}\S*|\\|(?:\|---)+\|", line)
         )
@@ -125,36 +123,34 @@ def pipe_table(table: Element, texts: Mapping[Element, str]) -> tuple[str, str]:
     width = max(map(len, grid))
     if width * len(grid) > MAX_SPANNED_CELLS + 4 * sum(map(len, grid)):
         raise _too_many_cells()
-    first = _cells(rows[0])
-    in_head = (group := parent_of(rows[0])) and group.tag == "thead"
-    if not (
-        in_head
-        or all(cell.tag == "th" or not cell.text.strip() for cell in first)
-        or _is_bold(grid[0])
-    ):
+    if not (_is_head(rows[0]) or _is_bold(grid[0])):
         grid.insert(0, [])  # the first row is data
-    lines = ["| " + " | ".join(row + [""] * (width - len(row))) + " |" for row in grid]
-    lines.insert(1, "|" + "---|" * width)
-    return caption, "\n".join(lines)
+    return caption, table_of_cells(grid, width)
+
+
+def _is_head(row: Element) -> bool:
+    group = parent_of(row)
+    return (group is not None and group.tag == "thead") or all(map(_may_name, _cells(row)))
+
+
+def _may_name(cell: Element) -> bool:
+    return cell.tag == "th" or not cell.text.strip()
 
 
 def _with_one_header(rows: list[Element], grid: list[list[str]]) -> list[list[str]]:
-    """Markdown has one header row, so a group's name joins those of the columns under it."""
     heads = 0
     while heads < len(rows) - 1 and _names_columns(rows[heads]):
         heads += 1
     if heads < 2 or not any(_span(cell, "colspan") > 1 for cell in _cells(rows[0])):
         return grid
     columns = zip_longest(*grid[:heads], fillvalue="")
-    distinct = (
-        dict.fromkeys(text for text in column if text not in ("", "↑")) for column in columns
-    )
-    return [[" / ".join(texts) for texts in distinct], *grid[heads:]]
+    header = [joined_header(text for text in column if text != ABOVE) for column in columns]
+    return [header, *grid[heads:]]
 
 
 def _names_columns(row: Element) -> bool:
     cells = _cells(row)
-    return len(cells) > 1 and all(cell.tag == "th" or not cell.text.strip() for cell in cells)
+    return len(cells) > 1 and all(map(_may_name, cells))
 
 
 def _is_bold(row: list[str]) -> bool:
@@ -174,13 +170,13 @@ def _grid(rows: list[Element], texts: Mapping[Element, str]) -> list[list[str]]:
             while len(line) in hanging:
                 line.append(hanging[len(line)][1])
             text = texts.get(cell, "")
-            short = len(unmarked(text)) <= _REPEATED_UP_TO
+            short = len(unmarked(text)) <= LONGEST_REPEATED
             across = min(_span(cell, "colspan") or 1, max(1, MAX_COLUMNS - len(line)))
             down = _span(cell, "rowspan") or len(rows)  # zero means to the end
             for index in range(across):
                 if down > 1:
-                    hanging[len(line)] = (number + down - 1, text if short else "↑")
-                line.append(text if index == 0 or short else "←")
+                    hanging[len(line)] = (number + down - 1, text if short else ABOVE)
+                line.append(text if index == 0 or short else LEFT)
             spanned += across - 1
         line += [
             hanging.get(column, (0, ""))[1]

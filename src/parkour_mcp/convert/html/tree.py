@@ -10,6 +10,10 @@ from turbohtml import Element, Node, Text
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 ANY_HEADING = ",".join(HEADINGS)
+STRUCK = ("del", "s", "strike")
+CODE_LINE_END = "\ufdd2"
+"""Ends each line of code while it is written, so that none is taken for a gap and closed."""
+
 OUR_LINK = "parkour-link"
 """What the writer renames a link to, to write it itself."""
 INLINE = frozenset(
@@ -52,6 +56,20 @@ def classes(element: Element) -> str:
 
 def child_elements(node: Node) -> list[Element]:
     return [child for child in node.children if isinstance(child, Element)]
+
+
+def later_elements(node: Node) -> Iterator[Element]:
+    """Its siblings."""
+    return (each for each in node.next_siblings if isinstance(each, Element))
+
+
+def first_inside(element: Element, tags: str | tuple[str, ...]) -> Element | None:
+    return next(element.iter_elements(tags), None)
+
+
+def first_heading(element: Element) -> Element | None:
+    """The element itself, if it is one."""
+    return element if element.tag in HEADINGS else first_inside(element, HEADINGS)
 
 
 def parent_of(node: Node) -> Element | None:

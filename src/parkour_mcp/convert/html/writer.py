@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from operator import itemgetter
-from urllib.parse import quote, urljoin
+from urllib.parse import urljoin
 
 from turbohtml import Element, Markdown, Node
 
@@ -15,39 +15,41 @@ from parkour_mcp.convert.html.captions import is_numbered_figure
 from parkour_mcp.convert.html.fields import CHOICES, FIELD
 from parkour_mcp.convert.html.notes import NOTE
 from parkour_mcp.convert.html.objects import DRAWING, FORMULA, MARKER
-from parkour_mcp.convert.html.positions import Positions, without_borders
+from parkour_mcp.convert.html.outline import ENTRY_DEPTH
+from parkour_mcp.convert.html.positions import PositionMarks, without_borders
 from parkour_mcp.convert.html.tables import cell_text, pipe_table
 from parkour_mcp.convert.html.tree import (
+    CODE_LINE_END,
     HEADINGS,
     OUR_LINK,
+    STRUCK,
+    first_inside,
     lines_of,
     text_after,
     text_before,
     unmarked,
     words,
 )
+from parkour_mcp.convert.notation import NOT_A_POWER, destination, scripted
 from parkour_mcp.document import Role, code_block
 from parkour_mcp.document.regions import PANELS
 
 Converter = Callable[[Element, str], str]
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,$€£¥%]+|\.\d\d|TM|(?:\[\^[^\]]+\][, ]*)+")
+_NOT_A_POWER = re.compile(rf"{NOT_A_POWER}|\.\d\d|(?:\[\^[^\]]+\][, ]*)+")  # or cents, or notes
 _ONE_LINK = re.compile(r"\[([^\[\]]*)\](\([^()\s]*\))")
 _INWARD_LINK = re.compile(r"\[([^\[\]]*)\]\(#[^()\s]*\)")
 _LINKED_NUMBER = re.compile(r"\[([^\[\]]*\d[^\[\]]*)\]\(#[^()\s]*\)")  # [Table 2](#table-2)
-_UNSAFE_IN_URL = re.compile(r"[\s()<>]")
 # A specification has tens of thousands of plain links into itself; turbohtml writes those alone.
 _NOT_SIMPLE_LINKS = "a:is(:not([href^='#']),[href='#'],[title],:empty,:has(> :not(code)))"
 _CONTROLS = ("button", "label")
-_MARKED_IN_CODE = ("sup", "sub", "del", "s", "strike")
+_MARKED_IN_CODE = ("sup", "sub", *STRUCK)
 # Empty elements leave blank lines, bare bullets and (for <br><br>) lone backslashes behind.
 _GAP = re.compile(rb"\n(?!\n?[^\s\\*-])(?: *+(?:\\|[-*] )?\n)+")
-_KEPT = "\ufdd2"  # ends each line of code, so that none is taken for such a gap
 
 
 class Writer:
-    def __init__(self, base: str, page: str, positions: Positions) -> None:
+    def __init__(self, base: str, page: str, positions: PositionMarks) -> None:
         """Links resolve against `base`; those into `page` itself stay `#fragment`."""
         self._base = base
         self._positions = positions
@@ -61,7 +63,7 @@ class Writer:
         converters: dict[str, Converter] = {
             **dict.fromkeys(("b", "strong"), _wrapper("**")),
             **dict.fromkeys(("i", "em"), _wrapper("*")),
-            **dict.fromkeys(("del", "s", "strike"), _struck),
+            **dict.fromkeys(STRUCK, _struck),
             **dict.fromkeys(("td", "th", "caption"), self._cell),
             **dict.fromkeys(HEADINGS, _heading),
             OUR_LINK: self._link,
@@ -86,7 +88,7 @@ class Writer:
         # One emoji makes a string take four bytes a character, so the gaps are closed in UTF-8.
         text = root.to_markdown(style).replace("\xa0", " ").encode("utf-8", "surrogatepass")
         text = _GAP.sub(b"\n\n", text).strip()
-        return text.decode("utf-8", "surrogatepass").replace(_KEPT, "")
+        return text.decode("utf-8", "surrogatepass").replace(CODE_LINE_END, "")
 
     def _link(self, element: Element, inner: str) -> str:
         href = element.attr("href")
@@ -151,7 +153,7 @@ class Writer:
                 return ""
         if url.startswith(self._own):
             url = url[len(self._own) - 1 :]
-        return _UNSAFE_IN_URL.sub(_percent_encoded, url)
+        return destination(url)
 
     def _cell(self, element: Element, inner: str) -> str:
         if element.tag == "caption":
@@ -173,15 +175,11 @@ class Writer:
         if "\n" not in code.strip() and element.closest("td,th"):
             return _ticked(code.strip())
         block = code_block(code, element.attr("data-language") or "")
-        return self._positions.region(block.replace("\n", _KEPT + "\n"), Role.CODE)
+        return self._positions.region(block.replace("\n", CODE_LINE_END + "\n"), Role.CODE)
 
 
 def _description(picture: Element) -> str:
     return " ".join((picture.attr("alt") or "").split())
-
-
-def _percent_encoded(char: re.Match[str]) -> str:
-    return quote(char[0], safe="")
 
 
 def _wrapper(mark: str) -> Converter:
@@ -229,7 +227,7 @@ def _heading(element: Element, inner: str) -> str:
     text = " ".join(without_borders(inner).split())
     if "](#" in text:  # a heading's links into the page lead to itself or to the contents
         text = _INWARD_LINK.sub(itemgetter(1), text)
-    if element.attr("data-entry-depth") or element.has_class("code-header"):
+    if element.attr(ENTRY_DEPTH) or element.has_class("code-header"):
         text = _ticked(" ".join(element.text.split()))
     return f"{'#' * int(element.tag[1])} {text}" if text else ""
 
@@ -243,7 +241,7 @@ def _inline_code(element: Element, inner: str) -> str:
         return f"`{inner}`"
     if "\n" in inner:
         return "  \n".join(filter(None, map(_ticked, lines_of(element))))
-    if "](" not in inner and next(element.iter_elements(_MARKED_IN_CODE), None) is not None:
+    if "](" not in inner and first_inside(element, _MARKED_IN_CODE) is not None:
         return _ticked(inner)
     return _ticked(" ".join(element.text.split())) or inner
 
@@ -271,17 +269,15 @@ def _superscript(element: Element, inner: str) -> str:
     before = element.previous_sibling
     if "](" in inner and not (before is not None and before.text[-1:].isdigit()):
         return inner  # a reference
-    return "^" + _braced(element, inner)
+    return scripted("^", inner, _runs_on(element))
 
 
 def _subscript(element: Element, inner: str) -> str:
     if (digits := unmarked(inner)).isascii() and digits.isdigit() and inner.endswith(digits):
-        return inner.removesuffix(digits) + digits.translate(_SUBSCRIPTS)
-    return "_" + _braced(element, inner) if inner else ""
+        return inner.removesuffix(digits) + scripted("_", digits, runs_on=False)
+    return scripted("_", inner, _runs_on(element)) if inner else ""
 
 
-def _braced(element: Element, inner: str) -> str:
-    """Braces wherever it would be unclear where the raised or lowered text ends."""
+def _runs_on(element: Element) -> bool:
     following = element.next_sibling
-    runs_on = following is not None and following.text[:1].isalnum()
-    return inner if (inner.isdigit() or len(inner) == 1) and not runs_on else f"{{{inner}}}"
+    return following is not None and following.text[:1].isalnum()

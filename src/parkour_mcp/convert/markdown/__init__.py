@@ -25,7 +25,7 @@ _WRITTEN = (BlockKind.PROSE, BlockKind.HEADING)
 
 def convert(payload: Payload, format: Format = Format.MARKDOWN) -> Document:
     text = payload.text()
-    base_url = "" if payload.url.startswith("file:") else payload.url
+    base_url = payload.web_base
     matter, fields, rest = split_front_matter(text)
     is_mdx = payload.extension == ".mdx" or payload.media_type.endswith("mdx")
     if payload.full_page and matter:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from parkour_mcp.envelope.fence import one_line
 
 _LONGEST = 50_000
+_LONGEST_VALUE = 300
 _BLOCK = re.compile(r"(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n+|\Z)")
 _FIELD = re.compile(r"""^["']?(\w[\w .:-]{0,60}?)["']? ?(?::(?= |$)|=)(.*(?:\n[ \t].*)*)""", re.M)
 _WORDS_AT_MARGIN = re.compile(r"^\w\S* .*", re.MULTILINE)
@@ -46,11 +47,15 @@ def _is_prose(matter: str) -> bool:
 
 def _scalar(source: str) -> str:
     value = one_line(re.sub(r"\A *[>|][-+]?\n", "", source))
+    return one_line(_unquoted(value), _LONGEST_VALUE)
+
+
+def _unquoted(value: str) -> str:
     if value.startswith('"'):
         try:
-            return one_line(json.JSONDecoder().raw_decode(value)[0], 300)
+            return str(json.JSONDecoder().raw_decode(value)[0])
         except ValueError:
-            return one_line(value.strip('"'), 300)
+            return value.strip('"')
     if value.startswith("'"):
-        return one_line(value[1:].rpartition("'")[0].replace("''", "'"), 300)
-    return one_line(value.partition(" #")[0], 300)
+        return value[1:].rpartition("'")[0].replace("''", "'")
+    return value.partition(" #")[0]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
+from parkour_mcp.document.markup import without_entities
 from parkour_mcp.envelope.fence import one_line
 
 _TICKS = re.compile(r"(?<![\\`])`+")
@@ -93,7 +93,7 @@ def _unmarked(text: str) -> str:
     text = _TAG.sub("", _LINK.sub(r"\1", text))
     for _ in range(2):  # emphasis within emphasis
         text = _EMPHASIS.sub(r"\2\4", text)
-    return one_line(re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text))
+    return one_line(without_entities(text))
 
 
 def github_slug(title: str) -> str:

@@ -13,9 +13,6 @@ from parkour_mcp.document.thread import quoted, signature
 from parkour_mcp.envelope import Front
 from parkour_mcp.envelope.fence import one_line
 
-LEFT, ABOVE = "←", "↑"
-"""Stand in a merged cell whose text is too long to repeat."""
-_REPEATED_UP_TO = 60
 _MARKDOWN_MARKER = re.compile(r"-|[0-9]{1,9}[.)]")
 _DAY = len("2026-01-31")
 _DEEPEST_INDENT = 9
@@ -68,11 +65,6 @@ def table(package: Package, rows: Iterable[Sequence[str]], label: str = "") -> T
     lines = [line + _EMPTY_CELL * (width - own) for line, own in zip(lines, widths, strict=True)]
     lines.insert(1, "|" + "---|" * width)
     return TextBlock("\n".join(lines), Role.TABLE, label)
-
-
-def repeated(text: str, arrow: str) -> str:
-    """What the further cells of a merged one hold."""
-    return text if len(text) <= _REPEATED_UP_TO else arrow
 
 
 def joined(blocks: Iterable[TextBlock]) -> str:

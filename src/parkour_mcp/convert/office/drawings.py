@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from parkour_mcp.convert.notation import ABOVE, LEFT, destination, repeated
+from parkour_mcp.convert.numerals import numeral
 from parkour_mcp.convert.office import blocks, runs
 from parkour_mcp.convert.office.blocks import TextBlock
 from parkour_mcp.convert.office.charts import chart
 from parkour_mcp.convert.office.equations import equation
-from parkour_mcp.convert.office.numerals import numeral
 from parkour_mcp.convert.office.package import (
     NOTHING,
     Omission,
@@ -112,7 +113,7 @@ class Drawings:
         if not target:
             return TextBlock(f"![{self._description}]" if self._description else "")
         alt = self._description.replace("[", "(").replace("]", ")")
-        return TextBlock(f"![{alt}]({runs.destination(target)})", Role.FIGURE, alt, target)
+        return TextBlock(f"![{alt}]({destination(target)})", Role.FIGURE, alt, target)
 
     def _lines(self, body: Element, styles: Sequence[Element]) -> Iterator[tuple[bool, str]]:
         """Each paragraph, and whether it is an item of a list."""
@@ -166,9 +167,9 @@ class Drawings:
             cells: list[str] = []
             for column, cell in enumerate(row.iterfind("tc")):
                 if is_true(cell.get("vMerge")) and column < len(above):
-                    cells.append(blocks.repeated(above[column], blocks.ABOVE))
+                    cells.append(repeated(above[column], ABOVE))
                 elif is_true(cell.get("hMerge")) and cells:
-                    cells.append(blocks.repeated(cells[-1], blocks.LEFT))
+                    cells.append(repeated(cells[-1], LEFT))
                 else:
                     cells.append(blocks.in_a_cell(self.paragraphs(child(cell, "txBody"))))
             yield (above := cells)

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
+from parkour_mcp.convert.notation import grouped, matrix
 from parkour_mcp.convert.office.package import NOTHING, child
 
 # Each is filled with the element's children, by their names; `base` is `e`, braced if need be.
@@ -50,7 +51,7 @@ def _tex(element: Element) -> str:
         case "f" if setting("type") == "noBar":
             return rf"{{{named['num']} \atop {named['den']}}}"
         case _ if tag in _TEMPLATES:
-            named["base"] = inner if len(inner) == 1 or inner.isdigit() else f"{{{inner}}}"
+            named["base"] = grouped(inner)
             return _TEMPLATES[tag].format_map(named)
         case "rad":
             return rf"\sqrt[{named['deg']}]{{{inner}}}" if named["deg"] else rf"\sqrt{{{inner}}}"
@@ -68,7 +69,7 @@ def _tex(element: Element) -> str:
         case "bar":
             return rf"\{'over' if setting('pos') == 'top' else 'under'}line{{{inner}}}"
         case "m" | "eqArr":
-            return r"\begin{matrix}" + r" \\ ".join(texts) + r"\end{matrix}"
+            return matrix(texts)
         case "mr":
             return " & ".join(texts)
     return "".join(texts)

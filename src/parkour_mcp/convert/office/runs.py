@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import groupby
 from typing import NamedTuple
-from urllib.parse import quote
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_NOT_A_POWER = re.compile(r"st|nd|rd|th|[®™℠©*†‡°,$€£¥%]+|TM")
-_UNSAFE_IN_URL = re.compile(r"[\s()<>]")
+from parkour_mcp.convert.notation import NOT_A_POWER, destination, scripted
+
+_NOT_A_POWER = re.compile(NOT_A_POWER)
 _RUNS_CODE = re.compile(r"\s*(?:javascript|vbscript|data):", re.IGNORECASE)
 
 
@@ -57,10 +56,6 @@ def plain(runs: Iterable[Run]) -> str:
     return markdown(Run(text, RunLook(struck=look.struck, shift=look.shift)) for text, look in runs)
 
 
-def destination(address: str) -> str:
-    return _UNSAFE_IN_URL.sub(lambda found: quote(found[0], safe=""), address.strip())
-
-
 def _with_shifts(runs: Iterable[Run]) -> Iterator[Run]:
     """Editors split a word into runs anywhere, so a raised stretch is joined first."""
     written = (run for run in runs if run.text)
@@ -75,16 +70,11 @@ def _with_shifts(runs: Iterable[Run]) -> Iterator[Run]:
 
 
 def _shifted(text: str, shift: Shift, following: str) -> str:
-    """Braces wherever it would be unclear where the raised or lowered text ends."""
     core = text.strip()
     if not core or (shift is Shift.RAISED and _NOT_A_POWER.fullmatch(core)):
         return text
-    if shift is Shift.LOWERED and core.isascii() and core.isdigit():
-        return text.translate(_SUBSCRIPTS)
     runs_on = text.endswith(core) and following[:1].isalnum()
-    if (core.isdigit() or len(core) == 1) and not runs_on:
-        return _wrapped(text, shift.value, "")
-    return _wrapped(text, shift.value + "{", "}")
+    return text.replace(core, scripted(shift.value, core, runs_on), 1)
 
 
 def _marked(runs: Sequence[Run], switch: int) -> str:

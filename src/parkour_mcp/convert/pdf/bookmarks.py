@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from parkour_mcp.convert.pdf.lines import LEADER
 from parkour_mcp.convert.pdf.model import Block, BlockType, Bookmark
 from parkour_mcp.document import Heading
+from parkour_mcp.document.titles import folded
 
 _LABEL = re.compile(
     r"(?:(?:chapter|appendix|part|section|annex) +\w{1,4}\b[.:]?"
@@ -35,10 +35,6 @@ def useful(bookmarks: Sequence[Bookmark]) -> list[Bookmark]:
     """Those that scanners and file mergers make are no outline."""
     named = [mark for mark in bookmarks if not _MECHANICAL.fullmatch(mark.title)]
     return list(bookmarks) if len(named) > max(1, len(bookmarks) / 2) else []
-
-
-def folded(text: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def _spellings(text: str) -> set[str]:

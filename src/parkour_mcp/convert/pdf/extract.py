@@ -16,7 +16,7 @@ from parkour_mcp.convert.pdf.graphics import is_pictured, read_curves, read_rule
 from parkour_mcp.convert.pdf.hidden import drop_hidden, on_paper
 from parkour_mcp.convert.pdf.lines import lines_of
 from parkour_mcp.convert.pdf.links import read_links
-from parkour_mcp.convert.pdf.model import Bookmark, Line, PdfPage, PdfWord
+from parkour_mcp.convert.pdf.model import MIDDLE, Bookmark, Line, PdfPage, PdfWord
 from parkour_mcp.convert.pdf.tags import read_tags
 from parkour_mcp.convert.pdf.words import WordReader
 from parkour_mcp.envelope.fence import one_line
@@ -29,10 +29,9 @@ _FEW_CHARACTERS = 100  # a scan may carry a stamp or a page number as text
 def read_page(pdf: Any, number: int, has_layers: bool) -> PdfPage:
     try:
         with closing(pdf[number]) as page:
-            read = _read(page, PdfPage(number, label=_label(pdf, number)), has_layers)
+            return _read(page, PdfPage(number, label=_label(pdf, number)), has_layers)
     except pypdfium2.PdfiumError:
         return PdfPage(number, failed=True)
-    return read
 
 
 def _read(page: Any, read: PdfPage, has_layers: bool) -> PdfPage:
@@ -70,7 +69,7 @@ def _words_and_annotations(page: Any) -> tuple[dict[int, list[PdfWord]], list[st
 
 def _turned_line(line: Line, turns: int) -> Line:
     box = line.box.turned(turns)
-    y = box.middle[1] + 0.3 * line.style.size
+    y = box.middle[1] + MIDDLE * line.style.size
     return Line(line.text, box.left, box.right, y, line.style)
 
 

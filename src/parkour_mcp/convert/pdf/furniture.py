@@ -79,7 +79,7 @@ def _edge_rows(page: PdfPage, body_size: float) -> Iterator[list[Line]]:
         if not rows or line.y - rows[-1][0].y > 3:
             rows.append([])
         rows[-1].append(line)
-    margin = _MARGIN * (page.box.bottom - page.box.top)
+    margin = _MARGIN * page.box.height
     for edge, inward in ((page.box.top, rows), (page.box.bottom, rows[::-1])):
         for count in range(min(3, len(inward) - 1), 0, -1):
             last, following = inward[count - 1][0], inward[count][0]

@@ -50,7 +50,7 @@ def read_shapes(drawing: Sequence[PageObject], turn: int) -> list[Rect]:
 
 
 def read_curves(drawing: Sequence[PageObject], turn: int) -> list[Rect]:
-    paths = (d for d in drawing if d.kind == PATH and d.box.height > _SMALL < d.box.width)
+    paths = (d for d in drawing if d.kind == PATH and min(d.box.height, d.box.width) > _SMALL)
     return [path.box.turned(turn) for path in islice(paths, _MOST_CURVES) if _is_curved(path)]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from parkour_mcp.convert.pdf.lines import BULLET, LEADER
-from parkour_mcp.convert.pdf.model import CAPTION, Block, BlockType, Style
+from parkour_mcp.convert.pdf.model import CAPTION, LARGER, Block, BlockType, Style
 from parkour_mcp.convert.pdf.paragraphs import Body
 
 _NUMBER = re.compile(r"(\d{1,2}|[A-Z](?=[. ])|[IVX]{1,5}(?=\.))((?:\.\d{1,3})*)\.? +(?=\w)")
@@ -80,7 +80,7 @@ def candidates(blocks: Sequence[Block], body: Body, title: Block | None) -> list
     found = [
         block
         for block, heads in heads_text.items()
-        if heads or (usual[look(block)] > 1 and block.style.size >= 1.12 * body.style.size)
+        if heads or (usual[look(block)] > 1 and block.style.size >= LARGER * body.style.size)
     ]
     # Authors and their addresses are set large too, but in a way that no later page repeats.
     later = {look(block) for block in found if block.page > 0 or depth(block)}
@@ -161,7 +161,7 @@ def _stands_out(block: Block, body: Style) -> bool:
         return False
     if style.bold and not body.bold:
         return numbered or (len(block.lines) == 1 and len(text) < 80)
-    if style.size >= 1.12 * body.size:
+    if style.size >= LARGER * body.size:
         return not text.endswith(".")
     set_apart = text.isupper() or (style.italic and not body.italic)
     plain_subsection = depth(block) > 1 and len(text) < 60 and not re.search(r"[\d.]$", text)
@@ -175,7 +175,7 @@ def _heads_text(block: Block, following: Sequence[Block], body: Body) -> bool:
     numbered = depth(block) > 0
     if depth(block) > 1 and block.style.bold:
         return True
-    prominent = numbered or block.style.size >= 1.12 * body.style.size
+    prominent = numbered or block.style.size >= LARGER * body.style.size
     for after in following if prominent else following[:1]:
         if CAPTION.match(after.text) and not numbered:
             return False

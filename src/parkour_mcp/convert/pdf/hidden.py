@@ -132,7 +132,7 @@ def _band(y: float) -> int:
 def _is_tiny(text: PageObject) -> bool:
     """By the size of its type, since a full stop is small in any size."""
     left, top, right, bottom = text.box
-    if right - left > _SMALLEST_TYPE < bottom - top:
+    if right - left > _SMALLEST_TYPE and bottom - top > _SMALLEST_TYPE:
         return False
     size, matrix = ctypes.c_float(), to_page(text.handle, text.form)
     pdfium.FPDFTextObj_GetFontSize(text.handle, size)

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from parkour_mcp.convert.pdf.model import Line, PdfPage, PdfWord, Style, Tag
+from parkour_mcp.convert.notation import scripted
+from parkour_mcp.convert.pdf.model import MIDDLE, Line, PdfPage, PdfWord, Style, Tag
 from parkour_mcp.convert.pdf.rules import Rules
 
 BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·█➢►✓»❖◆➤\ue000-\uf8ff–*-]")
@@ -17,13 +18,18 @@ _LABEL = re.compile(rf"{MARKER.pattern}|(?:\d{{1,3}}|[A-Z])(?:\.\d{{1,3}})*\.?")
 LEADER = " … "
 _DOTS = re.compile(r" ?(?:[.·] ?){5,}+")
 _NO_POWER = re.compile(r"st|nd|rd|th|TM|[®™©*∗†‡°,′•◦▪■●█►]+")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _WIDE_GAP = 0.8  # of the font size
 _STRETCHED = 0.55
+_TOUCH = 0.15  # the widest gap between raised or lowered text and its word
 _LEAST_JUSTIFIED = 6  # words
 _NARROW_CELL = 10
 _LEAST_SPACED_OUT = 6
 _CHARACTER = 0.6  # the width of a monospaced one
+
+
+def opens_with_bullet(text: str) -> bool:
+    """A dash or an asterisk may be something else."""
+    return bool(BULLET.match(text)) and text[0] not in "–*-"
 
 
 def lines_of(words: list[PdfWord], page: PdfPage) -> list[Line]:
@@ -87,7 +93,7 @@ def is_apart(before: PdfWord, word: PdfWord, verticals: Rules, in_code: bool = F
     size = max(word.style.size, before.style.size)
     gap = max(word.left - before.right, before.left - word.right) / size
     if verticals and gap > 0.1:
-        middle = word.y - 0.3 * size
+        middle = word.y - MIDDLE * size
         if verticals.between(before.right, word.left, middle):
             return True
         reach = _NARROW_CELL * size
@@ -109,7 +115,7 @@ def _parted(run: list[PdfWord], verticals: Rules) -> list[list[PdfWord]]:
         return [run]
     in_code = all(word.style.mono for word in run)
     parts = [[run[0]]]
-    y, narrow = run[0].y - 0.3 * run[0].style.size, _WIDE_GAP * min([w.style.size for w in run])
+    y, narrow = run[0].y - MIDDLE * run[0].style.size, _WIDE_GAP * min([w.style.size for w in run])
     is_ruled = verticals.between(run[0].right, run[-1].left, y)
     for before, word in pairwise(run):
         is_plain = (
@@ -212,19 +218,10 @@ def _prose(words: list[PdfWord], y: float, size: float) -> str:
     for index, (mark, run) in enumerate(runs):
         text = run[0].text + "".join(" " * word.spaced + word.text for word in run[1:])
         if index:
-            written.append(" " * (run[0].left - runs[index - 1][1][-1].right > 0.15 * size))
+            written.append(" " * (run[0].left - runs[index - 1][1][-1].right > _TOUCH * size))
         following = runs[index + 1][1][0] if index + 1 < len(runs) else None
-        runs_on = following and following.left - run[-1].right <= 0.15 * size
-        written.append(
-            _script(mark, text, bool(following and runs_on and following.text[0].isalnum()))
-        )
+        touches = following is not None and following.left - run[-1].right <= _TOUCH * size
+        runs_on = bool(following and touches and following.text[0].isalnum())
+        is_plain = not mark or _NO_POWER.fullmatch(text)
+        written.append(text if is_plain else scripted(mark, text, runs_on))
     return "".join(written)
-
-
-def _script(mark: str, text: str, runs_on: bool) -> str:
-    """In the notation that HTML pages get."""
-    if not mark or _NO_POWER.fullmatch(text):
-        return text
-    if mark == "_" and text.isascii() and text.isdigit():
-        return text.translate(_SUBSCRIPTS)
-    return mark + (text if (text.isdigit() or len(text) == 1) and not runs_on else f"{{{text}}}")

@@ -48,10 +48,8 @@ def _boxes(link: Any) -> Iterator[Rect]:
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
         yield Rect(min(xs), -max(ys), max(xs), -min(ys))
     if count < 1 and pdfium.FPDFLink_GetAnnotRect(link, rect):
-        (left, right), (low, high) = (
-            sorted((rect.left, rect.right)),
-            sorted((rect.top, rect.bottom)),
-        )
+        left, right = sorted((rect.left, rect.right))
+        low, high = sorted((rect.top, rect.bottom))
         yield Rect(left, -high, right, -low)
 
 

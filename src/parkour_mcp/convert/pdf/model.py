@@ -16,6 +16,13 @@ BREAK = "\xad"
 CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|listing|algorithm|exhibit) ?[A-Z]?[-\dIVX]+\b", re.I)
 
 
+MIDDLE = 0.3
+"""How far a line's middle lies above its baseline, in font sizes."""
+
+LARGER = 1.12
+"""Type that is so much larger than the body's is seen to be."""
+
+
 class Style(NamedTuple):
     size: float
     bold: bool = False
@@ -87,7 +94,7 @@ class Line:
 
     @property
     def middle(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, self.y - 0.3 * self.style.size
+        return (self.left + self.right) / 2, self.y - MIDDLE * self.style.size
 
     def overlaps(self, other: Line) -> bool:
         return self.left < other.right and other.left < self.right
@@ -96,7 +103,7 @@ class Line:
 def lines_in(area: Rect, lines: Iterable[Line]) -> list[Line]:
     """By their middles."""
     left, top, right, bottom = area
-    level = (line for line in lines if top <= line.y - 0.3 * line.style.size <= bottom)
+    level = (line for line in lines if top <= line.y - MIDDLE * line.style.size <= bottom)
     return [line for line in level if left <= (line.left + line.right) / 2 <= right]
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from parkour_mcp.convert.pdf.lines import BULLET, LEADER, MARKER
-from parkour_mcp.convert.pdf.model import BREAK, Block, BlockType, Line, PdfPage, Style
+from parkour_mcp.convert.pdf.lines import LEADER, MARKER, opens_with_bullet
+from parkour_mcp.convert.pdf.model import BREAK, LARGER, Block, BlockType, Line, PdfPage, Style
 from parkour_mcp.convert.pdf.order import (
     in_reading_order,
     in_tagged_order,
@@ -144,7 +144,7 @@ def _hangs_under(last: Line, line: Line) -> bool:
 
 def _opens_item(line: Line, last: Line) -> bool:
     first = line.text.partition(" ")[0]
-    if BULLET.match(first) and first[0] not in "–*-":
+    if opens_with_bullet(first):
         return True
     return bool(MARKER.fullmatch(first)) and (
         last.text.endswith((*SENTENCE_ENDS, ";"))
@@ -168,7 +168,7 @@ def _ends_paragraph(block: Block, line: Line, body: Body) -> bool:
     last, size = block.lines[-1], line.style.size
     if line.text[0].islower() and not last.text.endswith(SENTENCE_ENDS):
         return False
-    if line.style == last.style and size > 1.12 * body.style.size and len(block.lines) == 1:
+    if line.style == last.style and size > LARGER * body.style.size and len(block.lines) == 1:
         return False  # a heading is broken where its sense is
     if abs(line.left + line.right - last.left - last.right) < 2 < abs(line.left - last.left):
         return last.text.endswith(SENTENCE_ENDS[:3])  # centred

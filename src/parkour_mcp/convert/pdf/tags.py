@@ -26,7 +26,7 @@ _WIDEST_SPAN = 100
 def read_tags(page: Any) -> dict[int, Tag]:
     """By the number with which the page marks a text."""
     tree = pdfium.FPDF_StructTree_GetForPage(page)
-    reader = _Reader()
+    reader = _TagReader()
     try:
         for index in range(pdfium.FPDF_StructTree_CountChildren(tree)):
             if root := pdfium.FPDF_StructTree_GetChildAtIndex(tree, index):
@@ -36,7 +36,7 @@ def read_tags(page: Any) -> dict[int, Tag]:
     return reader.tags
 
 
-class _Reader:
+class _TagReader:
     def __init__(self) -> None:
         self.tags: dict[int, Tag] = {}
         self._tables = count()

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import pypdfium2.raw as pdfium
 
 from parkour_mcp.convert.pdf.links import Hotspot
-from parkour_mcp.convert.pdf.model import BREAK, PdfWord, Style, Tag
+from parkour_mcp.convert.pdf.model import BREAK, MIDDLE, PdfWord, Style, Tag
 from parkour_mcp.convert.pdf.rect import Rect
 
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
@@ -87,7 +87,7 @@ class WordReader:
             for owner, start, end in self._pieces(first, stop - 1, last_owner):
                 if owner != drawn_by:
                     drawn_by, (style, turn, y, tag) = owner, self._setting(start)
-                    near = self._links_along(y - 0.3 * style.size, turn) if self._links else []
+                    near = self._links_along(y - MIDDLE * style.size, turn) if self._links else []
                 for link, low, high in self._by_link(start, end, turn, near):
                     if letters := self._spelled(text[low : high + 1]):
                         left, right = self._reach(low, high, turn)

@@ -8,12 +8,13 @@ from itertools import pairwise
 
 from parkour_mcp.convert.pdf.flow import with_continuations
 from parkour_mcp.convert.pdf.hyphens import Joiner
-from parkour_mcp.convert.pdf.lines import BULLET, MARKER, character_width
+from parkour_mcp.convert.pdf.lines import MARKER, character_width, opens_with_bullet
 from parkour_mcp.convert.pdf.links import with_links
 from parkour_mcp.convert.pdf.model import BREAK, Block, BlockType, Line, PdfPage, Tag
 from parkour_mcp.convert.pdf.paragraphs import Body
 from parkour_mcp.convert.pdf.rect import Rect
 from parkour_mcp.document import Heading, Region, Role, code_block, table
+from parkour_mcp.document.scans import SCAN
 
 _IN_DOUBT = (
     "[The rows and columns of the table {} are in doubt. "
@@ -64,7 +65,7 @@ class PdfWriter:
             case BlockType.TABLE:
                 return self._table(block)
             case BlockType.SCAN:
-                return _whole(Role.LEFT_OUT, "", "scan", page.target())
+                return _whole(Role.LEFT_OUT, "", SCAN, page.target())
             case BlockType.ANNOTATION:
                 return _whole(Role.NOTE, f"> {block.text}")
             case BlockType.CODE:
@@ -72,10 +73,8 @@ class PdfWriter:
         plain = self.joined(block.lines)
         text, links = with_links(plain, block.lines)
         if block.kind is BlockType.FIGURE:
-            return text, [
-                Region(Role.FIGURE, 0, len(text), plain, page.target(block.frame)),
-                *links,
-            ]
+            figure = Region(Role.FIGURE, 0, len(text), plain, page.target(block.frame))
+            return text, [figure, *links]
         listed = self._as_item(text, block.lines[0])
         return listed, list(_moved(links, len(listed) - len(text)))
 
@@ -83,7 +82,7 @@ class PdfWriter:
         """A browser draws its bullets as shapes, so that only the tags tell of them."""
         is_item = first.tag and first.tag.is_item and first.tag not in self._items
         self._items.add(first.tag)
-        if BULLET.match(text) and text[0] not in "–*-":
+        if opens_with_bullet(text):
             return f"- {text[1:].lstrip()}"
         return f"- {text}" if is_item and not _NUMBERED.match(first.text) else text
 

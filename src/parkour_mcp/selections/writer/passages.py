@@ -15,6 +15,8 @@ from parkour_mcp.selections.view import View, entry
 
 _LEFT_LISTED = 30
 _LEFT_COUNTED = 300
+_LEFT_SHARE = 10  # the list of what is left gets one such part of the room
+_LEAST_PASSAGE = 40  # tokens; with less room, a further passage waits for the next answer
 _DEEPEST = 20
 
 
@@ -26,11 +28,11 @@ def write_passages(view: View, found: Passages, room: int) -> Reply:
         body = view.titled(_join(blocks, _trimmed(found.footer, spare)), shown)
         return Reply(found.front + _picture_offer(view, shown), body)
     # A cut answer gives up a little of its room to list what is left.
-    left = _trimmed(_left(view, cut, rest), room // 10)
+    left = _trimmed(_left(view, cut, rest), room // _LEFT_SHARE)
     if left:
         blocks, shown, cut = _fill(view, rest, room - fenced_tokens("\n".join(left)))
         assert cut is not None
-        left = _trimmed(_left(view, cut, rest), room // 10)
+        left = _trimmed(_left(view, cut, rest), room // _LEFT_SHARE)
     size = sum(map(tokens, blocks))
     truncation = Front(
         truncated=say("showing ~{} of ~{} tokens", size, max(size, _size(view, found.passages))),
@@ -70,7 +72,7 @@ def _fill(view: View, rest: list[Passage], room: int) -> tuple[list[str], list[S
     shown: list[Span] = []
     for span, label in rest:
         room -= fenced_tokens(label) + 3
-        if blocks and room < 40:
+        if blocks and room < _LEAST_PASSAGE:
             return blocks, shown, span.start
         end = fit(view.document, span, max(room, 10))
         text = piece(view.document, Span(span.start, end))

@@ -11,6 +11,8 @@ from parkour_mcp.selections.found import Quotation
 from parkour_mcp.selections.view import Scope
 
 _CONTEXT = 350
+_MOST_DIFFERENCES = 12
+_TOKENS_A_DIFFERENCE = 60
 
 
 def write_quotation(scope: Scope, found: Quotation, room: int) -> Reply:
@@ -32,7 +34,8 @@ def write_quotation(scope: Scope, found: Quotation, room: int) -> Reply:
 
 
 def _closing(document: Document, found: Quotation, room: int) -> list[str]:
-    lines = [_difference(pair) for pair in found.finding.differences[: min(12, max(1, room // 60))]]
+    most = min(_MOST_DIFFERENCES, max(1, room // _TOKENS_A_DIFFERENCE))
+    lines = [_difference(pair) for pair in found.finding.differences[:most]]
     if lines:
         lines[:0] = ["", "--- differences ---"]
     if left_out := found.finding.left_out:
@@ -51,6 +54,5 @@ def _context(document: Document, span: Span, reach: int) -> Span:
     floor = section.own.start if section else 0
     low, high = span.start - reach, span.end + reach
     start = floor if low <= floor else boundary(document, low, span.start - reach // 3)
-    return Span(
-        start, len(text) if high >= len(text) else boundary(document, span.end + reach // 3, high)
-    )
+    end = len(text) if high >= len(text) else boundary(document, span.end + reach // 3, high)
+    return Span(start, end)

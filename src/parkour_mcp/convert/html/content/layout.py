@@ -111,6 +111,7 @@ class Layout:
         disbelieved = {kind for kind, size in covered.items() if size > 0.6 * whole.size}
         if sum(box.own_prose for box in self.texts if not kinds[box] & SURROUNDING) > _OWN_PROSE:
             disbelieved -= _CAN_OUTGROW_THE_TEXT
+        disbelieved.discard("chapters")  # this name already says that they are content
         if self.is_thread:
             disbelieved.add("comments")
         return {box: found - disbelieved for box, found in kinds.items()} if disbelieved else kinds

@@ -5,7 +5,6 @@ Nothing here reads the text itself, which can run to millions of characters.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from turbohtml import Element
@@ -15,7 +14,14 @@ from parkour_mcp.convert.html.content.names import SUSPECT, kinds_of
 from parkour_mcp.convert.html.metadata import Metadata
 from parkour_mcp.convert.html.nesting import size_of
 from parkour_mcp.convert.html.omissions import Omissions, Why
-from parkour_mcp.convert.html.tree import HEADINGS, child_elements, parent_of
+from parkour_mcp.convert.html.tree import (
+    HEADINGS,
+    child_elements,
+    first_heading,
+    first_inside,
+    later_elements,
+    parent_of,
+)
 
 _FEWEST_SECTIONS = 8
 _SAMPLED_HEADINGS = 60
@@ -72,14 +78,10 @@ def holder_of_all_chapters(part: Element) -> Element:
         if not isinstance(up, Element) or up.tag == "body":
             break
         left_main = left_main or up.matches(MAIN)
-        later = list(filter(_is_chapter, _elements_after(up)))
+        later = list(filter(_is_chapter, later_elements(up)))
         if later and (not left_main or _goes_on_in(later, part)):
             whole = parent_of(up) or whole
     return whole
-
-
-def _elements_after(element: Element) -> Iterator[Element]:
-    return (each for each in element.next_siblings if isinstance(each, Element))
 
 
 def _goes_on_in(later: list[Element], part: Element) -> bool:
@@ -93,7 +95,7 @@ def _are_alike(one: Element, other: Element) -> bool:
 
 
 def _is_chapter(element: Element) -> bool:
-    heading = element if element.tag in HEADINGS else next(element.iter_elements(HEADINGS), None)
+    heading = first_heading(element)
     return heading is not None and any(_ids(heading)) and not kinds_of(element) & SUSPECT
 
 
@@ -109,14 +111,14 @@ def _common_ancestor(first: Element, last: Element) -> Element | None:
 
 def drop_surroundings(text: Element, body: Element, omissions: Omissions) -> None:
     """Judge the siblings of the text, then those of each of its ancestors."""
-    titled = next(text.iter_elements("h1"), None) is not None
+    titled = first_inside(text, "h1") is not None
     main = text.closest(MAIN)
     inside = main is not None
     node = text
     while node != body and (parent := parent_of(node)):
         inside = inside and node != main
         # A stray end tag leaves the rest of the last chapter after its wrapper.
-        ours = {node, *takewhile(lambda each: each.matches(_BARE_FLOW), _elements_after(node))}
+        ours = {node, *takewhile(lambda each: each.matches(_BARE_FLOW), later_elements(node))}
         others = [each for each in child_elements(parent) if each not in ours]
         title = None if titled else next(filter(_has_title, others), None)
         titled = titled or title is not None
@@ -127,7 +129,7 @@ def drop_surroundings(text: Element, body: Element, omissions: Omissions) -> Non
 
 
 def _has_title(element: Element) -> bool:
-    return element.tag == "h1" or next(element.iter_elements("h1"), None) is not None
+    return element.tag == "h1" or first_inside(element, "h1") is not None
 
 
 def _is_text(element: Element) -> bool:

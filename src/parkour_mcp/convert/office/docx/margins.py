@@ -6,7 +6,7 @@ import re
 from collections import deque
 from xml.etree.ElementTree import Element
 
-from parkour_mcp.convert.office.numerals import numeral
+from parkour_mcp.convert.numerals import numeral
 from parkour_mcp.convert.office.package import NOTHING, PackagePart, child, integer, value
 from parkour_mcp.envelope.fence import one_line
 

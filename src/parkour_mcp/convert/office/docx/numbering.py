@@ -6,8 +6,8 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from parkour_mcp.convert.numerals import numeral
 from parkour_mcp.convert.office.docx.styles import ParagraphFormat
-from parkour_mcp.convert.office.numerals import numeral
 from parkour_mcp.convert.office.package import NOTHING, child, chosen, integer, is_true, value
 from parkour_mcp.convert.office.symbols import box_or_tick
 from parkour_mcp.envelope.fence import one_line

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from parkour_mcp.convert.notation import ABOVE, LEFT, repeated
 from parkour_mcp.convert.office import blocks, runs
 from parkour_mcp.convert.office.blocks import TextBlock
 from parkour_mcp.convert.office.docx.context import WordFile
@@ -152,11 +153,11 @@ def _texts(above: list[str], row: _ReadRow) -> list[str]:
     for settings, contents in row.cells:
         text = blocks.in_a_cell(map(_as_block, contents))
         if not text and _continues(settings, "vMerge") and len(texts) < len(above):
-            text = blocks.repeated(above[len(texts)], blocks.ABOVE)
+            text = repeated(above[len(texts)], ABOVE)
         elif not text and _continues(settings, "hMerge") and texts:
-            text = blocks.repeated(texts[-1], blocks.LEFT)
+            text = repeated(texts[-1], LEFT)
         across = min(integer(value(settings, "gridSpan"), 1), _MOST_COLUMNS - len(texts))
-        texts += [text, *[blocks.repeated(text, blocks.LEFT)] * (across - 1)]
+        texts += [text, *[repeated(text, LEFT)] * (across - 1)]
     return texts
 
 

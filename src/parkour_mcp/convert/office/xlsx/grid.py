@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import chain, islice, takewhile
 from xml.etree.ElementTree import Element
 
+from parkour_mcp.convert.notation import ABOVE, LEFT, joined_header, repeated
 from parkour_mcp.convert.office import blocks, runs
 from parkour_mcp.convert.office.blocks import TextBlock
 from parkour_mcp.convert.office.package import NOTHING, PackagePart, child, integer, is_true
@@ -66,11 +67,9 @@ class SheetGrid:
         yield blocks.table(self._part.package, self._with_one_header(texts), name)
 
     def _with_one_header(self, rows: Iterator[list[str]]) -> Iterator[list[str]]:
-        """Markdown has one header row, so a group's name joins those of the columns under it."""
         top = list(islice(rows, 3))
         if self._has_groups and len(top) == 3 and _names_columns(*top[:2]):
-            pairs = zip(top[0], top.pop(1), strict=True)
-            top[0] = [" / ".join(dict.fromkeys(filter(None, pair))) for pair in pairs]
+            top[0] = list(map(joined_header, zip(top[0], top.pop(1), strict=True)))
         return chain(top, rows)
 
     def _add(self, number: int, row: Element, cells: Cells) -> None:
@@ -116,7 +115,7 @@ class SheetGrid:
             across = _between(columns, left, right)
             self._has_groups |= len(across) > 1 and top == numbers[len(self._titles)]
             for number in _between(numbers, top, bottom):
-                copy = blocks.repeated(text, blocks.LEFT if number == top else blocks.ABOVE)
+                copy = repeated(text, LEFT if number == top else ABOVE)
                 self._part.package.spend((_CELL_COST + len(copy)) * (1 + len(across)))
                 self._rows[number].update(dict.fromkeys(across, copy))
             self._rows[top][left] = text

@@ -23,7 +23,7 @@ _ADJOINING = 4  # points between two parts of one table
 
 
 def find_tables(page: PdfPage, is_typewritten: bool) -> list[Block]:
-    found = _Found(page)
+    found = _PageTables(page)
     for lines, rows in tagged_tables(page.lines):
         if rows:
             found.add(lines, rows)
@@ -42,7 +42,7 @@ def find_tables(page: PdfPage, is_typewritten: bool) -> list[Block]:
     return found.tables
 
 
-class _Found:
+class _PageTables:
     """A page's tables so far, and the lines that are in none."""
 
     def __init__(self, page: PdfPage) -> None:

@@ -19,10 +19,8 @@ _TIGHT = 1.45  # the pitch of lines within a cell, in font sizes
 
 
 def aligned_areas(lines: list[Line]) -> list[Rect]:
-    areas: list[Rect] = []
-    for run in filter(_is_aligned, _runs(_rows(lines))):
-        areas.append(Rect.around(line.box for row in run for cell in row for line in cell))
-    return areas
+    runs = filter(_is_aligned, _runs(_rows(lines)))
+    return [Rect.around(line.box for row in run for cell in row for line in cell) for run in runs]
 
 
 def _extent(cell: _Cell) -> _Column:

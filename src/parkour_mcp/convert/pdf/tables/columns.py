@@ -126,10 +126,8 @@ def _with_gaps(ruled: list[float], levels: Sequence[Level]) -> list[float]:
     borders = list(ruled)
     strips = _strips(levels) if open_gaps else []
     while open_gaps and strips and len(borders) < MOST_COLUMNS:
-        lefts, rights = (
-            sorted(gap.left for gap in open_gaps),
-            sorted(gap.right for gap in open_gaps),
-        )
+        lefts = sorted(gap.left for gap in open_gaps)
+        rights = sorted(gap.right for gap in open_gaps)
         gain, *_, x = max(
             (bisect_left(lefts, x) - bisect_left(rights, x) - cells, -titles, width, x)
             for x, width, cells, titles in strips

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, pairwise
 
 from parkour_mcp.convert.pdf.lines import is_apart, line_of
-from parkour_mcp.convert.pdf.model import Line, PdfWord
+from parkour_mcp.convert.pdf.model import MIDDLE, Line, PdfWord
 from parkour_mcp.convert.pdf.rules import Rules
 
 Level = list[Line]
@@ -77,7 +77,7 @@ def _left(line: Line) -> float:
 def _divides(before: PdfWord, word: PdfWord, opens: bool, verticals: Rules) -> bool:
     gap = (word.left - before.right) / word.style.size
     if _belong_together(before.text, word.text, gap, opens):
-        return verticals.between(before.right, word.left, word.y - 0.3 * word.style.size)
+        return verticals.between(before.right, word.left, word.y - MIDDLE * word.style.size)
     if is_apart(before, word, verticals):
         return True
     return gap > _BETWEEN_NUMBERS and is_number(before.text) and is_number(word.text)

@@ -54,7 +54,7 @@ def is_in_doubt(grid: Grid) -> bool:
         return True
     if any(first + 1 in row for row in rows for first, cell in row.items() if cell.columns[1:]):
         return True  # cells overlap
-    if 2 * len(rows) < len(grid.body) > 2 and _filled(grid) < 1:
+    if len(grid.body) > max(2, 2 * len(rows)) and _filled(grid) < 1:
         return True  # most rows have only a label, so that their marks may be drawn
     straddling = sum(len(cell.columns) > 1 for cell in cells) > _MOST_STRADDLING * len(cells)
     # Rows that were run together have several lines in every cell.
