@@ -58,6 +58,8 @@ class Document:
     """Those that have no heading, in order of position."""
     referred_to: Callable[[Document, Section], list[tuple[str, Span]] | None] | None = None
     """The named stretches that are read with an operation: its schemas. Must be picklable."""
+    summary_end: int = 0
+    """Where an answer that cannot hold all stops early, as what follows is seldom wanted."""
 
     @cached_property
     def fingerprint(self) -> str:

@@ -123,6 +123,8 @@ async def test_the_first_answer_shows_a_failure_at_the_end_of_a_long_log(member,
     assert "ok 99999\nE   assert 1.5 == 2" in answer.body and "exit code 1." in answer.body
     more = await member.follow(answer, "see_also")
     assert "ok 99000\n" in more.body and "ok 90000\n" not in more.body
+    first = await member.read(JOB)
+    assert "ok 7\n" not in first.body and "ok 7\n" in (await member.follow(first)).body
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,8 @@ def _fill(view: View, rest: list[Passage], room: int) -> tuple[list[str], list[S
         if blocks and room < _LEAST_PASSAGE:
             return blocks, shown, span.start
         end = fit(view.document, span, max(room, 10))
+        if span.start < view.document.summary_end < end < span.end:
+            end = view.document.summary_end
         text = piece(view.document, Span(span.start, end))
         blocks.append(f"{label}\n{text}" if label else text)
         shown.append(Span(span.start, end))

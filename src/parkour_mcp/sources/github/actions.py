@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from parkour_mcp.document import Builder, Document, code_block
@@ -153,7 +154,8 @@ async def job(api: GitHubApi, target: Target) -> Document:
     _write_steps(builder, found)
     shift = builder.length
     builder.embed(log.steps, below=0)
-    return finish(builder, front, _more_of_the_failure(log, shift, url))
+    document = finish(builder, front, _more_of_the_failure(log, shift, url))
+    return replace(document, summary_end=shift if log.failures else 0)
 
 
 async def _log(api: GitHubApi, repo: Repo, found: _ActionsJob) -> SplitLog | Safe:
