@@ -8,14 +8,13 @@ import sys
 from collections.abc import Sequence
 
 from parkour_mcp import __version__, trace
-from parkour_mcp.cli import check, config, doctor, reading, serving, shelf
-
-# Each module's `register` adds its subcommands and sets `run`. None imports the MCP SDK
-# before it serves.
-_COMMANDS = (reading, check, shelf, config, doctor)
+from parkour_mcp.cli.loading import loading
 
 
 def build_parser() -> argparse.ArgumentParser:
+    with loading():
+        from parkour_mcp.cli import check, config, doctor, reading, serving, shelf
+
     parser = argparse.ArgumentParser(
         prog="parkour-mcp",
         description="Exact, navigable web reading. With no command, serves MCP on stdio.",
@@ -23,8 +22,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=__version__)
     serving.register(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in _COMMANDS:
-        module.register(commands)
+    for module in (reading, check, shelf, config, doctor):
+        module.register(commands)  # adds its subcommands, and sets `run`
     return parser
 
 

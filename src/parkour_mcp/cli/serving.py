@@ -9,6 +9,7 @@ import sys
 from pydantic import BaseModel
 
 from parkour_mcp.app import App
+from parkour_mcp.cli.loading import loading
 from parkour_mcp.errors import ParkourError
 from parkour_mcp.settings import Settings
 
@@ -46,13 +47,11 @@ def _serve(options: argparse.Namespace) -> int:
     try:
         app = App(Settings.from_environment(), profile=options.profile, only=options.tools)
         app.context.workers.warm_up()  # beside the SDK's import, or the first answer waits for it
+        with loading():  # no other command imports the SDK
+            from parkour_mcp.server import http, stdio
         if options.transport == "http":
-            from parkour_mcp.server import http
-
             asyncio.run(http.serve(app, options.host, options.port))
         else:
-            from parkour_mcp.server import stdio
-
             asyncio.run(stdio.serve(app))
     except ParkourError as error:
         print(f"parkour-mcp: {error.cause} ({error.hint})", file=sys.stderr)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+from functools import partial
 from typing import Any
 
 from mcp import types
@@ -27,64 +28,64 @@ INSTRUCTIONS = (
     " {web_fetch_incisive}. Before handing over a text with sources, run {check_draft}."
 )
 
-Request = ServerRequestContext[Any]
-
 
 def build_server(app: App) -> Server[Any]:
     """The low-level server, because `MCPServer` drops unknown arguments without a word."""
-    catalogue = app.toolbox.catalogue
-
-    async def list_tools(_: Request, __: object) -> types.ListToolsResult:
-        listed = [describe(catalogue, each) for each in catalogue.tools]
-        return types.ListToolsResult(tools=listed)
-
-    async def call_tool(
-        request: Request, call: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        async def progress(seconds: float, doing: str) -> None:
-            await request.session.report_progress(seconds, None, doing)
-
-        answer = await app.toolbox.call(call.name, call.arguments or {}, progress)
-        text = types.TextContent(type="text", text=answer.text)
-        content = [text, *map(_image_block, answer.pictures)]
-        return types.CallToolResult(content=content, is_error=answer.is_error)
-
-    async def list_resources(_: Request, __: object) -> types.ListResourcesResult:
-        listed = [
-            types.Resource(uri=each.uri, name=each.name, description=each.description)
-            for each in app.resources
-        ]
-        return types.ListResourcesResult(resources=listed)
-
-    async def list_templates(_: Request, __: object) -> types.ListResourceTemplatesResult:
-        return types.ListResourceTemplatesResult(resource_templates=[])
-
-    async def read_resource(
-        _: Request, wanted: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
-        resource = next((each for each in app.resources if each.uri == wanted.uri), None)
-        if resource is None:
-            raise MCPError(types.INVALID_PARAMS, "There is no such resource.", {"uri": wanted.uri})
-        try:
-            reply = await resource.read()
-        except ParkourError as error:
-            reply = error.reply()
-        text = app.toolbox.answer(reply).text
-        contents = types.TextResourceContents(uri=wanted.uri, mime_type="text/markdown", text=text)
-        return types.ReadResourceResult(contents=[contents])
-
     server: Server[Any] = Server(
         NAME,
         version=__version__,
-        instructions=catalogue.describe(INSTRUCTIONS),
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
-        on_list_resources=list_resources,
-        on_list_resource_templates=list_templates,
-        on_read_resource=read_resource,
+        instructions=app.toolbox.catalogue.describe(INSTRUCTIONS),
+        on_list_tools=partial(_list_tools, app.toolbox.catalogue),
+        on_call_tool=partial(_call_tool, app),
+        on_list_resources=partial(_list_resources, app),
+        on_list_resource_templates=_list_templates,
+        on_read_resource=partial(_read_resource, app),
     )
     server.middleware.clear()  # the SDK's telemetry, which would open a span for every message
     return server
+
+
+async def _list_tools(catalogue: Catalogue, *_: object) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=[describe(catalogue, each) for each in catalogue.tools])
+
+
+async def _call_tool(
+    app: App, request: ServerRequestContext[Any], call: types.CallToolRequestParams
+) -> types.CallToolResult:
+    async def progress(seconds: float, doing: str) -> None:
+        await request.session.report_progress(seconds, None, doing)
+
+    answer = await app.toolbox.call(call.name, call.arguments or {}, progress)
+    text = types.TextContent(type="text", text=answer.text)
+    content = [text, *map(_image_block, answer.pictures)]
+    return types.CallToolResult(content=content, is_error=answer.is_error)
+
+
+async def _list_resources(app: App, *_: object) -> types.ListResourcesResult:
+    listed = [
+        types.Resource(uri=each.uri, name=each.name, description=each.description)
+        for each in app.resources
+    ]
+    return types.ListResourcesResult(resources=listed)
+
+
+async def _list_templates(*_: object) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def _read_resource(
+    app: App, _: object, wanted: types.ReadResourceRequestParams
+) -> types.ReadResourceResult:
+    resource = next((each for each in app.resources if each.uri == wanted.uri), None)
+    if resource is None:
+        raise MCPError(types.INVALID_PARAMS, "There is no such resource.", {"uri": wanted.uri})
+    try:
+        reply = await resource.read()
+    except ParkourError as error:
+        reply = error.reply()
+    text = app.toolbox.answer(reply).text
+    contents = types.TextResourceContents(uri=wanted.uri, mime_type="text/markdown", text=text)
+    return types.ReadResourceResult(contents=[contents])
 
 
 def _image_block(picture: Picture) -> types.ContentBlock:
