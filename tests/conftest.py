@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -5,6 +6,12 @@ from support import FakeClock, Origin, connect
 from support.origin import ToOrigin
 
 from parkour_mcp.app import Seams
+
+
+def pytest_collection_finish():
+    """Or every full garbage collection would search all the modules and tests again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

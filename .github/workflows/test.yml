@@ -31,7 +31,7 @@ jobs:
         run: |
           choco install --yes tesseract
           Add-Content $env:GITHUB_PATH "C:\Program Files\Tesseract-OCR"
-      - run: python scripts/environment.py --dev pytest -q -n auto
+      - run: python scripts/environment.py --dev pytest -q -n 4
 
   checks:
     runs-on: ubuntu-latest

@@ -14,7 +14,7 @@ from parkour_mcp.selections.misses import missed
 from parkour_mcp.selections.view import View, entry
 from parkour_mcp.selections.windows import Window, root_named
 
-_HUGE = 500_000  # tokens
+_HUGE = 500_000  # tokens; an offset lifts the size limit that a plain read of so much may meet
 
 
 @dataclass(frozen=True)
