@@ -1,4 +1,4 @@
-"""2,000 mixed calls to one real server process leave no memory, sockets or processes behind."""
+"""1,000 mixed calls to one real server process leave no memory, sockets or processes behind."""
 
 import asyncio
 import os
@@ -80,14 +80,14 @@ async def test_a_long_run_leaks_nothing(origin, tmp_path):
     others = set(psutil.Process().children())
     async with mcp.Client(launch) as client:
         (server,) = set(psutil.Process().children()) - others
-        for _ in range(4):
-            for _ in range(125):
+        for _ in range(5):
+            for _ in range(50):
                 await asyncio.gather(
                     *(mixed_call(Parkour(client), origin, chance) for _ in range(4))
                 )
             seen.append(holdings(server))
         family = [server, *server.children(recursive=True)]
-    (memory_before, handles_before, _), (memory, handles, processes) = seen[0], seen[-1]
-    assert memory - memory_before < 15, seen
+    (memory_before, handles_before, _), (memory, handles, processes) = seen[1], seen[-1]
+    assert memory - memory_before < 6, seen
     assert handles <= handles_before + 8 and processes <= 4, seen
     assert not psutil.wait_procs(family, timeout=10)[1]

@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 from support.files import lines, pdf, pictures
 
+TOP_LEFT = (40, 400, 300, 40)  # less of a page is read sooner
 PAGES = [
     ["The spring tide came on Monday.", "It rose 41 centimetres."] * 12,
     ["The neap tide followed a week later."] * 24,
@@ -20,7 +21,7 @@ PAGES = [
 @pytest.fixture(scope="module")
 def scan():
     typed = pypdfium2.PdfDocument(pdf(["".join(lines(rows, 72, size=11)) for rows in PAGES]))
-    first, *rest = (page.render(scale=2).to_pil().convert("L") for page in typed)
+    first, *rest = (page.render(scale=2, crop=TOP_LEFT).to_pil().convert("L") for page in typed)
     written = io.BytesIO()
     first.save(written, "PDF", save_all=True, append_images=rest, resolution=144)
     typed.close()

@@ -1,4 +1,5 @@
 from support import Response
+from support.files import image
 from support.office import zipped
 from support.scenario import Scenario
 
@@ -10,6 +11,8 @@ KIT = {
         zipped({"a/tides.md": "# Tides\n\nThey turn twice."}), content_type="application/zip"
     )
 }
+PNG = "https://example.org/chart.png"
+CHART = {PNG: Response(image(), content_type="image/png")}
 SITE = PAGE | {
     "https://example.org/llms.txt": Response("- [Knots to know](/knots): all", content_type=None),
     "https://example.org/knots": Response("<h1>Knots to know</h1><p>Tie a bowline.</p>"),
@@ -28,5 +31,10 @@ SCENARIOS = [
         SITE,
         "bowline",
     ),
+    Scenario("find", "web_fetch_incisive", {"url": URL, "find": "TURN"}, PAGE, "twice"),
+    Scenario("quote", "web_fetch_incisive", {"url": URL, "quote": "They turn"}, PAGE, "twice"),
+    Scenario("list", "web_fetch_incisive", {"url": [URL, ZIP]}, PAGE | KIT, "twice"),
+    Scenario("picture", "web_fetch_incisive", {"url": PNG, "picture": True}, CHART, "40 x 20"),
+    Scenario("links", "web_fetch_sections", {"url": URL, "show": "links"}, PAGE, "total_links"),
     Scenario("contents", "web_fetch_sections", {"url": URL, "scope": "site"}, SITE, "Knots"),
 ]

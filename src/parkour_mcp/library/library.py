@@ -244,7 +244,7 @@ async def _outcome(opening: Awaitable[Opened], patience: float) -> Opened | Park
     except ParkourError as error:
         return error
     except TimeoutError:
-        return Unreachable(say("it did not load in time"), say("try it again alone"))
+        return Unreachable(say("it timed out"), say("try it again alone"))
 
 
 def _trimmed_from(opened: Opened) -> Payload | None:

@@ -45,7 +45,9 @@ async def read_several(desk: Desk, given: ReadArguments) -> Reply:
         if isinstance(selection, Whole | Sections):
             parts[number] = at_its_place(given, opened, typed) or selection
     if not several.views:
+        causes = dict.fromkeys(each.cause for each in outcomes if isinstance(each, ParkourError))
         cause = say("none of the {} URLs could be read", len(given.urls))
+        cause = say("{}: {}", cause, *causes) if len(causes) == 1 else cause
         raise ParkourError(cause, say("see each one's cause"), front=several.front)
     if isinstance(selection, OfSeveral):
         sources = [each for each in outcomes if isinstance(each, Opened)]
