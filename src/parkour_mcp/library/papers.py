@@ -71,7 +71,7 @@ class FullTexts:
             self._failures.put(url, error.cause)
             return error.cause
         except TimeoutError:
-            return say("it did not load in time")
+            return say("it timed out")
 
 
 def as_publishers_page(opened: Opened, need: Need) -> Opened:

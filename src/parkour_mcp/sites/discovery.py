@@ -176,7 +176,7 @@ class Surveyor:
             async with asyncio.timeout(_patience()):
                 reply = await self._context.http.get(url, limit=_LARGEST_FILE, retry=False)
         except TimeoutError:
-            cause = say("it did not load in time")
+            cause = say("it timed out")
         except ParkourError as error:
             if isinstance(error, HttpError) and error.status in (401, 403, 404, 410):
                 return None  # a storage bucket refuses what it does not have

@@ -99,7 +99,7 @@ async def test_a_silent_copy_leaves_time_for_the_abstract(start, origin, copies)
     origin.handle(REPOSITORY, lambda _: origin.closing.wait() and Response(reset=True))
     async with start(deadline=4) as parkour:
         answer = await parkour.read(DOI, search="twice")
-    assert ABSTRACT in answer.body and "did not load in time" in answer.said("info")
+    assert ABSTRACT in answer.body and "timed out" in answer.said("info")
 
 
 async def test_what_only_the_record_has_is_still_found(parkour, origin, copies):

@@ -68,7 +68,7 @@ async def test_a_page_that_never_comes_costs_only_its_hits(start, origin):
     origin.handle(f"{ROOT}a.html", lambda _: origin.closing.wait() and Response(reset=True))
     async with start(deadline=12) as parkour:
         answer = await parkour.read(ROOT, search="anchors", scope="site")
-    assert "a.html: it did not load in time" in answer.said("failed") and "b.html" in answer.body
+    assert "a.html: it timed out" in answer.said("failed") and "b.html" in answer.body
 
 
 async def test_four_requests_at_a_time(ask, origin):
