@@ -17,7 +17,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.14"
+          python-version: "3.15"
       - run: scripts/run doctor --online
         env:
           GITHUB_TOKEN: ${{ github.token }}

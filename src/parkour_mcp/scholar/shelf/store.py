@@ -155,7 +155,7 @@ def _locked() -> StoreError:
 
 
 def _connect(place: Path | str, wait: float) -> sqlite3.Connection:
-    connection = sqlite3.connect(place, wait, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(place, timeout=wait, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA foreign_keys = ON")
     return connection
 
